@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.25)
+project(cloudsieve VERSION 0.1.0 LANGUAGES CXX)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(CheckLanguage)
+check_language(CUDA)
+include(CMakeDependentOption)
+cmake_dependent_option(CLOUDSIEVE_CUDA "Build the CUDA back end" ON CMAKE_CUDA_COMPILER OFF)
+option(CLOUDSIEVE_DEVICE_DEBUG "Compile device code with -G" OFF)
+option(CLOUDSIEVE_TESTS "Build the tests" ON)
+
+if(CLOUDSIEVE_CUDA)
+  # One architecture keeps the build short: the installed card's, or else Hopper.
+  if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE card ERROR_QUIET)
+    set(architecture 90)
+    if(card MATCHES "^([0-9]+)\\.([0-9])")
+      set(architecture ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES ${architecture} CACHE STRING "CUDA architectures")
+  endif()
+  enable_language(CUDA)
+  find_package(CUDAToolkit 12.5 REQUIRED)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(third_party/packages.cmake)
+
+# Fused multiply-adds are off in both compilers, so that the back ends round alike and agree exactly.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-ffp-contract=off>"
+                    "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;--diag-error=20013>")
+
+# A folder of src/ may use only the folders before it.
+foreach(folder cloud io)
+  add_subdirectory(src/${folder})
+endforeach()
+
+if(CLOUDSIEVE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,2 @@
+add_library(cloudsieve_io INTERFACE)
+target_link_libraries(cloudsieve_io INTERFACE cloudsieve_cloud)

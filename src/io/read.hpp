@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cloud/progress.hpp"
+#include "cloud/table.hpp"
+
+namespace cloudsieve {
+
+struct ReadOptions {
+  std::vector<std::string> columns;  ///< Names for the columns of a file that has none.
+  Progress progress;
+};
+
+/// Reads one file, or several as one cloud. Throws an Error that names the file and the cause.
+Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions& options = {});
+
+}  // namespace cloudsieve

@@ -1,0 +1,1 @@
+add_test_program(unit_tests SOURCES field_test.cpp)

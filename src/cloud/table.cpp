@@ -1,16 +1,17 @@
 #include "cloud/table.hpp"
 
+#include <cstdlib>
 #include <utility>
 
 #include "cloud/error.hpp"
 
 namespace cloudsieve {
 
-HostBytes::HostBytes(std::size_t size) : memory_(std::calloc(size + 2 * padding, 1)) {
+HostBytes::HostBytes(std::size_t size) : memory_(std::calloc(size + padding + alignment, 1), std::free) {
   if (!memory_) throw Error("out of memory: {} more bytes were needed", with_commas(size));
   void* start = memory_.get();
-  std::size_t space = size + 2 * padding;
-  start_ = static_cast<std::byte*>(std::align(padding, size + padding, start, space));
+  std::size_t space = size + padding + alignment;
+  start_ = static_cast<std::byte*>(std::align(alignment, size + padding, start, space));
 }
 
 Column::Column(Field field, std::size_t size)

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <memory>
 #include <optional>
 #include <span>
@@ -18,26 +17,26 @@ namespace cloudsieve {
 /// A point's index fits 32 bits, with one value left over for "no point".
 inline constexpr std::uint64_t max_points = 0xFFFF'FFFE;
 
-/// Host memory that starts as zeros and takes no pages until written. It is aligned to `padding` bytes and has that
-/// many readable bytes after its end, so that vector loads may run over.
+/// Host memory that starts as zeros and takes no pages until written. It is aligned for vector loads, and `padding`
+/// readable bytes follow its end, so that a loop may run on to the end of a block.
 class HostBytes {
  public:
-  static constexpr std::size_t padding = 64;
+  static constexpr std::size_t alignment = 64;
+  static constexpr std::size_t padding = 16384;
 
   HostBytes() = default;
   explicit HostBytes(std::size_t size);
 
   [[nodiscard]] std::byte* data() const { return start_; }
+  /// A second owner of the same bytes.
+  [[nodiscard]] std::shared_ptr<std::byte> share() const { return {memory_, start_}; }
 
  private:
-  struct Free {
-    void operator()(void* memory) const { std::free(memory); }
-  };
-  std::unique_ptr<void, Free> memory_;
+  std::shared_ptr<void> memory_;
   std::byte* start_ = nullptr;
 };
 
-/// One field of every point, in the file's own type.
+/// One field of every point, in the file's own type. Copies share their numbers.
 class Column {
  public:
   Column(Field field, std::size_t size);
@@ -47,6 +46,7 @@ class Column {
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::byte* data() { return bytes_.data(); }
   [[nodiscard]] const std::byte* data() const { return bytes_.data(); }
+  [[nodiscard]] const HostBytes& bytes() const { return bytes_; }
 
   /// The stored numbers. T must be the field's type.
   template <class T>

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+
+namespace cloudsieve {
+
+/// Throws unless a file can be made at `path`. Without `force`, one that exists is refused.
+void check_writable(const std::filesystem::path& path, bool force);
+
+/// A file that appears at its path whole, on commit(), or not at all. Until then it has no name, so not even a kill
+/// leaves anything behind. Where the file system has no nameless files (NFS, FAT), it is a hidden file beside the
+/// path, which the destructor removes. A replaced file keeps its permissions, and a link keeps pointing at it.
+class OutputFile {
+ public:
+  OutputFile(const std::filesystem::path& path, bool force);
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  /// Appends.
+  void write(std::string_view bytes);
+  /// Overwrites bytes that were written before.
+  void write_at(std::uint64_t offset, std::string_view bytes);
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+  void commit();
+
+ private:
+  std::filesystem::path path_;
+  std::filesystem::path target_;     ///< The path with links followed.
+  std::filesystem::path temporary_;  ///< Empty while the file has no name.
+  bool force_;
+  int descriptor_ = -1;
+  std::uint64_t size_ = 0;
+};
+
+}  // namespace cloudsieve

@@ -1,0 +1,62 @@
+#include "io/read.hpp"
+
+#include <algorithm>
+
+#include "cloud/error.hpp"
+#include "io/cloud_file.hpp"
+#include "io/merge.hpp"
+
+namespace cloudsieve {
+namespace {
+
+using namespace io;
+
+bool same_system(const CoordinateSystem& a, const CoordinateSystem& b) {
+  return a.epsg != 0 && b.epsg != 0 ? a.epsg == b.epsg : a.name == b.name;
+}
+
+/// That of the first file with a coordinate system. A writer keeps its header where the files share their format.
+Origin common_origin(const std::vector<Table>& parts, std::vector<std::string>& warnings) {
+  auto leader = std::ranges::find_if(parts, [](const Table& part) { return !part.crs.empty(); });
+  if (leader == parts.end()) leader = parts.begin();
+  Origin origin = origin_of(*leader);
+  origin.merged = true;
+  for (const Table& part : parts) {
+    const Origin& other = origin_of(part);
+    if (&part == &*leader) continue;
+    if (other.format != origin.format && origin.format != Format::las) origin.format = Format::none;
+    origin.left_out.insert(origin.left_out.end(), other.left_out.begin(), other.left_out.end());
+    if (!part.crs.empty() && !same_system(origin.crs, other.crs)) {
+      warnings.push_back(
+          fmt::format("the coordinate systems differ, and nothing was reprojected: {} is in {}, but {} is in {}",
+                      leader->name, excerpt(leader->crs), part.name, excerpt(part.crs)));
+    }
+  }
+  return origin;
+}
+
+}  // namespace
+
+Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions& options) {
+  if (files.empty()) throw UsageError("no file to read");
+  if (files.size() == 1) return CloudFile(files[0], options.columns).read_all(options.progress);
+
+  // A fault in the last file's header should not wait for the points of all the others.
+  std::uint64_t known_points = 0;
+  for (const auto& file : files) known_points += CloudFile(file, options.columns).source().size;
+  check_limits(known_points, 0);
+
+  std::vector<Table> parts;
+  for (const auto& file : files) {
+    const double done = parts.size();
+    const Progress progress = part_of(options.progress, done / files.size(), (done + 1) / files.size());
+    parts.push_back(CloudFile(file, options.columns).read_all(progress));
+  }
+  Table table = merge(parts);
+  table.name = fmt::format("{} and {} more", parts[0].name, parts.size() - 1);
+  table.origin = common_origin(parts, table.warnings);
+  table.crs = origin_of(table).crs.name;
+  return table;
+}
+
+}  // namespace cloudsieve

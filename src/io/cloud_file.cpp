@@ -33,7 +33,11 @@ struct Reader {
 const std::vector<Reader> readers{
     {{".las", ".laz"}, "\"LASF\"", [](std::string_view start) { return start.starts_with("lasf"); }, open_las},
     {{".ply"}, "\"ply\"", starts_like_ply, open_ply},
-    // MORE
+    {{".e57"}, "\"ASTM-E57\"", [](std::string_view start) { return start.starts_with("astm-e57"); }, open_e57},
+    {{".npy"}, "NumPy's signature", [](std::string_view start) { return start.starts_with("\x93numpy"); }, open_npy},
+    {{".pcd"}, "", starts_like_pcd, open_pcd},
+    {{".bin"}, "", nullptr, open_raw_floats},
+    {{".xyz", ".csv", ".txt", ".asc", ".pts", ".tsv", ".xyzi", ".xyzn", ".xyzrgb"}, "", nullptr, open_text},
 };
 
 Source open_source(const OpenRequest& request) {
@@ -93,6 +97,7 @@ Table CloudFile::read(std::uint64_t first, std::uint64_t count, const Progress& 
   return naming_file(path_, [&] {
     Table table = source_.read(first, count, progress);
     Origin origin = source_.origin;
+    if (table.origin.has_value()) origin.details = std::move(table.origin);
     origin.spellings = name_fields(table, /*keep_names=*/origin.format == Format::las);
     if (!table.colour) table.colour = find_colour(table, /*typed=*/origin.format != Format::text);
     table.name = path_.substr(path_.rfind('/') + 1);

@@ -1,5 +1,7 @@
 #include "io/merge.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -186,6 +188,7 @@ Table merge(std::vector<Table>& parts) {
         fill_with_nan(table.columns[i], first, parts[p].size);
       }
     }
+    malloc_trim(0);  // Or the pieces of small parts would stay in the heap, beside the whole table.
   }
   table.colour = colour;
   table.warnings = std::move(warnings);

@@ -15,16 +15,17 @@ bool same_system(const CoordinateSystem& a, const CoordinateSystem& b) {
   return a.epsg != 0 && b.epsg != 0 ? a.epsg == b.epsg : a.name == b.name;
 }
 
-/// That of the first file with a coordinate system. A writer keeps its header where the files share their format.
+/// That of the first file with a coordinate system. Of all formats, only the header of LAS still applies.
 Origin common_origin(const std::vector<Table>& parts, std::vector<std::string>& warnings) {
   auto leader = std::ranges::find_if(parts, [](const Table& part) { return !part.crs.empty(); });
   if (leader == parts.end()) leader = parts.begin();
   Origin origin = origin_of(*leader);
   origin.merged = true;
+  if (origin.format != Format::las) origin.format = Format::none;
   for (const Table& part : parts) {
     const Origin& other = origin_of(part);
     if (&part == &*leader) continue;
-    if (other.format != origin.format && origin.format != Format::las) origin.format = Format::none;
+
     origin.left_out.insert(origin.left_out.end(), other.left_out.begin(), other.left_out.end());
     if (!part.crs.empty() && !same_system(origin.crs, other.crs)) {
       warnings.push_back(

@@ -65,6 +65,7 @@ void pack_converted(const Column& column, Rows rows, const Transfer& transfer, c
   gather_values(column, rows, values.data());
   const Slot& slot = transfer.slot;
   const Encoding encoding = slot.field.encoding;
+  const bool rounds = transfer.rounds || transfer.gain != 0;
   const auto [least, past] = stored_range(slot);
   for (std::size_t i = 0; transfer.gain != 0 && i < rows.size(); ++i) {
     const double level = values[i] * transfer.gain + transfer.bias;
@@ -74,8 +75,8 @@ void pack_converted(const Column& column, Rows rows, const Transfer& transfer, c
     for (std::size_t i = 0; i < rows.size(); ++i, to += stride) {
       double stored = encoding.is_scaled() ? (values[i] - encoding.offset) / encoding.scale : values[i];
       if constexpr (std::is_integral_v<T>) {
-        stored = std::rint(stored);
-        if (std::isnan(stored) || stored < least || stored >= past) refuse(slot, values[i]);
+        if (rounds) stored = std::rint(stored);
+        if (stored != std::rint(stored) || stored < least || stored >= past) refuse(slot, values[i]);
       }
       if (slot.bits != 0) {
         *to = static_cast<char>(*to | static_cast<int>(stored) << slot.shift);

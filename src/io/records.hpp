@@ -51,9 +51,10 @@ struct Transfer {
   /// Not 0 for a colour or a brightness: value * gain + bias, clamped to 0..1, spans the slot's whole range.
   double gain = 0;
   double bias = 0;
+  bool rounds = false;  ///< Whether a value between two of an integer slot may go to the nearer.
 };
 
-/// Fills zeroed records. A value goes to its slot's nearest; one outside the slot's range is an Error.
+/// Fills records whose slots are zero. A value that its slot cannot hold is an Error.
 void pack(const Table& table, Rows rows, std::span<const Transfer> transfers, std::size_t record_size, char* records);
 
 /// The values of `rows`, with the scale and offset applied.

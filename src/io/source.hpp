@@ -44,9 +44,9 @@ const Origin& origin_of(const Table& table);
 struct Source {
   Origin origin;
   std::vector<std::string> warnings;
-  bool sliced = false;     ///< Whether any run of points can be read alone. If not, `read` ignores its range.
-  std::uint64_t size = 0;  ///< Points, where `sliced`.
-  /// The fields come in the file's order and spelling.
+  bool sliced = false;     ///< Whether any run of points can be read alone. If not, `read` gets 0 and `size`.
+  std::uint64_t size = 0;  ///< Points; 0 where only reading them tells.
+  /// The fields come in the file's order and spelling. The table's `origin`, if set, replaces Origin::details.
   std::function<Table(std::uint64_t first, std::uint64_t count, const Progress&)> read;
 };
 

@@ -138,7 +138,7 @@ std::optional<ColourFields> find_colour(const Table& table, bool typed) {
     colour.gain = floats && greatest < 2 ? 1.0F : greatest <= 255 ? 1.0F / 255 : 1.0F / 65535;
     return colour;
   }
-  const ColourFields splat{{"f_dc_0", "f_dc_1", "f_dc_2"}, splat_gain, 0.5F};
+  ColourFields splat{{"f_dc_0", "f_dc_1", "f_dc_2"}, splat_gain, 0.5F};
   if (std::ranges::all_of(splat.names, has)) return splat;
   return std::nullopt;
 }
@@ -186,7 +186,10 @@ void convert_column(Column& column, ScalarType type) {
   Column converted({column.field.name, {type}}, column.size());
   visit_type(type, [&]<class T>(T) {
     const std::span<T> stored = converted.stored<T>();
-    for (std::size_t i = 0; i < stored.size(); ++i) stored[i] = static_cast<T>(column.value(i));
+    const double* doubles =
+        column.field.encoding == Encoding{ScalarType::float64} ? column.stored<double>().data() : nullptr;
+    for (std::size_t i = 0; i < stored.size(); ++i)
+      stored[i] = static_cast<T>(doubles != nullptr ? doubles[i] : column.value(i));
   });
   column = std::move(converted);
 }

@@ -53,7 +53,9 @@ void check_writable(const fs::path& path, bool force) {
 
 OutputFile::OutputFile(const fs::path& path, bool force) : path_(path), target_(target_of(path)), force_(force) {
   check_writable(path, force);
-  descriptor_ = open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  // A nameless file can get its name only through /proc.
+  if (access("/proc/self/fd", X_OK) == 0)
+    descriptor_ = open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
   if (descriptor_ >= 0) return;
   temporary_ = hidden_name_beside(target_);
   descriptor_ = open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);

@@ -44,8 +44,14 @@ Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions
 
   // A fault in the last file's header should not wait for the points of all the others.
   std::uint64_t known_points = 0;
-  for (const auto& file : files) known_points += CloudFile(file, options.columns).source().size;
-  check_limits(known_points, 0);
+  std::uint64_t known_bytes = 0;
+  for (const auto& path : files) {
+    const CloudFile file(path, options.columns);
+    known_points += file.source().size;
+    check_limits(known_points, 0);
+    if (file.source().sliced) known_bytes += file.source().size * bytes_per_point(file.read(0, 0, {}).fields());
+  }
+  require_memory(known_points, known_bytes);
 
   std::vector<Table> parts;
   for (const auto& file : files) {

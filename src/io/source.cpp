@@ -1,5 +1,6 @@
 #include "io/source.hpp"
 
+#include <sys/mman.h>
 #include <sys/sysinfo.h>
 
 #include <atomic>
@@ -9,6 +10,17 @@
 #include "io/limits.hpp"
 
 namespace cloudsieve::io {
+namespace {
+
+/// Saves most of the page faults of filling a column. Only pages that lie wholly inside it are huge.
+void prefer_huge_pages(Column& column) {
+  constexpr std::size_t page = std::size_t{2} << 20;
+  void* start = column.data();
+  std::size_t bytes = column.size() * size_of(column.field.encoding.type);
+  if (std::align(page, page, start, bytes) != nullptr) madvise(start, bytes / page * page, MADV_HUGEPAGE);
+}
+
+}  // namespace
 
 const Origin& origin_of(const Table& table) {
   static const Origin none;
@@ -25,19 +37,27 @@ void check_limits(std::uint64_t points, std::size_t fields) {
   }
 }
 
-Table make_table(std::span<const Field> fields, std::uint64_t size) {
-  check_limits(size, fields.size());
-  std::uint64_t bytes = 0;
-  for (const Field& field : fields) bytes += size * size_of(field.encoding.type);
+std::size_t bytes_per_point(std::span<const Field> fields) {
+  std::size_t bytes = 0;
+  for (const Field& field : fields) bytes += size_of(field.encoding.type);
+  return bytes;
+}
+
+void require_memory(std::uint64_t points, std::uint64_t bytes) {
   // Linux would grant each column, and kill the program as they fill.
   struct sysinfo machine{};
   const std::uint64_t memory = sysinfo(&machine) == 0 ? (machine.totalram + machine.totalswap) * machine.mem_unit : 0;
   if (memory != 0 && bytes > memory) {
-    throw Error("{} points need {:.1f} GB of memory, and this machine has {:.1f} GB", with_commas(size), bytes / 1e9,
+    throw Error("{} points need {:.1f} GB of memory, and this machine has {:.1f} GB", with_commas(points), bytes / 1e9,
                 memory / 1e9);
   }
+}
+
+Table make_table(std::span<const Field> fields, std::uint64_t size) {
+  check_limits(size, fields.size());
+  require_memory(size, size * bytes_per_point(fields));
   Table table{.size = size};
-  for (const Field& field : fields) table.add(field);
+  for (const Field& field : fields) prefer_huge_pages(table.add(field));
   return table;
 }
 

@@ -68,6 +68,11 @@ Source open_npy(const OpenRequest& request);
 /// Refuses more points or fields than the limits allow.
 void check_limits(std::uint64_t points, std::size_t fields);
 
+std::size_t bytes_per_point(std::span<const Field> fields);
+
+/// Refuses points that take more bytes than the machine's memory and swap.
+void require_memory(std::uint64_t points, std::uint64_t bytes);
+
 /// A table of zeros, unless it is past the limits or larger than the machine's memory.
 Table make_table(std::span<const Field> fields, std::uint64_t size);
 

@@ -21,16 +21,14 @@ bool can_stream(const CloudFile& input, Format output, const StreamOptions& opti
 
 std::size_t slice_size(const Table& fields) {
   constexpr std::size_t most_bytes = 256'000'000;
-  std::size_t bytes = 0;
-  for (const Column& column : fields.columns) bytes += size_of(column.field.encoding.type);
-  return std::min(50'000 * std::max<std::size_t>(40, 4 * core_count()), most_bytes / bytes);
+  return std::min(50'000 * std::max<std::size_t>(40, 4 * core_count()), most_bytes / bytes_per_point(fields.fields()));
 }
 
 /// The whole file's colour depth, which one dark slice would understate.
 std::optional<ColourFields> colour_of(const CloudFile& input, std::size_t slice, const Progress& progress) {
   const std::uint64_t size = input.source().size;
   std::optional<ColourFields> deepest;
-  for (std::uint64_t first = 0; first < size && !(deepest && deepest->gain == 1.0F / 65535); first += slice) {
+  for (std::uint64_t first = 0; first < size && (!deepest || deepest->gain != 1.0F / 65535); first += slice) {
     const auto colour = input.read(first, std::min(slice, size - first), progress).colour;
     if (colour && (!deepest || colour->gain < deepest->gain)) deepest = colour;
   }

@@ -1,6 +1,7 @@
 #include "io/writer.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <map>
 #include <mutex>
@@ -167,19 +168,23 @@ void rename_normals(std::vector<Transfer>& transfers, const std::array<const cha
   }
 }
 
-void make_header_words(std::vector<Transfer>& transfers, std::size_t longest,
-                       const std::function<bool(const std::string&)>& reserved, std::vector<std::string>& warnings) {
+void make_header_words(const WriteRequest& request, Format format, std::vector<Transfer>& transfers,
+                       const std::function<bool(const std::string&)>& reserved) {
+  constexpr std::size_t longest = 250;  // RPly, under Open3D and CloudCompare, reads words of up to 255 bytes.
+  const bool foreign = origin_of(request.table).format != format;
+  const auto is_unfit = [&](unsigned char letter) {
+    return letter < 0x80 && (foreign ? std::isalnum(letter) : std::isgraph(letter)) == 0;
+  };
   UniqueNames names;
-  for (const Transfer& transfer : transfers) names.claim(transfer.slot.field.name);
-  std::set<std::string> seen;
   for (Transfer& transfer : transfers) {
     std::string& name = transfer.slot.field.name;
-    std::string word = name;
-    std::ranges::replace_if(word, [](unsigned char letter) { return letter <= ' ' || letter == 0x7F; }, '_');
-    if (word.empty() || reserved(word)) word += "_field";
-    if (word == name && name.size() <= longest && seen.insert(name).second) continue;
-    word = names.claim(shortened(word, longest - 5));  // Room for the number that makes it unique.
-    warnings.push_back(fmt::format("the field {} was written as {}", excerpt(name), excerpt(word)));
+    std::string word = shortened(name, longest - 6);
+    std::ranges::replace_if(word, is_unfit, '_');
+    if (word.empty() || reserved(word) || (foreign && (word[0] == '_' || std::isdigit(word[0] & 0xFF) != 0)))
+      word.insert(0, "field_");
+    word += names.claim(foreign ? lower_case(word) : word).substr(word.size());
+    if (word != name)
+      request.warnings.push_back(fmt::format("the field {} was written as {}", excerpt(name), excerpt(word)));
     name = word;
   }
 }

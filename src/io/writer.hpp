@@ -71,9 +71,10 @@ void use_byte_colour(const WriteRequest& request, std::vector<Transfer>& transfe
 /// Gives a normal's three fields the names that a format's programs look for.
 void rename_normals(std::vector<Transfer>& transfers, const std::array<const char*, 3>& names);
 
-/// Makes each name one short word that is unique and not `reserved`, and warns of those that changed.
-void make_header_words(std::vector<Transfer>& transfers, std::size_t longest,
-                       const std::function<bool(const std::string&)>& reserved, std::vector<std::string>& warnings);
+/// Makes each name one short word that is unique and not `reserved`, and warns of those that changed. Names from
+/// another format than `format` also lose their punctuation and differ in more than case, as PDAL demands.
+void make_header_words(const WriteRequest& request, Format format, std::vector<Transfer>& transfers,
+                       const std::function<bool(const std::string&)>& reserved);
 
 /// The longest start of `text` within `bytes` that does not split a UTF-8 character.
 std::string shortened(std::string_view text, std::size_t bytes);

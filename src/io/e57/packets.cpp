@@ -100,12 +100,16 @@ void require_room(const Pages& pages, const Records& records) {
   }
 }
 
-Table read_records(const Pages& pages, const Records& records, const Progress& progress) {
+std::vector<Field> Records::fields() const {
   std::vector<Field> fields;
-  for (const Stream& stream : records.streams) {
+  for (const Stream& stream : streams) {
     if (stream.field) fields.push_back(*stream.field);
   }
-  Table table = make_table(fields, records.count);
+  return fields;
+}
+
+Table read_records(const Pages& pages, const Records& records, const Progress& progress) {
+  Table table = make_table(records.fields(), records.count);
   if (records.count == 0) return table;
   std::vector<Unpacker> unpackers;
   unpackers.reserve(records.streams.size());

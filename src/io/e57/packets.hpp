@@ -22,6 +22,8 @@ struct Records {
   std::uint64_t physical_offset = 0;
   std::uint64_t count = 0;
   std::vector<Stream> streams;
+
+  [[nodiscard]] std::vector<Field> fields() const;
 };
 
 /// Throws unless the section has room for its records.

@@ -211,6 +211,9 @@ Table read_scans(const Pages& pages, const std::vector<Scan>& scans, std::uint64
     constexpr Encoding doubles{ScalarType::float64};
     return make_table(std::array<Field, 3>{{{"x", doubles}, {"y", doubles}, {"z", doubles}}}, 0);
   }
+  std::uint64_t bytes = 0;
+  for (const Scan& scan : scans) bytes += scan.records.count * bytes_per_point(scan.records.fields());
+  require_memory(total, bytes);
   std::vector<Table> parts;
   double done = 0;
   for (const Scan& scan : scans) {

@@ -165,7 +165,7 @@ CoordinateSystem coordinate_system(const Header& header) {
     const auto records = header.find(kind);
     return records.empty() ? std::string_view() : records.front()->data;
   };
-  const CoordinateSystem keys = from_geotiff(data_of({wkt_record.user, 34735}), data_of({wkt_record.user, 34737}));
+  CoordinateSystem keys = from_geotiff(data_of({wkt_record.user, 34735}), data_of({wkt_record.user, 34737}));
   CoordinateSystem crs = from_wkt(padded_text(data_of(wkt_record)));
   if (crs.name.empty()) return keys;
   if (crs.epsg == 0) crs.epsg = keys.epsg;

@@ -193,7 +193,7 @@ class Planner {
   void choose_point_format() {
     Header& header = plan_.header;
     const int old_number = header.point_format();
-    PointFormat format = PointFormat::numbered(old_number);
+    PointFormat format = PointFormat::numbered(!from_las_ && column_for("scan_angle_rank") ? 0 : old_number);
     const auto overflows = [&](const char* name, std::uint8_t bits) {
       const auto column = column_for(name);
       return column && !Values(request_, *column).fit({{name, {ScalarType::uint8}}, 0, bits});

@@ -103,7 +103,7 @@ std::unique_ptr<Writer> pcd_writer(const WriteRequest& request) {
   const auto reserved = [&](const std::string& name) {
     return name == "_" || ((!from_pcd || details.colour) && (lower_case(name) == "rgb" || lower_case(name) == "rgba"));
   };
-  make_header_words(format.transfers, 255, reserved, request.warnings);
+  make_header_words(request, Format::pcd, format.transfers, reserved);
   for (Transfer& transfer : format.transfers) {
     ScalarType& type = transfer.slot.field.encoding.type;
     if (transfer.column < 3 && !is_float(type) && (request.keep_organized || !from_pcd)) type = ScalarType::float64;
@@ -114,6 +114,11 @@ std::unique_ptr<Writer> pcd_writer(const WriteRequest& request) {
   std::vector<Slot> position;
   for (const Transfer& transfer : format.transfers) {
     if (transfer.column < 3) position.push_back(transfer.slot);
+  }
+  if (!from_pcd && position[0].field.encoding.type == ScalarType::float64) {
+    request.warnings.emplace_back(
+        "the positions are float64, to keep their digits; Open3D reads those from PCD only with open3d.t.io, and from "
+        "PLY always");
   }
   const std::uint8_t last_byte = details.colour ? details.colour->last_byte.value_or(0) : 0;
   const Selection* kept = request.keep_organized ? &request.kept : nullptr;

@@ -44,7 +44,7 @@ ScalarType parse_type(const HeadLines& lines, std::string_view word) {
 }
 
 std::string rest_of_line(std::span<const std::string_view> words) {
-  return {words.front().data(), words.back().data() + words.back().size()};
+  return {words.front().begin(), words.back().end()};
 }
 
 Property parse_property(const HeadLines& lines, std::span<const std::string_view> words) {

@@ -7,7 +7,6 @@ namespace cloudsieve::io {
 
 std::unique_ptr<Writer> ply_writer(const WriteRequest& request) {
   constexpr std::string_view signature = "comment Written by cloudsieve";
-  constexpr std::size_t longest_name = 255;  // RPly, under Open3D and CloudCompare, reads no more.
   const Origin& origin = origin_of(request.table);
   RecordFormat format{plain_transfers(request.table, Format::ply)};
   std::string comments;
@@ -19,8 +18,8 @@ std::unique_ptr<Writer> ply_writer(const WriteRequest& request) {
     use_byte_colour(request, format.transfers);
     rename_normals(format.transfers, {"nx", "ny", "nz"});
   }
-  make_header_words(
-      format.transfers, longest_name, [](const std::string& name) { return name == "end_header"; }, request.warnings);
+  make_header_words(request, Format::ply, format.transfers,
+                    [](const std::string& name) { return name == "end_header"; });
 
   std::string properties;
   for (Transfer& transfer : format.transfers) {

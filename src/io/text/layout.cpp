@@ -125,7 +125,10 @@ bool is_meant_as_row(std::string_view line, const Sample& sample) {
   const auto numbers = std::ranges::count_if(row, is_number);
   const auto missing = std::ranges::count_if(row, is_missing);
   const bool full = !sample.rows.empty() && row.size() == sample.rows[0].size();
-  if (full && std::ranges::none_of(row, is_words) && (numbers != 0 || missing == std::ssize(row))) return true;
+  // A line of dashes is a rule, or says that the columns have no units.
+  const bool dashes = row.empty() || row[0].starts_with('-');
+  if (full && std::ranges::none_of(row, is_words) && (numbers != 0 || (missing == std::ssize(row) && !dashes)))
+    return true;
   return numbers >= 2 && 2 * numbers > std::ssize(row) - missing && (full || is_number(row[0]));
 }
 
@@ -193,7 +196,7 @@ void classify_cells(const Sample& sample, const std::vector<std::string>& names,
       kind = CellKind::skipped;
     } else if (empty && name.empty()) {
       kind = CellKind::empty;
-    } else if (words > numbers && !(position && std::ranges::count(*position, i) != 0)) {
+    } else if (words > numbers && (!position || std::ranges::count(*position, i) == 0)) {
       kind = CellKind::skipped;
       layout.warnings.push_back(
           fmt::format("column {} holds text, and was left out", name.empty() ? std::to_string(i + 1) : excerpt(name)));

@@ -4,6 +4,7 @@
 #include "cloud/error.hpp"
 #include "cloud/parallel.hpp"
 #include "io/conventions.hpp"
+#include "io/merge.hpp"
 #include "io/text/layout.hpp"
 #include "io/unnamed_columns.hpp"
 
@@ -18,6 +19,21 @@ ScalarType natural_type(const Column& column) {
   return integer_type_for(least, greatest);
 }
 
+/// Text has no types. Positions are float64, and other columns of whole numbers become integers.
+Table read_part(const TextRows& rows, std::vector<Field> fields, const Triple& position, std::uint64_t first,
+                std::uint64_t count, const Progress& progress) {
+  Table table = rows.read(fields, first, count, progress);
+  parallel_for(fields.size(), [&](std::size_t i) {
+    if (std::ranges::count(position, i) == 0) fields[i].encoding.type = natural_type(table.columns[i]);
+    convert_column(table.columns[i], fields[i].encoding.type);
+  });
+  // Nanosecond times have more digits than float64 kept.
+  const auto is_long = [](const Field& field) {
+    return !is_float(field.encoding.type) && size_of(field.encoding.type) == 8;
+  };
+  return std::ranges::any_of(fields, is_long) ? rows.read(fields, first, count, {}) : table;
+}
+
 Table read_text(const InputFile& file, const TextLayout& layout, const Progress& progress) {
   const TextRows rows(file, layout.start, layout.format, part_of(progress, 0, 0.1));
   const std::uint64_t promised = layout.promised.value_or(0) + rows.promised();
@@ -26,25 +42,25 @@ Table read_text(const InputFile& file, const TextLayout& layout, const Progress&
                 with_commas(rows.size()));
   }
   std::vector<Field> fields(std::ranges::count(layout.format.cells, CellKind::number));
+  check_limits(rows.size(), fields.size());
+  UniqueNames names;
   for (std::size_t i = 0; i < fields.size(); ++i) {
-    fields[i] = {layout.names.empty() ? fmt::format("column_{}", i + 1) : layout.names[i], {ScalarType::float64}};
+    const bool named = !layout.names.empty() && !layout.names[i].empty();
+    fields[i] = {names.claim(named ? layout.names[i] : fmt::format("column_{}", i + 1)), {ScalarType::float64}};
   }
-  Table table = rows.read(fields, 0, rows.size(), part_of(progress, 0.1, 1));
-
-  // Text has no types. Positions stay float64, and whole numbers become integers.
   const Triple position = find_position(layout.names).value_or(Triple{0, 1, 2});
-  parallel_for(fields.size(), [&](std::size_t i) {
-    if (std::ranges::count(position, i) == 0) fields[i].encoding.type = natural_type(table.columns[i]);
-  });
-  const auto is_long = [](const Field& field) {
-    return !is_float(field.encoding.type) && size_of(field.encoding.type) == 8;
-  };
-  if (std::ranges::any_of(fields, is_long)) {
-    // Nanosecond times have more digits than float64 kept.
-    table = {};
-    table = rows.read(fields, 0, rows.size(), part_of(progress, 1, 1));
+
+  // In parts, so that only one part's small integers are ever held as float64.
+  const std::uint64_t part_rows = std::max<std::size_t>(8, core_count()) * 8'000'000 / (bytes_per_point(fields) + 1);
+  const auto share = [&](std::uint64_t row) { return 0.1 + 0.9 * static_cast<double>(row) / (rows.size() + 0.001); };
+  std::vector<Table> parts;
+  for (std::uint64_t first = 0; first < rows.size() || parts.empty(); first += part_rows) {
+    const std::uint64_t count = std::min(part_rows, rows.size() - first);
+    parts.push_back(
+        read_part(rows, fields, position, first, count, part_of(progress, share(first), share(first + count))));
+    require_memory(rows.size(), rows.size() * bytes_per_point(parts.back().fields()));
   }
-  for (std::size_t i = 0; i < fields.size(); ++i) convert_column(table.columns[i], fields[i].encoding.type);
+  Table table = parts.size() == 1 ? std::move(parts[0]) : merge(parts);
 
   if (layout.names.empty()) guess_names(table);
   if (layout.promised && promised < rows.size()) {

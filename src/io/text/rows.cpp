@@ -26,13 +26,12 @@ constexpr float coarse_float = 8192;
 template <class T>
 std::optional<T> parse_float(std::string_view cell, DecimalMark mark) {
   if (cell.starts_with('+') && !cell.starts_with("+-")) cell.remove_prefix(1);
-  const char* end = cell.data() + cell.size();
   for (char point = mark == DecimalMark::comma ? ',' : '.';; point = ',') {
     T value{};
     const fast_float::parse_options options(fast_float::chars_format::general, point);
-    const auto result = fast_float::from_chars_advanced(cell.data(), end, value, options);
+    const auto result = fast_float::from_chars_advanced(cell.begin(), cell.end(), value, options);
     const bool underflows = result.ec == std::errc::result_out_of_range && value == 0;
-    if (result.ptr == end && (result.ec == std::errc() || underflows) && cell.back() != ',') return value;
+    if (result.ptr == cell.end() && (result.ec == std::errc() || underflows) && cell.back() != ',') return value;
     if (point == ',' || mark != DecimalMark::either) return std::nullopt;
   }
 }
@@ -211,20 +210,23 @@ Table TextRows::read(std::vector<Field> fields, std::uint64_t first, std::uint64
 
   Table table = make_table(fields, count);
   std::atomic<bool> moved = false;
-  parallel_jobs(blocks_.size(), progress, [&](std::size_t index) {
-    const Block& block = blocks_[index];
-    if (block.first_row >= first + count || block.first_row + block.rows <= first) return;
+  const auto begin =
+      std::ranges::partition_point(blocks_, [&](const Block& block) { return block.first_row + block.rows <= first; });
+  const auto end =
+      std::partition_point(begin, blocks_.end(), [&](const Block& block) { return block.first_row < first + count; });
+  parallel_jobs(end - begin, progress, [&](std::size_t index) {
+    const Block& block = begin[index];
     std::uint64_t number = block.first_line;
     std::uint64_t row = block.first_row;
     each_line(block, [&](std::string_view line) {
+      const std::uint64_t line_number = number++;
+      if (!is_row(line)) return;
+      const std::uint64_t point = row++ - first;  // Wraps for the rows before `first`.
       try {
-        if (is_row(line) && row++ >= first && row <= first + count) {
-          if (parse_row(line, format_, watched, table, row - 1 - first) && !moved) moved = true;
-        }
+        if (point < count && parse_row(line, format_, watched, table, point) && !moved) moved = true;
       } catch (const Error& error) {
-        throw Error("line {}: {}", with_commas(number), error.what());
+        throw Error("line {}: {}", with_commas(line_number), error.what());
       }
-      ++number;
     });
   });
   if (!moved) return table;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "cloud/error.hpp"
+#include "io/conventions.hpp"
 #include "io/limits.hpp"
 #include "io/text/lines.hpp"
 #include "io/wkt.hpp"
@@ -45,9 +46,15 @@ class CsvWriter final : public Writer {
  public:
   explicit CsvWriter(const WriteRequest& request) : file_(request.file) {
     std::string header;
+    UniqueNames names;
     for (const Transfer& transfer : plain_transfers(request.table, Format::text)) {
       cells_.push_back({transfer.column, decimal_unit(request.table.columns[transfer.column].field.encoding)});
-      header += header_cell(transfer.slot.field.name) + ',';
+      // Most readers of CSV do not tell names apart by their case.
+      const std::string& name = transfer.slot.field.name;
+      const std::string unique = name + names.claim(lower_case(name)).substr(name.size());
+      if (unique != name)
+        request.warnings.push_back(fmt::format("the field {} was written as {}", excerpt(name), excerpt(unique)));
+      header += header_cell(unique) + ',';
     }
     header.back() = '\n';
     file_.write(header);

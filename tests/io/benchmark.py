@@ -42,8 +42,10 @@ def make_input(tile_path: Path, path: Path, points: int) -> tuple[float, int]:
             part.X += copy % 32 * width
             part.Y += copy // 32 * depth
             writer.write_points(part)
-    # Between two steps of the grid, so that no program's rounding matters.
-    return float((int(np.median(tile.Z)) + 0.5) * tile.header.scales[2] + tile.header.offsets[2]), tile.point_format.size
+    # Just above a step of the grid, since laspy rounds a threshold to the nearest step.
+    return float(
+        (int(np.median(tile.Z)) + 0.25) * tile.header.scales[2] + tile.header.offsets[2]
+    ), tile.point_format.size
 
 
 def count_points(path: Path) -> int:
@@ -82,7 +84,15 @@ def main() -> None:
         jobs = {"cloudsieve": ours(source, f"{folder}/cloudsieve.laz")}
         if not options.no_peers:
             limits = f"--filters.range.limits=Z[:{threshold}]"
-            jobs["pdal"] = ["pdal", "translate", source, f"{folder}/pdal.laz", "range", limits, "--writers.las.forward=all"]
+            jobs["pdal"] = [
+                "pdal",
+                "translate",
+                source,
+                f"{folder}/pdal.laz",
+                "range",
+                limits,
+                "--writers.las.forward=all",
+            ]
             jobs["laspy"] = [sys.executable, "-c", LASPY_JOB, source, f"{folder}/laspy.laz", str(threshold)]
         compared = list(jobs)
         for ending in ("las", "ply", "pcd", "npy", "csv") if options.formats else ():
@@ -100,7 +110,9 @@ def main() -> None:
             sys.exit(f"the programs kept different numbers of points: {kept}")
 
     records = options.points * record_size / 1e6
-    print(f"{options.points:,} points, {kept.pop():,} kept, {records:.0f} MB of records, {len(os.sched_getaffinity(0))} cores")
+    print(
+        f"{options.points:,} points, {kept.pop():,} kept, {records:.0f} MB of records, {len(os.sched_getaffinity(0))} cores"
+    )
     print(f"{'':12}{'best s':>8}{'worst s':>9}{'CPU s':>8}{'peak MB':>9}")
     for name, results in runs.items():
         best, worst = min(results), max(results)

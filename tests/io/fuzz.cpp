@@ -50,3 +50,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (load(output, saved.bytes).size != kept) std::abort();
   return 0;
 }
+
+/// LASzip 3.4.3 leaks 72 bytes for each chunk of point formats 6 to 10.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): LeakSanitizer's name.
+extern "C" const char* __lsan_default_suppressions() { return "leak:LASreadItemCompressed_POINT14\n"; }

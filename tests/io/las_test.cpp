@@ -221,13 +221,14 @@ TEST(Laz, ChunksAreCheckedAndFoundWithoutTheirTable) {
   }
 }
 
-TEST(Laz, OlderAndUnseekableWritersAreRead) {
-  const LasFile file = LasFile{2, 1}.add_random(100);
+TEST(Laz, OtherWritersHabitsAreRead) {
+  const LasFile file = LasFile{2, 4}.add_random(100);
   const std::string laz = compressed(file);
   const std::size_t start = number_at<uint32_t>(laz, 96);
   const std::string streamed = patched(laz, start, -1L) + laz.substr(start, 8);
   const std::string unchunked = patched(laz, 227 + 54, uint16_t{1}).erase(start, 8);
-  for (const std::string& bytes : {streamed, unchunked}) {
+  const std::string wave_version_2 = patched(laz, start - 2, uint16_t{2});
+  for (const std::string& bytes : {streamed, unchunked, wave_version_2}) {
     const Table table = load("a.laz", bytes);
     EXPECT_EQ(warnings_of(table), "");
     EXPECT_TRUE(las_records(save(table, "a.las").bytes) == file.records);

@@ -60,7 +60,9 @@ def las_fields(path: Path) -> Fields:
 def pdal_fields(path: Path) -> Fields:
     table = path.with_name("pdal.txt")
     options = [f"--filters.head.count={PDAL_POINTS}", "--writers.text.precision=17"]
-    done = subprocess.run(["pdal", "translate", path, table, "head", *options], capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        ["pdal", "translate", path, table, "head", *options], capture_output=True, text=True, check=False
+    )
     require(done.returncode == 0, done.stderr.strip())
     fields = csv_fields(table)
     fields.pop("RGB", None)  # PDAL does not unpack PCD's colour.

@@ -14,8 +14,10 @@ namespace cloudsieve::io::las {
 namespace {
 
 /// Places in the LASzip VLR. Its items, of three 16-bit numbers each, are the parts of a record.
-constexpr std::size_t compressor_at = 0, chunk_points_at = 12, item_count_at = 32, items_at = 34;
+constexpr std::size_t compressor_at = 0, coder_at = 2, chunk_points_at = 12, item_count_at = 32, items_at = 34;
 constexpr std::uint16_t pointwise = 1, pointwise_chunked = 2, layered_chunked = 3;
+
+constexpr std::uint16_t old_wave_item = 9;
 
 struct Item {
   std::uint16_t type;
@@ -32,7 +34,7 @@ std::vector<Item> items_of(const PointFormat& format, std::size_t record_size) {
   std::vector<Item> items{format.extended ? Item{10, 30, 9} : Item{6, 20, 0}};
   if (format.time && !format.extended) items.push_back({7, 8, 0});
   if (format.colour) items.push_back(format.nir ? Item{12, 8, 2} : format.extended ? Item{11, 6, 1} : Item{8, 6, 0});
-  if (format.wave) items.push_back(format.extended ? Item{13, 29, 1} : Item{9, 29, 0});
+  if (format.wave) items.push_back(format.extended ? Item{13, 29, 1} : Item{old_wave_item, 29, 0});
   if (extra != 0) items.push_back(format.extended ? Item{14, extra, extra} : Item{0, extra, 0});
   return items;
 }
@@ -138,17 +140,23 @@ Compression::Compression(const Header& header)
       vlr_.size() >= items_at + 6 * items.size() && load<std::uint16_t>(&vlr_[item_count_at]) == items.size();
   for (std::size_t i = 0; matches && i < items.size(); ++i) {
     const auto [type, size, version] = load<std::array<std::uint16_t, 3>>(&vlr_[items_at + 6 * i]);
-    matches = type == items[i].type && size == items[i].size && version != 0;
+    const bool known = format.extended ? version == 3 || version == 4 : version == 1 || version == 2;
+    matches = type == items[i].type && size == items[i].size && known;
+    // This item has only a version 1, which laz-rs, under laspy, labels 2.
+    if (type == old_wave_item) store<std::uint16_t>(&vlr_[items_at + 6 * i + 4], 1);
     layers_ += items[i].layers;
   }
+  if (matches && load<std::uint16_t>(&vlr_[coder_at]) != 0) matches = false;
   if (matches) {
     const auto compressor = load<std::uint16_t>(&vlr_[compressor_at]);
     matches =
         format.extended ? compressor == layered_chunked : compressor == pointwise || compressor == pointwise_chunked;
   }
   if (!matches) {
-    throw Error("the LASzip VLR is corrupt: it does not describe point format {} with {} bytes a point", point_format_,
-                record_size_);
+    throw Error(
+        "the LASzip VLR is corrupt, or newer than LASzip 3.4: it does not describe point format {} with {} bytes a "
+        "point",
+        point_format_, record_size_);
   }
   vlr_.resize(items_at + 6 * items.size());
 }

@@ -23,6 +23,9 @@ if(CLOUDSIEVE_CUDA)
     set(CMAKE_CUDA_ARCHITECTURES ${architecture} CACHE STRING "CUDA architectures")
   endif()
   enable_language(CUDA)
+  # CMake learnt this flag in 3.25.2, and Debian 12 has 3.25.1.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
   find_package(CUDAToolkit 12.5 REQUIRED)
 endif()
 
@@ -36,12 +39,13 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(third_party/packages.cmake)
 
+# g++ 12 reports -Wrestrict falsely inside std::string.
 # Fused multiply-adds are off in both compilers, so that the back ends round alike and agree exactly.
-add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-ffp-contract=off>"
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-Wno-restrict;-ffp-contract=off>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;--diag-error=20013>")
 
 # A folder of src/ may use only the folders before it.
-foreach(folder cloud io)
+foreach(folder cloud gl recipe memory compute io scene render viewer cli)
   add_subdirectory(src/${folder})
 endforeach()
 

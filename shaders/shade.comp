@@ -1,0 +1,55 @@
+// Turns the paint and depth images into the picture: colour map, eye-dome lighting and background.
+// A compute shader, because data-centre cards run fragment shaders on a small part of the chip.
+
+layout(local_size_x = 16, local_size_y = 8) in;
+
+layout(binding = 0) uniform usampler2D paint_image;
+layout(binding = 1) uniform sampler2D depth_image;
+layout(binding = 2) uniform sampler2D palette;
+layout(binding = 0, rgba8) writeonly uniform image2D picture;
+
+layout(location = 0) uniform int paint_kind;  // Paint::Kind
+layout(location = 1) uniform float eye_dome;
+layout(location = 2) uniform int reach;           // pixels to the neighbours that shade a pixel
+layout(location = 3) uniform vec2 pixel_length;  // the length that a pixel spans: x * depth + y
+
+const vec3 sky = vec3(0.106, 0.125, 0.165);
+const vec3 ground = vec3(0.043, 0.051, 0.071);
+const vec3 no_value = vec3(0.45);
+
+vec3 colour_of(uint paint) {
+  if (paint_kind == 0) return unpackUnorm4x8(paint).rgb;
+  if (paint_kind == 1) return texelFetch(palette, ivec2(paint, 0), 0).rgb;
+  float place = uintBitsToFloat(paint);
+  if (isnan(place)) return no_value;
+  float span = paint_range.y - paint_range.x;
+  float along = span > 0.0 ? clamp((place - paint_range.x) / span, 0.0, 1.0) : 0.5;
+  return texelFetch(palette, ivec2(along * 255.0 + 0.5, 0), 0).rgb;
+}
+
+// How far a pixel lies behind two opposite neighbours, in pixel lengths. A slope cancels, so flat ground keeps its
+// colour from any angle, and only creases and the far side of edges darken.
+float hollow(ivec2 pixel, ivec2 step, float depth, ivec2 last) {
+  float a = texelFetch(depth_image, clamp(pixel + step, ivec2(0), last), 0).r;
+  float b = texelFetch(depth_image, clamp(pixel - step, ivec2(0), last), 0).r;
+  float behind_a = a > 0.0 ? depth - a : 0.0;
+  float behind_b = b > 0.0 ? depth - b : 0.0;
+  float behind = max(behind_a + behind_b, 0.0) + 0.25 * max(max(behind_a, behind_b), 0.0);
+  float slope = behind / ((pixel_length.x * depth + pixel_length.y) * length(vec2(step)));
+  return slope / (slope + 7.0);
+}
+
+void main() {
+  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+  ivec2 last = imageSize(picture) - 1;
+  if (any(greaterThan(pixel, last))) return;
+
+  float depth = texelFetch(depth_image, pixel, 0).r;
+  vec3 colour = mix(ground, sky, (float(pixel.y) + 0.5) / float(last.y + 1));
+  if (depth > 0.0) {
+    float shade = hollow(pixel, ivec2(reach, 0), depth, last) + hollow(pixel, ivec2(0, reach), depth, last) +
+                  hollow(pixel, ivec2(reach, reach), depth, last) + hollow(pixel, ivec2(reach, -reach), depth, last);
+    colour = colour_of(texelFetch(paint_image, pixel, 0).r) * exp2(-0.5 * eye_dome * shade);
+  }
+  imageStore(picture, pixel, vec4(colour, 1));
+}

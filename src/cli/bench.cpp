@@ -1,0 +1,162 @@
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <functional>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/plain_frame.hpp"
+#include "cloud/error.hpp"
+#include "gl/driver.hpp"
+#include "gl/headless_context.hpp"
+
+namespace cloudsieve {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int warm_up_frames = 3;
+constexpr int baseline_frames = 10;
+constexpr int kernel_runs = 15;
+
+double percentile(std::vector<double> values, double percent) {
+  std::ranges::sort(values);
+  return values[static_cast<std::size_t>(std::ceil(percent * static_cast<double>(values.size()) / 100)) - 1];
+}
+
+/// By the wall clock, from the slider's move until the picture is finished; frames do not overlap. The wait for each
+/// stands in for a window's swap, and is no part of the frame code. `frame` is given how far the sweep is, 0 to 1.
+Json time_frames(int frames, const std::function<void(double)>& frame) {
+  std::vector<double> times;
+  for (int i = -warm_up_frames; i < frames; ++i) {
+    const auto start = std::chrono::steady_clock::now();
+    frame(i < 0 ? 1.0 + 0.1 * i : (i + 0.5) / frames);
+    glFinish();
+    const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+    if (i >= 0) times.push_back(time.count());
+  }
+  gl::check_errors();
+  return {{"frames", frames}, {"median_ms", percentile(times, 50)}, {"p99_ms", percentile(times, 99)}};
+}
+
+/// By the device's own clock.
+Json time_work(Device& device, double bytes, const std::function<void()>& work) {
+  const auto start = device.make_event();
+  const auto end = device.make_event();
+  std::vector<double> times;
+  for (int i = 0; i < kernel_runs; ++i) {
+    start->record();
+    work();
+    end->record();
+    times.push_back(end->milliseconds_since(*start));
+  }
+  const double median = percentile(times, 50);
+  return {{"median_ms", median}, {"gb_per_s", bytes / median / 1e6}};
+}
+
+/// The AABB of the whole cloud, beside a copy between two plain buffers the size of one segment of its position.
+void time_box(Cloud& cloud, Json& result) {
+  Device& device = *cloud.engine().device;
+  const Mapping mapping(device);
+  PositionView position = cloud.position(cloud.schema());
+  const std::size_t point_bytes = 3 * size_of(position[0].encoding.type);
+  const Scratch<Statistics::Extents> box(device.arena(), 1);
+  const auto find_box = [&] { cloud.engine().statistics->extents(position, cloud.live().view(), box.data()); };
+  result["aabb_by_blocks_ms"] = time_work(device, 0, find_box)["median_ms"];
+  for (ColumnView& axis : position) axis.blocks = nullptr;
+  result["aabb"] = time_work(device, static_cast<double>(cloud.layout().points * point_bytes), find_box);
+
+  const std::size_t bytes = cloud.layout().points_in(0) * point_bytes;
+  const Buffer from(device, bytes, Readers::device);
+  const Buffer to(device, bytes, Readers::device);
+  device.copy(from.data(), cloud.schema().position[0]->segment(0).data(), bytes / 3);
+  device.copy(from.data() + bytes / 3, cloud.schema().position[1]->segment(0).data(), bytes / 3);
+  device.copy(from.data() + bytes / 3 * 2, cloud.schema().position[2]->segment(0).data(), bytes / 3);
+  result["copy"] = time_work(device, 2.0 * bytes, [&] { device.copy(to.data(), from.data(), bytes); });
+  result["aabb_share_of_copy"] = result["aabb"]["gb_per_s"].get<double>() / result["copy"]["gb_per_s"].get<double>();
+}
+
+/// The upper handle's travel: from the field's median to its greatest value, so that half to all points are drawn.
+std::function<RangeStep(double)> sweep_of(Scene& scene, const std::string& field) {
+  scene.set_steps({{RangeStep{field, {Bound::Kind::percentile, 50}, {Bound::Kind::percentile, 100}}}});
+  const Numbers::OfStep& step = scene.wait_for_numbers().steps[0];
+  if (step.passing.empty()) throw Error(R"(the field "{}" has no values to sweep)", field);
+  const KeyRange keys = step.passing.common(step.extent);
+  return [field, low = value_of(step.field.encoding, keys.low), high = value_of(step.field.encoding, keys.high)](
+             double along) { return RangeStep{field, {}, {Bound::Kind::value, std::lerp(low, high, along)}}; };
+}
+
+void print_table(const Json& result) {
+  fmt::print("{} points at {}, mode {} on {}\n\n{:<52}{:>10}{:>10}\n", with_commas(result["points"]),
+             result["size"].get<std::string>(), result["backend"].get<std::string>(),
+             result["device"].get<std::string>(), "", "median ms", "p99 ms");
+  const auto frames = [&](const char* key, const std::string& label) {
+    if (!result.contains(key)) return;
+    const Json& times = result[key];
+    fmt::print("{:<52}{:>10.2f}{:>10.2f}\n", fmt::format("{} ({} frames)", label, times["frames"].get<int>()),
+               times["median_ms"].get<double>(), times["p99_ms"].get<double>());
+  };
+  frames("frame", fmt::format("whole frame, slider on {}", result["slider"].get<std::string>()));
+  frames("baseline", "plain way, drawn by GL_POINTS");
+  frames("baseline_splat", "plain way, drawn by splat");
+  const auto work = [&](const char* key, const char* label) {
+    fmt::print("{:<52}{:>10.3f}{:>10.0f} GB/s\n", label, result[key]["median_ms"].get<double>(),
+               result[key]["gb_per_s"].get<double>());
+  };
+  fmt::print("{:<52}{:>10.3f}\n", "AABB, from the blocks' boxes", result["aabb_by_blocks_ms"].get<double>());
+  work("aabb", "AABB, reading every point");
+  work("copy", "copy, counting bytes read and written");
+  fmt::print("\nThe AABB reads at {:.0f}% of the copy's bandwidth.\n",
+             100 * result["aabb_share_of_copy"].get<double>());
+}
+
+}  // namespace
+
+ExitStatus run_bench(const Options& options) {
+  const bool slides = options.slider != "none";
+  if (!slides && (!options.orbit || options.baseline))
+    throw UsageError("--slider none needs --orbit, and has no --baseline");
+  Source source = read_input(options);
+  const gl::HeadlessContext context;
+  Engine engine(options.mode, Graphics::opengl);
+  Scene scene(engine, std::move(source));
+  if (scene.cloud().finite_points() == 0) throw Error("{} has no points to draw", scene.cloud().header().name);
+  scene.set_colouring(options.colour);
+  scene.enable_histograms();
+  Renderer renderer(scene);
+  const auto sweep = slides ? sweep_of(scene, options.slider) : nullptr;
+  const Camera start = frame_view(scene, std::nullopt, options.view, options.size);
+
+  Json result{{"points", scene.cloud().layout().points},
+              {"backend", name_of(engine.device->mode())},
+              {"device", engine.device->name()},
+              {"size", fmt::format("{}x{}", options.size.width, options.size.height)},
+              {"slider", options.slider}};
+  result["frame"] = time_frames(options.frames, [&](double along) {
+    Camera camera = start;
+    if (options.orbit) {
+      camera.orbit(6.28 * along, 0);
+      camera.fit(*scene.footprint().bounds, options.size);
+    }
+    if (slides) scene.set_steps({{sweep(along)}});
+    renderer.draw(camera, options.look, options.size, options.panel);
+  });
+  time_box(scene.cloud(), result);
+
+  if (options.baseline) {
+    scene.set_steps({{sweep(0.5)}});
+    renderer.draw(start, options.look, options.size);
+    PlainFrame plain(scene, renderer);
+    if (scene.cloud().finite_points() == scene.cloud().layout().points &&
+        plain.draw(sweep(0.5), Raster::splat) != scene.wait_for_numbers().kept) {
+      throw Error("the baseline keeps other points than the frame does");
+    }
+    result["baseline"] = time_frames(baseline_frames, [&](double along) { plain.draw(sweep(along), Raster::points); });
+    result["baseline_splat"] =
+        time_frames(baseline_frames, [&](double along) { plain.draw(sweep(along), Raster::splat); });
+  }
+  options.json ? fmt::print("{}\n", result.dump(-1, ' ', false, Json::error_handler_t::replace)) : print_table(result);
+  return done;
+}
+
+}  // namespace cloudsieve

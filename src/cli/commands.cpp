@@ -1,0 +1,99 @@
+#include "cli/commands.hpp"
+
+#include <filesystem>
+#include <set>
+
+#include "cli/report.hpp"
+#include "cli/terminal.hpp"
+#include "cloud/error.hpp"
+#include "gl/headless_context.hpp"
+#include "io/output_file.hpp"
+#include "viewer/viewer.hpp"
+
+namespace cloudsieve {
+namespace {
+
+ExitStatus compare_with(const Image& reference, const Image& image, const Options& options) {
+  if (reference.size != image.size) {
+    fmt::print(stderr, "cloudsieve: {} is {}x{}, but the picture is {}x{}\n", options.reference, reference.size.width,
+               reference.size.height, image.size.width, image.size.height);
+    return picture_differs;
+  }
+  const Difference difference = compare(image, reference);
+  if (difference.matches()) {
+    fmt::print("matches {}: {} pixels differ, and {} may\n", options.reference, difference.pixels, difference.allowed);
+    return done;
+  }
+  const auto file = std::filesystem::path(options.output).replace_extension(".diff.png");
+  write_png(difference.picture, file);
+  fmt::print(stderr, "cloudsieve: {} pixels differ from {}, and only {} may; they are red in {}\n", difference.pixels,
+             options.reference, difference.allowed, file.string());
+  return picture_differs;
+}
+
+/// Beside the first input, and in its format where that is one that is written.
+std::string suggested_output(const Options& options) {
+  if (options.files.empty() || !std::filesystem::exists(options.files[0])) return "sample-sieved.laz";
+  std::filesystem::path path = options.files[0];
+  std::string ending = lower_case(path.extension().string());
+  if (!std::set<std::string>{".las", ".laz", ".pcd", ".csv", ".npy"}.contains(ending)) ending = ".ply";
+  return path.replace_extension().string() + "-sieved" + ending;
+}
+
+}  // namespace
+
+Source read_input(const Options& options) {
+  Source source;
+  {
+    ProgressLine line("reading");
+    source = read_source(options.files, {.columns = options.columns, .progress = line.progress()});
+  }
+  if (const auto* table = std::get_if<Table>(&source)) print_warnings(table->warnings);
+  return source;
+}
+
+ExitStatus run_view(const Options& options) {
+  run_viewer(read_input(options),
+             {options.mode, options.steps, options.colour, options.view, options.look, suggested_output(options)});
+  return done;
+}
+
+ExitStatus run_info(const Options& options) {
+  Engine engine(options.mode, Graphics::none);
+  Scene scene(engine, read_input(options), {.order = Order::file});
+  scene.set_steps(options.steps);
+  fmt::print("{}", options.json ? json_report(scene) : text_report(scene));
+  return done;
+}
+
+ExitStatus run_render(const Options& options) {
+  // A picture is replaced without asking, so its name must not be able to be a point cloud's.
+  if (!lower_case(options.output).ends_with(".png"))
+    throw UsageError("-o {}: the name must end in .png", options.output);
+  check_writable(options.output, true);
+  std::optional<Image> reference;
+  if (!options.reference.empty()) {
+    reference = read_png(options.reference);
+    std::error_code absent;
+    if (std::filesystem::equivalent(options.output, options.reference, absent)) {
+      throw UsageError("-o {} would replace the reference", options.output);
+    }
+  }
+  Source source = read_input(options);
+
+  const gl::HeadlessContext context;
+  Engine engine(options.mode, Graphics::opengl);
+  Scene scene(engine, std::move(source));
+  scene.set_steps(options.steps);
+  scene.set_colouring(options.colour);
+  Renderer renderer(scene);
+  const Numbers& numbers = scene.wait_for_numbers();
+  renderer.draw(frame_view(scene, numbers.bounds, options.view, options.size), options.look, options.size);
+  const Image image = renderer.read();
+  write_png(image, options.output);
+  fmt::print("{}: {} of {} points, mode {}\n", options.output, with_commas(numbers.kept),
+             with_commas(scene.cloud().layout().points), name_of(engine.device->mode()));
+  return reference ? compare_with(*reference, image, options) : done;
+}
+
+}  // namespace cloudsieve

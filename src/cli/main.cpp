@@ -1,0 +1,42 @@
+#include <cstdio>
+#include <new>
+
+#include "cli/commands.hpp"
+#include "cloud/error.hpp"
+
+namespace cloudsieve {
+namespace {
+
+ExitStatus run(const Options& options) {
+  switch (options.command) {
+    case Command::view: return run_view(options);
+    case Command::info: return run_info(options);
+    case Command::filter: return run_filter(options);
+    case Command::render: return run_render(options);
+    case Command::bench: return run_bench(options);
+    default: return run_doctor(options);
+  }
+}
+
+int fail(const char* message, ExitStatus status) {
+  std::fprintf(stderr, "cloudsieve: %s\n", message);
+  return status;
+}
+
+}  // namespace
+}  // namespace cloudsieve
+
+int main(int argc, char** argv) {
+  using namespace cloudsieve;
+  try {
+    const auto options = parse_options(argc, argv);
+    const ExitStatus status = options ? run(*options) : done;
+    return std::fflush(stdout) == 0 ? status : fail("cannot write to standard output", failed);
+  } catch (const UsageError& error) {
+    return fail(error.what(), wrong_usage);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory", failed);
+  } catch (const std::exception& error) {
+    return fail(error.what(), failed);
+  }
+}

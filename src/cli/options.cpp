@@ -1,0 +1,167 @@
+#include "cli/options.hpp"
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+#include <map>
+
+#include "cloud/error.hpp"
+
+namespace cloudsieve {
+namespace {
+
+template <class T>
+void add_choice(CLI::App& app, const std::string& flag, T& target,
+                const std::vector<std::pair<std::string, T>>& choices, const std::string& help) {
+  std::string names;
+  for (const auto& choice : choices) names += (names.empty() ? "" : "|") + choice.first;
+  const auto choose = [=, &target](const std::string& text) {
+    const auto choice = std::ranges::find(choices, lower_case(text), &std::pair<std::string, T>::first);
+    if (choice == choices.end()) throw UsageError("{} {}: expected {}", flag, text, names);
+    target = choice->second;
+  };
+  app.add_option_function<std::string>(flag, choose, help)->type_name(names);
+}
+
+Size parse_size(const std::string& text) {
+  const auto side = [&](const std::string& digits) {
+    const auto number = parse_number(digits);
+    if (!number || *number < 1 || *number > max_image_side || *number != std::trunc(*number)) {
+      throw UsageError("--size {}: expected WxH, such as 1920x1080, with sides from 1 to {}", text, max_image_side);
+    }
+    return static_cast<int>(*number);
+  };
+  const std::size_t cross = text.find_first_of("xX");
+  return {side(text.substr(0, cross)), side(cross == std::string::npos ? "" : text.substr(cross + 1))};
+}
+
+void add_backend(CLI::App& app, Options& options) {
+  add_choice(app, "--backend", options.mode,
+             {{"auto", std::nullopt}, {"cuda", Mode::cuda}, {"cuda-copy", Mode::cuda_copy}, {"cpu", Mode::cpu}},
+             "Where to compute; auto takes the best that runs here");
+}
+
+CLI::Option* add_files(CLI::App& app, Options& options) {
+  app.add_option("--columns", options.columns, "Names for the columns of a file that has none")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("x,y,z,...");
+  return app.add_option("FILE", options.files, "Point clouds, opened as one; or `sample`, or `sample:N` for N points")
+      ->type_name("");
+}
+
+void add_steps(CLI::App& app, Options& options) {
+  for (const StepKind& kind : step_kinds()) {
+    const auto append = [&options, &kind](const std::string& text) {
+      options.steps.push_back(parse_step(kind.name, text));
+    };
+    app.add_option_function<std::string>(fmt::format("--{}", kind.name), append, std::string(kind.help))
+        ->trigger_on_parse()
+        ->type_name(std::string(kind.argument))
+        ->group("STEPS, in the order given");
+  }
+}
+
+void add_look(CLI::App& app, Options& options) {
+  const auto group = [&] { app.get_options().back()->group("LOOK"); };
+  app.add_option("--color", options.colour, "rgb, height, class or any field")->type_name("FIELD");
+  group();
+  add_choice(app, "--view", options.view,
+             {{"top", View::top}, {"front", View::front}, {"side", View::side}, {"iso", View::iso}},
+             "Where to look from; all but iso are orthographic");
+  group();
+  add_choice(app, "--raster", options.look.raster, {{"points", Raster::points}, {"splat", Raster::splat}},
+             "GL_POINTS, or the compute rasteriser (the default)");
+  group();
+  app.add_flag_callback("--no-box", [&options] { options.look.box = false; }, "Leave out the bounding box");
+  group();
+}
+
+void add_size(CLI::App& app, Options& options) {
+  app.add_option_function<std::string>(
+         "--size", [&options](const std::string& text) { options.size = parse_size(text); }, "Default 1920x1080")
+      ->type_name("WxH");
+}
+
+void add_bench(CLI::App& app, Options& options) {
+  CLI::Option* files = add_files(app, options);
+  app.add_option_function<std::string>(
+         "--points", [&options](const std::string& count) { options.files = {"sample:" + count}; }, "The sample's size")
+      ->type_name("N")
+      ->excludes(files);
+  app.add_option("--frames", options.frames, "How many to time; default 300")->check(CLI::Range(1, 1'000'000));
+  app.add_option("--slider", options.slider, "The field whose threshold moves, or `none`; default z")
+      ->type_name("FIELD");
+  app.add_flag("--orbit", options.orbit, "Move the camera too");
+  app.add_flag("--panel", options.panel, "Copy the panel's numbers to the host, as the viewer does");
+  app.add_flag("--baseline", options.baseline, "Also time 10 frames of copy_if, minmax_element and readback");
+  add_size(app, options);
+  add_look(app, options);
+}
+
+}  // namespace
+
+std::optional<Options> parse_options(int argc, const char* const* argv) {
+  Options options;
+  CLI::App app(
+      "View a point cloud, drag thresholds, and see the survivors and their box in the same frame.\n"
+      "With no command, opens the viewer; with no file, on the built-in sample.",
+      "cloudsieve");
+  app.set_version_flag("--version", "cloudsieve " CLOUDSIEVE_VERSION);
+  app.require_subcommand(0, 1);
+  app.footer("Exit status: 0 done, 1 bad input or failure, 2 wrong usage, 3 the picture differs from --reference.");
+  add_backend(app, options);
+  add_files(app, options);
+  add_steps(app, options);
+  add_look(app, options);
+
+  const auto add_command = [&](const char* name, Command command, const char* help) -> CLI::App& {
+    CLI::App& sub = *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
+    add_backend(sub, options);
+    return sub;
+  };
+  const auto add_json = [&](CLI::App& sub) { sub.add_flag("--json", options.json, "Print JSON"); };
+
+  CLI::App& info = add_command("info", Command::info, "Count the kept points, and give their box and fields");
+  add_files(info, options)->required();
+  add_steps(info, options);
+  add_json(info);
+
+  CLI::App& filter = add_command("filter", Command::filter, "Write the kept points to a file");
+  add_files(filter, options)->required();
+  add_steps(filter, options);
+  filter.add_option("-o,--output", options.output, "Ends in .las, .laz, .ply, .pcd, .csv or .npy")
+      ->required()
+      ->type_name("OUT");
+  filter.add_flag("--force", options.write.force, "Replace files that exist");
+  filter.add_option("--indices", options.write.indices, "Also write the kept points' source indices, as text or .npy")
+      ->type_name("FILE");
+  filter.add_flag("--keep-organized", options.write.keep_organized, "Keep a PCD's grid, with NaN for dropped points");
+  add_json(filter);
+
+  CLI::App& render = add_command("render", Command::render, "Draw to a PNG, with no window");
+  add_files(render, options);
+  add_steps(render, options);
+  render.add_option("-o,--output", options.output, "The picture")->required()->type_name("OUT.png");
+  render.add_option("--reference", options.reference, "Exit with 3, and write OUT.diff.png, if the picture differs")
+      ->type_name("REF.png");
+  add_size(render, options);
+  add_look(render, options);
+
+  CLI::App& bench = add_command("bench", Command::bench, "Time the viewer's frames while a slider moves");
+  add_bench(bench, options);
+  add_json(bench);
+
+  add_command("doctor", Command::doctor, "Say which mode runs here, why, and how to get a better one");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError("{}; see --help", error.what());
+  }
+  return options;
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/write.hpp"
+#include "recipe/step.hpp"
+#include "render/renderer.hpp"
+
+namespace cloudsieve {
+
+enum class Command : std::uint8_t { view, info, filter, render, bench, doctor };
+
+/// The command line, parsed.
+struct Options {
+  Command command = Command::view;
+  std::optional<Mode> mode;  ///< None is `auto`.
+  std::vector<std::string> files;
+  std::vector<std::string> columns;
+  std::vector<Step> steps;
+  bool json = false;
+  std::string output;
+  WriteOptions write;
+
+  Size size{1920, 1080};
+  View view = View::iso;
+  std::string colour;
+  Look look;
+  std::string reference;
+
+  int frames = 300;
+  std::string slider = "z";
+  bool orbit = false;
+  bool panel = false;
+  bool baseline = false;
+};
+
+/// Throws a UsageError. Returns nothing where it has printed the help or the version instead.
+std::optional<Options> parse_options(int argc, const char* const* argv);
+
+}  // namespace cloudsieve

@@ -1,0 +1,27 @@
+#include "cli/terminal.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+namespace cloudsieve {
+
+ProgressLine::~ProgressLine() {
+  if (percent_shown_ >= 0) std::fputs("\r\033[K", stderr);
+}
+
+Progress ProgressLine::progress() {
+  if (isatty(STDERR_FILENO) == 0) return {};
+  return [this](double fraction) {
+    if (std::chrono::steady_clock::now() - start_ < std::chrono::milliseconds(300)) return;
+    const auto percent = static_cast<int>(100 * fraction);
+    if (percent_shown_.exchange(percent) != percent) fmt::print(stderr, "\r\033[K{} {}%", label_, percent);
+  };
+}
+
+void print_warnings(std::span<const std::string> warnings) {
+  for (const std::string& warning : warnings) fmt::print(stderr, "cloudsieve: warning: {}\n", warning);
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <span>
+#include <string>
+
+#include "cloud/progress.hpp"
+
+namespace cloudsieve {
+
+/// A line on standard error that shows how far a job is, if that is a terminal and the job is slow. It is rubbed out at
+/// the end of its scope.
+class ProgressLine {
+ public:
+  explicit ProgressLine(std::string label) : label_(std::move(label)) {}
+  ~ProgressLine();
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+
+  [[nodiscard]] Progress progress();
+
+ private:
+  std::string label_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::atomic<int> percent_shown_ = -1;
+};
+
+void print_warnings(std::span<const std::string> warnings);
+
+}  // namespace cloudsieve

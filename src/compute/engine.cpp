@@ -1,0 +1,15 @@
+#include "compute/engine.hpp"
+
+#include <utility>
+
+namespace cloudsieve {
+
+Engine::Engine(std::unique_ptr<Device> opened)
+    : device(std::move(opened)),
+      arranging(algorithms_for<Arranging>(*device)),
+      masking(algorithms_for<Masking>(*device)),
+      sampling(algorithms_for<Sampling>(*device)),
+      splatting(algorithms_for<Splatting>(*device)),
+      statistics(algorithms_for<Statistics>(*device)) {}
+
+}  // namespace cloudsieve

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "compute/algorithms.hpp"
+#include "compute/views.hpp"
+
+namespace cloudsieve {
+
+/// Holds for a point whose key is in a range.
+struct Clause {
+  ColumnView column;
+  KeyRange keys;
+  const KeyRange* computed = nullptr;  ///< If set, the range is read from this device memory instead.
+};
+
+/// A step that judges each point by itself.
+struct PointTest {
+  std::vector<Clause> clauses;  ///< All must hold.
+  bool inverted = false;
+  MaskView output;
+};
+
+class Masking : public Algorithms {
+ public:
+  using Algorithms::Algorithms;
+
+  /// Keeps the first `points` points, less those whose position is not finite.
+  virtual void keep_finite(const PositionView& position, std::uint64_t points, const MaskView& output) = 0;
+
+  /// Runs the tests in one pass, each on the survivors of the last. A block that its range settles is not read.
+  virtual void filter(const MaskView& input, std::span<const PointTest> tests) = 0;
+
+  /// Brings a mask's counts up to date with bits that were written by other means.
+  virtual void recount(const MaskView& mask) = 0;
+
+  virtual void count(const MaskView& mask, std::uint64_t* result) = 0;
+};
+
+}  // namespace cloudsieve

@@ -1,0 +1,184 @@
+#include "compute/splatting.hpp"
+
+#include "compute/lanes.hpp"
+
+namespace cloudsieve {
+namespace {
+
+constexpr std::uint64_t empty_pixel = ~std::uint64_t{0};
+
+using Row = std::array<float, 4>;
+using Offset = std::array<float, 3>;
+
+HOST_DEVICE float along(const Row& row, const Offset& offset) {
+  return row[0] * offset[0] + row[1] * offset[1] + row[2] * offset[2] + row[3];
+}
+
+/// T is the stored type of the position.
+template <class T>
+struct Splat {
+  PositionView position;
+  MaskView mask;
+  Projection view;
+  std::array<T, 3> origin;
+  std::uint64_t* nearest;
+
+  [[nodiscard]] HOST_DEVICE float offset(T stored, std::size_t axis) const {
+    if constexpr (std::is_integral_v<T>) {
+      return static_cast<float>(static_cast<T>(static_cast<std::uint32_t>(stored) - origin[axis]));
+    } else {
+      return static_cast<float>(stored - origin[axis]);
+    }
+  }
+
+  /// False only if the block's box is wholly behind the camera or beyond one side of the image.
+  [[nodiscard]] HOST_DEVICE bool may_show(std::uint32_t block) const {
+    if (position[0].blocks == nullptr) return true;
+    Offset centre;
+    Offset half;
+    UNROLL
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const KeyRange keys = position[axis].blocks[block].finite;
+      const float low = offset(stored_as<T>(type, keys.low), axis);
+      const float high = offset(stored_as<T>(type, keys.high), axis);
+      centre[axis] = 0.5F * (low + high);
+      half[axis] = 0.5F * (high - low) + 1e-6F * std::abs(centre[axis]);
+    }
+    const auto reach = [&](const Row& row) {
+      return std::abs(row[0]) * half[0] + std::abs(row[1]) * half[1] + std::abs(row[2]) * half[2];
+    };
+    const float farthest = along(view.depth, centre) + reach(view.depth);
+    const float pixel = view.perspective ? farthest : 1;
+    const auto misses = [&](const Row& row, int size) {
+      const float middle = along(row, centre);
+      return middle + reach(row) < -pixel || middle - reach(row) > static_cast<float>(size + 1) * pixel;
+    };
+    return farthest > 0 && !misses(view.x, view.width) && !misses(view.y, view.height);
+  }
+
+  HOST_DEVICE void draw_disc(float x, float y, int size, std::uint64_t word) const {
+    const int left = static_cast<int>(std::floor(x - 0.5F * static_cast<float>(size - 1)));
+    const int bottom = static_cast<int>(std::floor(y - 0.5F * static_cast<float>(size - 1)));
+    for (int row = std::max(bottom, 0); row < std::min(bottom + size, view.height); ++row) {
+      for (int column = std::max(left, 0); column < std::min(left + size, view.width); ++column) {
+        const int across = 2 * (column - left) + 1 - size;
+        const int up = 2 * (row - bottom) + 1 - size;
+        if (across * across + up * up <= size * size) lower_to(nearest + row * view.width + column, word);
+      }
+    }
+  }
+
+  HOST_DEVICE void operator()(Lane lane) const {
+    if (mask.counts[lane.block] == 0 || !may_show(lane.block)) return;
+    const LaneBits bits = load_bits(mask, lane);
+    const std::array groups{groups_of<T>(position[0], lane.block), groups_of<T>(position[1], lane.block),
+                            groups_of<T>(position[2], lane.block)};
+    const auto width = static_cast<float>(view.width);
+    const auto height = static_cast<float>(view.height);
+    // Neighbours along the Morton curve mostly share a pixel, so only the best of each run goes to memory.
+    int run_pixel = 0;
+    std::uint64_t run_word = empty_pixel;
+    KEEP_LOOP
+    for (std::uint32_t step = 0; step < Lane::groups; ++step) {
+      const auto byte = static_cast<std::uint32_t>(bits >> 8 * step) & 0xFF;
+      if (byte == 0) continue;
+      const Group<T> xs = load(groups[0] + lane.group(step));
+      const Group<T> ys = load(groups[1] + lane.group(step));
+      const Group<T> zs = load(groups[2] + lane.group(step));
+      UNROLL
+      for (std::uint32_t i = 0; i < group_points; ++i) {
+        const Offset point{offset(xs[i], 0), offset(ys[i], 1), offset(zs[i], 2)};
+        const float depth = along(view.depth, point);
+        const float shrink = view.perspective ? 1 / depth : 1;
+        const float x = along(view.x, point) * shrink;
+        const float y = along(view.y, point) * shrink;
+        if ((byte >> i & 1) == 0 || !(depth > view.near && x >= 0 && x < width && y >= 0 && y < height)) continue;
+
+        const std::uint64_t word =
+            std::uint64_t{std::bit_cast<std::uint32_t>(depth)} << 32 | (lane.first_point(step) + i);
+        const float wanted = view.point_size * shrink;
+        if (wanted > 1 || view.min_point_size > 1) {
+          const auto size = static_cast<int>(std::ceil(std::min(wanted, static_cast<float>(view.max_point_size))));
+          draw_disc(x, y, std::max(size, view.min_point_size), word);
+          continue;
+        }
+        const int pixel = static_cast<int>(y) * view.width + static_cast<int>(x);
+        if (pixel != run_pixel) {
+          if (run_word != empty_pixel) lower_to(nearest + run_pixel, run_word);
+          run_pixel = pixel;
+          run_word = empty_pixel;
+        }
+        run_word = std::min(run_word, word);
+      }
+    }
+    if (run_word != empty_pixel) lower_to(nearest + run_pixel, run_word);
+  }
+
+  static constexpr ScalarType type =
+      std::is_integral_v<T> ? ScalarType::int32 : (sizeof(T) == 4 ? ScalarType::float32 : ScalarType::float64);
+};
+
+HOST_DEVICE std::uint32_t paint_of(const Paint& paint, std::uint32_t point) {
+  const auto value = [&](const ColumnView& column) {
+    const Encoding& encoding = column.encoding;
+    return stored_as<float>(encoding.type, column.key_at(point)) * static_cast<float>(encoding.scale) +
+           static_cast<float>(encoding.offset);
+  };
+  const auto byte = [](float number) { return number > 0 ? static_cast<std::uint32_t>(std::min(number, 255.0F)) : 0; };
+  const auto channel = [&](const ColumnView& column) {
+    return byte((value(column) * paint.gain + paint.bias) * 255 + 0.5F);
+  };
+
+  const ColumnView& first = paint.columns[0];
+  if (paint.kind == Paint::Kind::rgb)
+    return channel(first) | channel(paint.columns[1]) << 8 | channel(paint.columns[2]) << 16;
+  if (paint.kind == Paint::Kind::classes) return byte(value(first));
+  return std::bit_cast<std::uint32_t>(Ruler(first.encoding.type, *first.extent).fraction(first.key_at(point)));
+}
+
+struct ThrustSplatting final : Splatting {
+  using Splatting::Splatting;
+
+  template <class T>
+  void draw(const PositionView& position, const MaskView& mask, const Projection& view, std::uint64_t* nearest) {
+    const std::array origin{static_cast<T>(view.origin[0]), static_cast<T>(view.origin[1]),
+                            static_cast<T>(view.origin[2])};
+    for_each_lane(device_, mask.blocks, Splat<T>{position, mask, view, origin, nearest});
+  }
+
+  void splat(const PositionView& position, const MaskView& mask, const Projection& projection, const Paint& paint,
+             std::uint64_t* nearest, const PointImages& images) override {
+    const std::size_t pixels = std::size_t{1} * projection.width * projection.height;
+    device_.fill(nearest, 0xFF, pixels * sizeof *nearest);
+    switch (position[0].encoding.type) {
+      case ScalarType::int32: draw<std::int32_t>(position, mask, projection, nearest); break;
+      case ScalarType::float32: draw<float>(position, mask, projection, nearest); break;
+      default: draw<double>(position, mask, projection, nearest);
+    }
+    for_each_index(device_, pixels, [=] DEVICE(std::uint32_t pixel) {
+      const std::uint64_t word = nearest[pixel];
+      const auto point = static_cast<std::uint32_t>(word);
+      images.id[pixel] = point;
+      images.depth[pixel] = point == no_point ? 0 : std::bit_cast<float>(static_cast<std::uint32_t>(word >> 32));
+      images.paint[pixel] = point == no_point ? 0 : paint_of(paint, point);
+    });
+  }
+
+  void paint_points(const Paint& paint, const MaskView& mask, const ColumnView& output) override {
+    for_each_index(device_, std::uint64_t{mask.blocks} * block_groups, [=] DEVICE(std::uint32_t group) {
+      for (std::uint32_t i = 0; i < group_points; ++i) {
+        const std::uint32_t point = group * group_points + i;
+        if (mask.keeps(point)) output.at<std::uint32_t>(point) = paint_of(paint, point);
+      }
+    });
+  }
+};
+
+}  // namespace
+
+template <>
+std::unique_ptr<Splatting> make_algorithms<Splatting, this_system>(Device& device) {
+  return std::make_unique<ThrustSplatting>(device);
+}
+
+}  // namespace cloudsieve

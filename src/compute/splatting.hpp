@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+
+#include "compute/algorithms.hpp"
+#include "compute/views.hpp"
+
+namespace cloudsieve {
+
+/// Takes stored positions to pixels in floats alone. shaders/points.vert does the same arithmetic.
+struct Projection {
+  /// A stored position near the camera's target, which is subtracted before narrowing to float. For int32 columns it is
+  /// within 2^31 of every point.
+  std::array<double, 3> origin;
+  /// Each is a row of a matrix over (position - origin, 1). In perspective, x and y are then divided by the depth.
+  std::array<float, 4> x;
+  std::array<float, 4> y;
+  std::array<float, 4> depth;
+  bool perspective;
+  float near;        ///< Nothing nearer is drawn. Positive.
+  float point_size;  ///< In pixels; in perspective, at a depth of 1.
+  int min_point_size;
+  int max_point_size;
+  int width;
+  int height;
+};
+
+/// What a point puts in the colour image. The shading pass makes a colour of it.
+struct Paint {
+  enum class Kind : std::uint8_t {
+    rgb,      ///< Red, green and blue bytes, from value * gain + bias of three columns.
+    classes,  ///< The value of the first column, as an integer.
+    scalar,   ///< A float: the value's place in the first column's extent.
+  };
+  Kind kind = Kind::scalar;
+  std::array<ColumnView, 3> columns;
+  float gain = 1;
+  float bias = 0;
+};
+
+inline constexpr std::uint32_t no_point = 0xFFFF'FFFF;
+
+/// Rows run from the bottom up. Where no point is, the depth is 0 and the id is no_point.
+struct PointImages {
+  std::uint32_t* paint;
+  float* depth;
+  std::uint32_t* id;
+};
+
+class Splatting : public Algorithms {
+ public:
+  using Algorithms::Algorithms;
+
+  /// Draws every kept point. A pixel goes to the nearest, and on a tie to the first. `nearest` is a word a pixel of
+  /// working memory.
+  virtual void splat(const PositionView& position, const MaskView& mask, const Projection& projection,
+                     const Paint& paint, std::uint64_t* nearest, const PointImages& images) = 0;
+
+  /// Paints the points of `mask` into a uint32 column, for GL_POINTS.
+  virtual void paint_points(const Paint& paint, const MaskView& mask, const ColumnView& output) = 0;
+};
+
+}  // namespace cloudsieve

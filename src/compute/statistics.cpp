@@ -1,0 +1,305 @@
+#include "compute/statistics.hpp"
+
+#include "compute/lanes.hpp"
+#include "compute/moments.hpp"
+
+namespace cloudsieve {
+namespace {
+
+using Extents = Statistics::Extents;
+
+struct Join {
+  HOST_DEVICE KeyRange operator()(KeyRange a, KeyRange b) const { return a.joined(b); }
+  HOST_DEVICE Extents operator()(const Extents& a, const Extents& b) const {
+    return {a[0].joined(b[0]), a[1].joined(b[1]), a[2].joined(b[2]), a[3].joined(b[3])};
+  }
+};
+
+/// The extent of some of a lane's points, NaN and all. Thrust inlines a reduction's functor many times over, and this
+/// is most of it.
+HOST_DEVICE OUT_OF_LINE KeyRange scan_keys(const std::byte* block, ScalarType type, std::uint32_t index,
+                                           LaneBits bits) {
+  return visit_width(size_of(type), [&](auto stored) {
+    const KeyReader<decltype(stored)> reader(block, type);
+    using Word = typename decltype(reader)::Word;
+    Word low = ~Word{0};
+    Word high = 0;
+    reader.for_each(Lane{0, index}, bits, [&](Word key) {
+      low = std::min(low, key);
+      high = std::max(high, key);
+    });
+    return low <= high ? KeyRange{low, high} : KeyRange{};
+  });
+}
+
+/// The extent of those that are finite. `all_finite` is cleared if one is not.
+HOST_DEVICE KeyRange scan_extent(const ColumnView& column, Lane lane, LaneBits bits, bool& all_finite) {
+  const KeyRange finite = finite_keys(column.encoding.type);
+  KeyRange extent = scan_keys(start_of(column, lane.block), column.encoding.type, lane.index, bits);
+  if (finite.holds(extent)) return extent;
+  // The others lie at the two ends, and are rare enough to be worth a second reading.
+  all_finite = false;
+  extent = {};
+  for_each_point(lane, bits, [&](std::uint32_t point, LaneBits) {
+    if (const Key key = column.key_at(point); finite.holds(key)) extent = extent.joined({key, key});
+  });
+  return extent;
+}
+
+struct IndexBlock {
+  ColumnView column;
+  MaskView mask;
+
+  HOST_DEVICE void operator()(std::uint32_t block) const {
+    BlockRange range{.points = mask.counts[block]};
+    for (Lane lane{block, 0}; lane.index < Lane::per_block && range.points > 0; ++lane.index) {
+      range.finite = range.finite.joined(scan_extent(column, lane, load_bits(mask, lane), range.all_finite));
+    }
+    column.blocks[block] = range;
+  }
+};
+
+struct RangeOf {
+  const BlockRange* blocks;
+  HOST_DEVICE KeyRange operator()(std::uint32_t block) const { return blocks[block].finite; }
+};
+
+/// Up to four columns; an unused one has no segments.
+using Columns = std::array<ColumnView, Statistics::max_extents>;
+
+/// Keys that are certainly reached: a wholly kept block's range, and one kept point of any other block.
+struct CertainExtents {
+  Columns columns;
+  MaskView mask;
+
+  HOST_DEVICE Extents operator()(std::uint32_t block) const {
+    Extents extents;
+    const std::uint32_t count = mask.counts[block];
+    if (count == 0) return extents;
+    const auto* words = reinterpret_cast<const std::uint64_t*>(mask.bits);
+    std::uint32_t word = block * (block_points / 64);
+    while (count < block_points && words[word] == 0) ++word;
+    const std::uint32_t point = word * 64 + (count < block_points ? lowest_one(words[word]) : 0);
+    UNROLL
+    for (std::size_t i = 0; i < Statistics::max_extents; ++i) {
+      const ColumnView& column = columns[i];
+      if (column.blocks == nullptr) continue;
+      if (column.blocks[block].points == count) {
+        extents[i] = column.blocks[block].finite;
+      } else if (const Key key = column.key_at(point); finite_keys(column.encoding.type).holds(key)) {
+        extents[i] = {key, key};
+      }
+    }
+    return extents;
+  }
+};
+
+/// Reads only the blocks whose range reaches beyond what is certain.
+struct LaneExtents {
+  Columns columns;
+  MaskView mask;
+  const Extents* certain;
+
+  HOST_DEVICE Extents operator()(Lane lane) const {
+    Extents extents = *certain;
+    if (mask.counts[lane.block] == 0) return extents;
+    LaneBits bits = 0;
+    bool unused = true;
+    UNROLL
+    for (std::size_t i = 0; i < Statistics::max_extents; ++i) {
+      const ColumnView& column = columns[i];
+      if (column.segments == nullptr) continue;
+      if (column.blocks != nullptr && extents[i].holds(column.blocks[lane.block].finite)) continue;
+      if (bits == 0) bits = load_bits(mask, lane);
+      if (bits != 0) extents[i] = extents[i].joined(scan_extent(column, lane, bits, unused));
+    }
+    return extents;
+  }
+};
+
+struct BinValues {
+  ColumnView column;
+  MaskView mask;
+  const Ruler* shared_ruler;
+
+  template <class Add>
+  HOST_DEVICE void operator()(Lane lane, Add add) const {
+    const std::uint32_t count = mask.counts[lane.block];
+    if (count == 0) return;
+    const Ruler ruler = *shared_ruler;
+    const BlockRange block = column.blocks[lane.block];
+    if (block.all_finite && ruler.bin(block.finite.low) == ruler.bin(block.finite.high)) {
+      if (lane.index == 0) add(ruler.bin(block.finite.low), count);
+      return;
+    }
+    const LaneBits bits = load_bits(mask, lane);
+    read_keys(column, lane.block, [&](const auto& reader) {
+      if (!is_float(column.encoding.type)) {
+        reader.for_each(lane, bits, [&](auto key) { add(ruler.integer_bin(key), 1); });
+      } else if (!block.finite.empty()) {
+        reader.for_each(lane, bits, [&](auto key) {
+          if (is_within(key, block.finite)) add(ruler.bin(key), 1);
+        });
+      }
+    });
+  }
+};
+
+/// A radix selection: each round counts the next byte of the keys that are still candidates.
+struct Selection {
+  KeyRange candidates;
+  std::uint64_t rank;  ///< Among the candidates.
+};
+
+struct CountDigits {
+  ColumnView column;
+  MaskView mask;
+  const Selection* selection;
+  std::uint32_t shift;
+
+  template <class Add>
+  HOST_DEVICE void operator()(Lane lane, Add add) const {
+    const KeyRange candidates = selection->candidates;
+    const BlockRange block = column.blocks[lane.block];
+    if (candidates.empty() || (block.all_finite && candidates.common(block.finite).empty())) return;
+    const LaneBits bits = load_bits(mask, lane);
+    if (bits == 0) return;
+    if (block.all_finite && block.finite.low >> shift == block.finite.high >> shift) {
+      add(block.finite.low >> shift & 0xFF, count_ones(bits));
+      return;
+    }
+    read_keys(column, lane.block, [&](const auto& reader) {
+      reader.for_each(lane, bits, [&](auto key) {
+        if (is_within(key, candidates)) add(key >> shift & 0xFF, 1);
+      });
+    });
+  }
+};
+
+/// ceil(percent / 100 * count) - 1 in integers, where 7% of 100 is not 7.000000000000001.
+HOST_DEVICE std::uint64_t nearest_rank(double percent, std::uint64_t count) {
+  constexpr std::uint64_t whole = 1'000'000'000;
+  const auto parts = static_cast<std::uint64_t>(std::rint(percent * (whole / 100.0)));
+  return std::max<std::uint64_t>((parts * count + whole - 1) / whole, 1) - 1;
+}
+
+struct LaneMoments {
+  ColumnView column;
+  MaskView mask;
+  const Extents* extents;
+
+  HOST_DEVICE Moments operator()(Lane lane) const {
+    Moments moments;
+    const KeyRange extent = (*extents)[0];
+    const LaneBits bits = load_bits(mask, lane);
+    if (bits == 0 || extent.empty()) return moments;
+    const Quantiser quantiser(column.encoding.type, extent);
+    for_each_point(lane, bits, [&](std::uint32_t point, LaneBits) {
+      if (const Key key = column.key_at(point); extent.holds(key)) moments.add(quantiser.units(key));
+    });
+    return moments;
+  }
+};
+
+struct ThrustStatistics final : Statistics {
+  using Statistics::Statistics;
+
+  void index_blocks(const ColumnView& column, const MaskView& mask) override {
+    for_each_index(device_, mask.blocks, IndexBlock{column, mask});
+    reduce_indices(device_, mask.blocks, RangeOf{column.blocks}, KeyRange{}, Join{}, column.extent);
+  }
+
+  void extents(std::span<const ColumnView> columns, const MaskView& mask, Extents* result) override {
+    Columns all;
+    std::copy(columns.begin(), columns.end(), all.begin());
+    const Scratch<Extents> certain(device_.arena(), 1);
+    reduce_indices(device_, mask.blocks, CertainExtents{all, mask}, Extents{}, Join{}, certain.data());
+    reduce_lanes(device_, mask.blocks, LaneExtents{all, mask, certain.data()}, Extents{}, Join{}, result);
+  }
+
+  void summarise(const PositionView& position, const ColumnView* painted, const KeyRange* paint_limits,
+                 const MaskView& mask, Summary* summary) override {
+    const Columns columns{position[0], position[1], position[2], painted != nullptr ? *painted : ColumnView{}};
+    const Scratch<Extents> found(device_.arena(), 1);
+    extents(columns, mask, found.data());
+    run_once(device_, [columns, paint_limits, summary, found = found.data()] DEVICE {
+      Extents keys = *found;
+      if (paint_limits != nullptr) {
+        const KeyRange limited = keys[3].common(*paint_limits);
+        if (limited.low < limited.high) keys[3] = limited;
+      }
+      for (std::size_t i = 0; i < max_extents; ++i) {
+        summary->min[i] = keys[i].empty() ? 0 : value_of(columns[i].encoding, keys[i].low);
+        summary->max[i] = keys[i].empty() ? 0 : value_of(columns[i].encoding, keys[i].high);
+      }
+      summary->paint_low = summary->paint_high = 0;
+      if (keys[3].empty()) return;
+      const Ruler ruler(columns[3].encoding.type, *columns[3].extent);
+      summary->paint_low = ruler.fraction(keys[3].low);
+      summary->paint_high = ruler.fraction(keys[3].high);
+    });
+  }
+
+  void histogram(const ColumnView& column, const MaskView& mask, std::uint32_t* bins) override {
+    const Scratch<Ruler> ruler(device_.arena(), 1);
+    run_once(device_, [column, ruler = ruler.data()] DEVICE { *ruler = Ruler(column.encoding.type, *column.extent); });
+    tally_lanes(device_, mask.blocks, BinValues{column, mask, ruler.data()}, bins);
+  }
+
+  void narrow_to_percentile(const ColumnView& column, const MaskView& mask, Side side, double percent,
+                            KeyRange* range) override {
+    const ScalarType type = column.encoding.type;
+    const Selection start{number_keys(type), 0};
+    const auto selection = to_device<Selection>(device_, {&start, 1});
+    const Scratch<std::uint32_t> digits(device_.arena(), histogram_bins);
+    for (std::uint32_t round = 0; round < size_of(type); ++round) {
+      const std::uint32_t shift = 8 * (size_of(type) - 1 - round);
+      tally_lanes(device_, mask.blocks, CountDigits{column, mask, selection.data(), shift}, digits.data());
+      run_once(device_, [=, state = selection.data(), counts = digits.data()] DEVICE {
+        Selection next = *state;
+        std::uint64_t total = 0;
+        for (std::uint32_t digit = 0; digit < 256; ++digit) total += counts[digit];
+        if (total == 0) {
+          *range = state->candidates = {};
+          return;
+        }
+        if (round == 0) next.rank = nearest_rank(percent, total);
+        Key digit = 0;
+        while (next.rank >= counts[digit]) next.rank -= counts[digit++];
+        const Key low = (next.candidates.low >> shift >> 8 << 8 | digit) << shift;
+        next.candidates = next.candidates.common({low, low | ((Key{1} << shift) - 1)});
+        *state = next;
+        if (shift == 0) *range = range->common(keys_passing(type, side, low));
+      });
+    }
+  }
+
+  void narrow_to_deviations(const ColumnView& column, const MaskView& mask, Side side, double deviations,
+                            KeyRange* range) override {
+    const Scratch<Extents> found(device_.arena(), 1);
+    const Scratch<Moments> sums(device_.arena(), 1);
+    extents({&column, 1}, mask, found.data());
+    reduce_lanes(device_, mask.blocks, LaneMoments{column, mask, found.data()}, Moments{}, cuda::std::plus<>{},
+                 sums.data());
+    run_once(device_, [=, encoding = column.encoding, found = found.data(), moments = sums.data()] DEVICE {
+      const KeyRange extent = (*found)[0];
+      if (extent.empty()) {
+        *range = {};
+      } else if (extent.low == extent.high) {
+        *range = range->common(keys_passing(encoding.type, side, extent.low));
+      } else {
+        const double stored = Quantiser(encoding.type, extent).stored(moments->at(deviations));
+        *range = range->common(keys_passing(encoding, side, stored * encoding.scale + encoding.offset));
+      }
+    });
+  }
+};
+
+}  // namespace
+
+template <>
+std::unique_ptr<Statistics> make_algorithms<Statistics, this_system>(Device& device) {
+  return std::make_unique<ThrustStatistics>(device);
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <span>
+
+#include "compute/algorithms.hpp"
+#include "compute/ruler.hpp"
+#include "compute/views.hpp"
+
+namespace cloudsieve {
+
+/// What the shaders need to know of the kept points. The layout is that of the block in shaders/summary.glsl.
+struct alignas(32) Summary {
+  std::array<double, 4> min;  ///< x, y, z, and where the colour map starts, as values. Meaningless if none is kept.
+  std::array<double, 4> max;
+  float paint_low;  ///< Where the colour map starts and ends, as fractions of the field's extent.
+  float paint_high;
+  std::uint64_t kept;
+};
+
+/// Every result is exact, so none depends on the order in which points are visited.
+class Statistics : public Algorithms {
+ public:
+  using Algorithms::Algorithms;
+
+  static constexpr std::size_t max_extents = 4;
+  using Extents = std::array<KeyRange, max_extents>;
+
+  /// Fills the column's block ranges and extent from the points of `mask`.
+  virtual void index_blocks(const ColumnView& column, const MaskView& mask) = 0;
+
+  /// The least and greatest finite key of each of up to four columns, in one reduction. Of x, y and z, that is the
+  /// AABB.
+  virtual void extents(std::span<const ColumnView> columns, const MaskView& mask, Extents* result) = 0;
+
+  /// Fills `summary`, but for its count. The colour map spans the kept values of `painted` that are within
+  /// `paint_limits`; both may be null.
+  virtual void summarise(const PositionView& position, const ColumnView* painted, const KeyRange* paint_limits,
+                         const MaskView& mask, Summary* summary) = 0;
+
+  /// Counts the finite values into `histogram_bins` bins, by the Ruler of the column's extent.
+  virtual void histogram(const ColumnView& column, const MaskView& mask, std::uint32_t* bins) = 0;
+
+  /// Narrows `range` on one side to the nearest-rank percentile of the values that are not NaN.
+  virtual void narrow_to_percentile(const ColumnView& column, const MaskView& mask, Side side, double percent,
+                                    KeyRange* range) = 0;
+
+  /// Narrows `range` on one side to mean + deviations * sd of the finite values. The sd divides by n - 1, and is 0 for
+  /// one value.
+  virtual void narrow_to_deviations(const ColumnView& column, const MaskView& mask, Side side, double deviations,
+                                    KeyRange* range) = 0;
+};
+
+}  // namespace cloudsieve

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "memory/device.hpp"
+
+namespace cloudsieve {
+
+/// Why CUDA, with interop on the current OpenGL context if asked for, cannot run here.
+std::optional<std::string> obstacle_to_cuda(bool interop);
+
+std::unique_ptr<Device> open_cuda_device(Mode mode, Graphics graphics);
+
+}  // namespace cloudsieve

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "memory/device.hpp"
+
+namespace cloudsieve {
+
+std::unique_ptr<Device> open_host_device();
+
+}  // namespace cloudsieve

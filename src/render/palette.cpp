@@ -1,0 +1,66 @@
+#include "render/palette.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace cloudsieve {
+namespace {
+
+/// From lightness, chroma and hue (in degrees) in the Oklab colour space.
+Rgba from_oklch(double lightness, double chroma, double hue) {
+  const double a = chroma * std::cos(hue * std::numbers::pi / 180);
+  const double b = chroma * std::sin(hue * std::numbers::pi / 180);
+  const double l = std::pow(lightness + 0.3963378 * a + 0.2158038 * b, 3);
+  const double m = std::pow(lightness - 0.1055613 * a - 0.0638542 * b, 3);
+  const double s = std::pow(lightness - 0.0894842 * a - 1.2914855 * b, 3);
+  const auto srgb = [](double linear) {
+    linear = std::clamp(linear, 0.0, 1.0);
+    const double encoded = linear < 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
+    return static_cast<std::uint8_t>(std::lround(255 * encoded));
+  };
+  return {srgb(4.0767417 * l - 3.3077116 * m + 0.2309699 * s), srgb(-1.2684380 * l + 2.6097574 * m - 0.3413194 * s),
+          srgb(-0.0041961 * l - 0.7034186 * m + 1.7076147 * s), 255};
+}
+
+/// It starts well above black, which would vanish into the background and under the lighting.
+Palette ramp(double first_hue, double last_hue, double chroma) {
+  Palette palette;
+  for (std::size_t i = 0; i < palette.size(); ++i) {
+    const double along = static_cast<double>(i) / 255;
+    palette[i] = from_oklch(std::lerp(0.46, 0.96, along), chroma * (1 - 0.4 * std::pow(along, 6)),
+                            std::lerp(first_hue, last_hue, along));
+  }
+  return palette;
+}
+
+Palette classes() {
+  Palette palette;
+  // Steps of the golden angle keep the classes that have no standard colour apart.
+  for (std::size_t i = 0; i < palette.size(); ++i) palette[i] = from_oklch(0.74, 0.13, 137.5 * static_cast<double>(i));
+  palette[0] = {176, 182, 192, 255};   // never classified
+  palette[1] = {196, 200, 208, 255};   // unassigned
+  palette[2] = {190, 152, 104, 255};   // ground
+  palette[3] = {184, 216, 112, 255};   // low vegetation
+  palette[4] = {120, 192, 92, 255};    // medium vegetation
+  palette[5] = {62, 156, 88, 255};     // high vegetation
+  palette[6] = {232, 96, 78, 255};     // building
+  palette[7] = {236, 92, 214, 255};    // low noise
+  palette[9] = {72, 146, 226, 255};    // water
+  palette[11] = {136, 138, 150, 255};  // road
+  palette[17] = {240, 208, 104, 255};  // bridge deck
+  palette[18] = {255, 130, 232, 255};  // high noise
+  return palette;
+}
+
+}  // namespace
+
+const Palette& palette_for(const Colouring& colouring) {
+  static const Palette by_class = classes();
+  static const Palette by_height = ramp(275, 85, 0.135);
+  static const Palette by_field = ramp(290, 465, 0.17);
+  if (colouring.kind == Paint::Kind::classes) return by_class;
+  return colouring.name == "z" ? by_height : by_field;
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,154 @@
+#include "render/renderer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include "gl/driver.hpp"
+#include "render/shaders.hpp"
+
+namespace cloudsieve {
+namespace {
+
+constexpr int box_edges = 12;
+
+/// How far the cloud reaches from the camera's target towards the viewer.
+double clearance_for(const Camera& camera, const Bounds& bounds) {
+  double reach = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double back = -camera.forward()[axis];
+    reach += back * ((back > 0 ? bounds.max : bounds.min)[axis] - camera.target[axis]);
+  }
+  return std::max(reach, 0.0);
+}
+
+}  // namespace
+
+Renderer::Targets::Targets(Size size)
+    : textures(size),
+      picture(gl::make_texture(GL_RGBA8, size.width, size.height)),
+      framebuffer(gl::make_framebuffer({picture.name()})) {}
+
+Renderer::Renderer(Scene& scene)
+    : scene_(scene),
+      shade_program_(gl::make_program({{GL_COMPUTE_SHADER, shader_source({"summary.glsl", "shade.comp"})}})),
+      box_program_(gl::make_program({{GL_VERTEX_SHADER, shader_source({"summary.glsl", "box.vert"})},
+                                     {GL_FRAGMENT_SHADER, shader_source({"box.frag"})}})) {
+  if (scene.colouring().columns.empty()) scene.set_colouring("");
+}
+
+bool Renderer::draw(const Camera& camera, const Look& look, Size size, bool post_numbers) {
+  const Footprint footprint = scene_.footprint();
+  Frame frame{scene_.revision(), camera, look, size};
+  frame.camera.clearance = clearance_for(camera, footprint.bounds.value_or(Bounds{}));
+  if (frame == frame_) {
+    if (post_numbers) scene_.request_numbers();
+    return false;
+  }
+  Cloud& cloud = scene_.cloud();
+  Device& device = *cloud.engine().device;
+  if (!targets_ || size != targets_->textures.size) targets_.emplace(size);
+  const bool by_splat = look.raster == Raster::splat;
+  if (by_splat && !targets_->splat) targets_->splat.emplace(device, size);
+  if (!by_splat && !targets_->points) targets_->points.emplace(targets_->textures);
+
+  projection_ = project(frame.camera, size, scene_.stack().schema(), footprint, look.point_scale);
+  {
+    const Mapping mapping(device);
+    scene_.evaluate();
+    if (post_numbers) scene_.request_numbers();
+    if (by_splat) {
+      targets_->splat->compute(cloud.engine(), cloud.position(scene_.stack().schema()), scene_.stack().mask().view(),
+                               projection_, paint_for(cloud, scene_.colouring()));
+    } else {
+      targets_->points->compute(scene_);
+    }
+  }
+  by_splat ? targets_->splat->draw(targets_->textures) : targets_->points->draw(scene_, projection_);
+  frame_ = frame;
+  shade(scene_.results_vbo());
+  return true;
+}
+
+void Renderer::shade(GLuint summary_vbo) {
+  const Palette& palette = palette_for(scene_.colouring());
+  if (std::exchange(palette_, &palette) != &palette) {
+    glTextureSubImage2D(palette_texture_.name(), 0, 0, 0, palette.size(), 1, GL_RGBA, GL_UNSIGNED_BYTE, palette.data());
+  }
+  const auto& [revision, camera, look, size] = frame_;
+  glBindBufferRange(GL_UNIFORM_BUFFER, 0, summary_vbo, 0, sizeof(Summary));
+  glBindTextureUnit(0, textures().paint.name());
+  glBindTextureUnit(1, textures().depth.name());
+  glBindTextureUnit(2, palette_texture_.name());
+  glBindImageTexture(0, targets_->picture.name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
+  glUseProgram(shade_program_.name());
+  glUniform1i(0, static_cast<GLint>(scene_.colouring().kind));
+  glUniform1f(1, look.eye_dome);
+  glUniform1i(2, 1 + size.height / 1400);
+  const auto length = static_cast<float>(camera.pixel_length(size, 1));
+  glUniform2f(3, camera.perspective ? length : 0, camera.perspective ? 0 : length);
+  glDispatchCompute((size.width + 15) / 16, (size.height + 7) / 8, 1);
+  glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT);
+  if (look.box) draw_box();
+}
+
+void Renderer::draw_box() const {
+  const auto& [revision, camera, look, size] = frame_;
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer());
+  glViewport(0, 0, size.width, size.height);
+  glUseProgram(box_program_.name());
+  glUniform3d(0, camera.target.x, camera.target.y, camera.target.z);
+  GLint location = 1;
+  for (const glm::vec4 row : camera.rows(size, camera.target)) glUniform4f(location++, row.x, row.y, row.z, row.w);
+  glUniform2f(4, size.width, size.height);
+  glUniform1f(5, static_cast<float>(camera.near()));
+  glUniform1i(6, camera.perspective ? 1 : 0);
+  glUniform1f(7, std::max(1.25F, static_cast<float>(size.height) / 720));
+  glEnable(GL_BLEND);
+  glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+  glBindVertexArray(no_vertices_.name());
+  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, box_edges);
+  glDisable(GL_BLEND);
+}
+
+Image Renderer::read() const {
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer());
+  Image image = read_framebuffer(frame_.size);
+  gl::check_errors();
+  return image;
+}
+
+std::optional<Pick> Renderer::pick(glm::ivec2 pixel, int radius) const {
+  const glm::ivec2 first = glm::max(pixel - radius, 0);
+  const glm::ivec2 count = glm::min(pixel + radius + 1, {frame_.size.width, frame_.size.height}) - first;
+  if (count.x <= 0 || count.y <= 0) return std::nullopt;
+  std::vector<std::uint32_t> ids(count.x * count.y);
+  std::vector<float> depths(ids.size());
+  const auto read_into = [&](const gl::Handle& texture, GLenum format, GLenum type, void* values) {
+    glGetTextureSubImage(texture.name(), 0, first.x, first.y, 0, count.x, count.y, 1, format, type,
+                         static_cast<GLsizei>(4 * ids.size()), values);
+  };
+  read_into(textures().id, GL_RED_INTEGER, GL_UNSIGNED_INT, ids.data());
+  read_into(textures().depth, GL_RED, GL_FLOAT, depths.data());
+
+  std::optional<Pick> best;
+  int best_distance = 0;
+  for (int i = 0; i < count.x * count.y; ++i) {
+    const glm::ivec2 step = first + glm::ivec2(i % count.x, i / count.x) - pixel;
+    const int distance = step.x * step.x + step.y * step.y;
+    if (ids[i] == no_point || (best && distance >= best_distance)) continue;
+    best = {ids[i], depths[i] - frame_.camera.target_depth()};
+    best_distance = distance;
+  }
+  return best;
+}
+
+Camera frame_view(Scene& scene, const std::optional<Bounds>& bounds, View view, Size size) {
+  Camera camera;
+  camera.look(view);
+  camera.fit(bounds.value_or(scene.footprint().bounds.value_or(Bounds{})), size);
+  return camera;
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <optional>
+
+#include "render/image.hpp"
+#include "render/palette.hpp"
+#include "render/point_passes.hpp"
+
+namespace cloudsieve {
+
+enum class Raster : std::uint8_t { splat, points };
+
+struct Look {
+  Raster raster = Raster::splat;
+  bool box = true;
+  float point_scale = 1;  ///< 1 just closes the surface.
+  float eye_dome = 1;     ///< 0 is unlit.
+
+  bool operator==(const Look&) const = default;
+};
+
+/// What is under a pixel.
+struct Pick {
+  std::uint32_t point;  ///< Its place in the cloud.
+  double ahead;         ///< How far beyond the camera's target it lies.
+};
+
+/// Draws one scene into a picture of its own.
+class Renderer {
+ public:
+  explicit Renderer(Scene& scene);
+
+  /// A whole frame: map, filter, box, histograms, draw, shade. It reads nothing back and waits for nothing; with
+  /// `post_numbers` it starts the panel's one small copy. Returns false, having done no work, if nothing has changed.
+  bool draw(const Camera& camera, const Look& look, Size size, bool post_numbers = false);
+
+  /// The last part of draw(): the picture, from the point images and a buffer that starts with a Summary.
+  void shade(GLuint summary_vbo);
+  [[nodiscard]] const PointTextures& textures() const { return targets_->textures; }
+  [[nodiscard]] const Projection& projection() const { return projection_; }
+  [[nodiscard]] GLuint framebuffer() const { return targets_->framebuffer.name(); }
+
+  /// These wait for OpenGL.
+  [[nodiscard]] Image read() const;
+  /// The drawn point nearest to `pixel`, within `radius` pixels each way.
+  [[nodiscard]] std::optional<Pick> pick(glm::ivec2 pixel, int radius) const;
+
+ private:
+  struct Frame {
+    std::uint64_t revision = 0;
+    Camera camera;
+    Look look;
+    Size size;
+
+    bool operator==(const Frame&) const = default;
+  };
+  /// What depends on the picture's size.
+  struct Targets {
+    explicit Targets(Size size);
+
+    PointTextures textures;
+    gl::Handle picture;
+    gl::Handle framebuffer;
+    std::optional<SplatPass> splat;
+    std::optional<PointsPass> points;
+  };
+
+  void draw_box() const;
+
+  Scene& scene_;
+  Frame frame_;
+  Projection projection_{};
+  std::optional<Targets> targets_;
+  gl::Handle shade_program_;
+  gl::Handle box_program_;
+  gl::Handle no_vertices_ = gl::make_vertex_array();
+  gl::Handle palette_texture_ = gl::make_texture(GL_RGBA8, 256, 1);
+  const Palette* palette_ = nullptr;
+};
+
+/// A camera that shows the box from one side; the scene's whole cloud where there is no box.
+Camera frame_view(Scene& scene, const std::optional<Bounds>& bounds, View view, Size size);
+
+}  // namespace cloudsieve

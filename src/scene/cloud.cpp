@@ -1,0 +1,248 @@
+#include "scene/cloud.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "cloud/error.hpp"
+
+namespace cloudsieve {
+namespace {
+
+std::uint64_t points_of(const Source& source) {
+  const auto* sample = std::get_if<Sample>(&source);
+  return sample != nullptr ? sample->points : std::get<Table>(source).size;
+}
+
+bool is_drawable_position(std::span<const Column> columns) {
+  const ScalarType type = columns[0].field.encoding.type;
+  return (type == ScalarType::int32 || is_float(type)) && columns[1].field.encoding.type == type &&
+         columns[2].field.encoding.type == type;
+}
+
+Column as_doubles(const Column& column) {
+  Column wide({column.field.name, {ScalarType::float64}}, column.size());
+  for (std::size_t point = 0; point < column.size(); ++point) wide.stored<double>()[point] = column.value(point);
+  return wide;
+}
+
+}  // namespace
+
+Cloud::Cloud(Engine& engine, Source source, CloudOptions options)
+    : engine_(engine),
+      layout_{points_of(source), options.segment_shift},
+      order_(options.order),
+      live_(*engine.device, layout_) {
+  Device& device = *engine.device;
+  const Mapping mapping(device);
+  if (const auto* sample = std::get_if<Sample>(&source)) {
+    generate(*sample);
+  } else {
+    take(std::get<Table>(std::move(source)));
+  }
+  engine.masking->keep_finite(position(schema_), layout_.points, live_.overwrite());
+  index_columns();
+  if (order_ == Order::spatial) sort_spatially();
+
+  const Scratch<std::uint64_t> count(device.arena(), 1);
+  engine.masking->count(live_.view(), count.data());
+  finite_points_ = device.download(count.data());
+  device.arena().trim();
+}
+
+void Cloud::take(Table table) {
+  for (const Column& column : table.columns) schema_.columns.push_back(std::make_shared<ResidentColumn>(column));
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    schema_.position[axis] = is_drawable_position(table.columns)
+                                 ? schema_.columns[axis]
+                                 : std::make_shared<ResidentColumn>(as_doubles(table.columns[axis]));
+    upload(*schema_.position[axis]);
+  }
+  header_ = std::move(table);
+  header_.columns.clear();
+}
+
+void Cloud::generate(Sample sample) {
+  header_ = {.name = "sample", .size = sample.points, .colour = ColourFields{}};
+  std::array<ColumnView, sample_field_count> views;
+  for (const Field& field : sample_fields()) {
+    auto column = std::make_shared<ResidentColumn>(field);
+    column->allocate(*engine_.device, layout_);
+    views[schema_.columns.size()] = column->overwrite();
+    schema_.columns.push_back(std::move(column));
+  }
+  std::copy_n(schema_.columns.begin(), 3, schema_.position.begin());
+  engine_.sampling->generate(views, sample.points, sample.seed);
+}
+
+void Cloud::upload(ResidentColumn& column) {
+  Device& device = *engine_.device;
+  if (order_ == Order::file && !device.is_gpu()) {
+    column.borrow(device, layout_);
+    return;
+  }
+  // A column that runs out of memory half way must not pass for resident.
+  ResidentColumn loaded(*column.source());
+  loaded.allocate(device, layout_);
+  const std::size_t width = size_of(column.field().encoding.type);
+  for (std::uint32_t segment = 0; segment < layout_.segments(); ++segment) {
+    device.copy(loaded.segment(segment).data(), column.source()->data() + layout_.first_of(segment) * width,
+                layout_.points_in(segment) * width);
+  }
+  if (source_index_) gather(loaded, *source_index_);
+  column = std::move(loaded);
+}
+
+ColumnView Cloud::view(ResidentColumn& column) {
+  if (!column.is_resident()) {
+    upload(column);
+    engine_.statistics->index_blocks(column.view(), live_.view());
+  }
+  return column.view();
+}
+
+PositionView Cloud::position(const Schema& schema) {
+  return {view(*schema.position[0]), view(*schema.position[1]), view(*schema.position[2])};
+}
+
+void Cloud::sort_spatially() {
+  auto places = std::make_shared<ResidentColumn>(Field{"source index", {ScalarType::uint32}});
+  places->allocate(*engine_.device, layout_);
+  for (std::uint32_t segment = 0; segment < layout_.segments(); ++segment) {
+    engine_.arranging->spatial_order(position(schema_), live_.view(), layout_, segment,
+                                     places->segment(segment).data<std::uint32_t>());
+  }
+  for (const ColumnPtr& column : resident_columns()) gather(*column, *places);
+  source_index_ = std::move(places);
+  engine_.masking->keep_finite(position(schema_), layout_.points, live_.overwrite());
+  index_columns();
+}
+
+void Cloud::permute(ResidentColumn& column, std::uint32_t segment, const std::uint32_t* places, Move move,
+                    std::byte* spare) {
+  engine_.arranging->permute(column.overwrite(), layout_, segment, places, move, spare);
+  engine_.device->copy(column.segment(segment).data(), spare,
+                       layout_.points_in(segment) * size_of(column.field().encoding.type));
+}
+
+void Cloud::gather(ResidentColumn& column, ResidentColumn& places) {
+  const Scratch<std::byte> spare(engine_.device->arena(), layout_.points_in(0) * size_of(column.field().encoding.type));
+  for (std::uint32_t segment = 0; segment < layout_.segments(); ++segment) {
+    permute(column, segment, places.segment(segment).data<std::uint32_t>(), Move::gather, spare.data());
+  }
+}
+
+std::vector<ColumnPtr> Cloud::resident_columns() const {
+  std::vector<ColumnPtr> columns = schema_.all();
+  std::erase_if(columns, [](const ColumnPtr& column) { return !column->is_resident(); });
+  return columns;
+}
+
+void Cloud::index_columns() {
+  for (const ColumnPtr& column : resident_columns()) engine_.statistics->index_blocks(column->view(), live_.view());
+}
+
+void Cloud::partition(const Mask& kept, Move move) {
+  Device& device = *engine_.device;
+  std::vector<ColumnPtr> columns = resident_columns();
+  columns.push_back(source_index_);
+  // All memory is taken before anything moves, so that running out leaves the cloud as it was.
+  const Scratch<std::uint32_t> places(device.arena(), layout_.points_in(0));
+  const Scratch<std::uint64_t> moved(device.arena(), layout_.points_in(0));
+  for (std::uint32_t segment = 0; segment < layout_.segments(); ++segment) {
+    engine_.arranging->partition_places(kept.view(), layout_, segment, places.data());
+    for (const ColumnPtr& column : columns) {
+      permute(*column, segment, places.data(), move, reinterpret_cast<std::byte*>(moved.data()));
+    }
+  }
+}
+
+Cloud::Applied Cloud::apply(const Mask& kept) {
+  if (!source_index_) throw std::logic_error("Apply needs a cloud in spatial order");
+  Device& device = *engine_.device;
+  const Mapping mapping(device);
+  Applied applied{Mask(device, layout_), Mask(device, layout_)};
+  const PointTest copy{.output = applied.kept.overwrite()};
+  engine_.masking->filter(kept.view(), {&copy, 1});
+  engine_.arranging->partition_mask(kept.view(), layout_, applied.live.overwrite());
+  partition(kept, Move::scatter);
+  std::swap(live_, applied.live);
+  index_columns();
+  device.arena().trim();
+  return applied;
+}
+
+void Cloud::undo(Applied& applied) {
+  const Mapping mapping(*engine_.device);
+  partition(applied.kept, Move::gather);
+  live_ = std::move(applied.live);
+  index_columns();
+  engine_.device->arena().trim();
+}
+
+Footprint Cloud::measure(const Schema& schema) {
+  Device& device = *engine_.device;
+  const Mapping mapping(device);
+  const PositionView axes = position(schema);
+  Bounds bounds;
+  std::array<std::vector<BlockRange>, 3> blocks;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const KeyRange extent = device.download(axes[axis].extent);
+    if (extent.empty()) return {};
+    bounds.min[axis] = value_of(axes[axis].encoding, extent.low);
+    bounds.max[axis] = value_of(axes[axis].encoding, extent.high);
+    blocks[axis].resize(layout_.blocks());
+    device.download(blocks[axis].data(), axes[axis].blocks, blocks[axis].size() * sizeof(BlockRange));
+  }
+  // A scan is a surface, which covers about the largest face of each block's box.
+  std::vector<double> spacings;
+  for (std::uint32_t block = 0; block < layout_.blocks(); ++block) {
+    const double points = blocks[0][block].points;
+    if (points == 0) continue;
+    std::array<double, 3> sides{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const KeyRange keys = blocks[axis][block].finite;
+      sides[axis] = value_of(axes[axis].encoding, keys.high) - value_of(axes[axis].encoding, keys.low);
+    }
+    std::ranges::sort(sides);
+    spacings.push_back(std::max(std::sqrt(sides[2]) * std::sqrt(sides[1] / points), sides[2] / points));
+  }
+  const auto median = spacings.begin() + std::ssize(spacings) / 2;
+  std::ranges::nth_element(spacings, median);
+  return {bounds, *median};
+}
+
+std::vector<std::uint8_t> Cloud::in_file_order(const Mask& mask) {
+  Device& device = *engine_.device;
+  const Mapping mapping(device);
+  std::vector<std::uint8_t> bits((layout_.points + 7) / 8);
+  if (!source_index_) {
+    device.download(bits.data(), mask.view().bits, bits.size());
+    return bits;
+  }
+  const Scratch<std::uint8_t> ordered(device.arena(), std::size_t{layout_.blocks()} * block_groups);
+  engine_.arranging->mask_in_file_order(mask.view(), source_index_->view(), ordered.data());
+  device.download(bits.data(), ordered.data(), bits.size());
+  return bits;
+}
+
+Column Cloud::download(ResidentColumn& column) {
+  if (column.source()) return *column.source();
+  Device& device = *engine_.device;
+  const Mapping mapping(device);
+  Column result(column.field(), layout_.points);
+  const std::size_t width = size_of(column.field().encoding.type);
+  for (std::uint32_t segment = 0; segment < layout_.segments(); ++segment) {
+    const std::size_t bytes = layout_.points_in(segment) * width;
+    const Scratch<std::byte> ordered(device.arena(), source_index_ ? bytes : 0);
+    if (source_index_) {
+      engine_.arranging->permute(column.view(), layout_, segment, source_index_->segment(segment).data<std::uint32_t>(),
+                                 Move::scatter, ordered.data());
+    }
+    device.download(result.data() + layout_.first_of(segment) * width,
+                    source_index_ ? ordered.data() : column.segment(segment).data(), bytes);
+  }
+  return result;
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "cloud/bounds.hpp"
+#include "compute/engine.hpp"
+#include "scene/mask.hpp"
+#include "scene/resident_column.hpp"
+#include "scene/source.hpp"
+
+namespace cloudsieve {
+
+enum class Order : std::uint8_t {
+  spatial,  ///< Along a Morton curve within each segment, so that blocks are compact. For drawing and for Apply.
+  file,     ///< As read: nothing is sorted, and the CPU copies nothing.
+};
+
+struct CloudOptions {
+  Order order = Order::spatial;
+  std::uint32_t segment_shift = Layout{}.segment_shift;  ///< At least 11, for one block.
+};
+
+/// Where a cloud lies and how dense it is, for framing it and sizing its points.
+struct Footprint {
+  std::optional<Bounds> bounds;
+  double spacing = 0;  ///< A typical distance between neighbours.
+};
+
+/// Points resident on a device. A field goes there when it is first used. Methods that return a view must be called
+/// within a Mapping.
+class Cloud {
+ public:
+  Cloud(Engine& engine, Source source, CloudOptions options = {});
+
+  [[nodiscard]] Engine& engine() const { return engine_; }
+  [[nodiscard]] Layout layout() const { return layout_; }
+  /// What is known of the source. Its columns are not here but in the schema.
+  [[nodiscard]] const Table& header() const { return header_; }
+  [[nodiscard]] const Schema& schema() const { return schema_; }
+  [[nodiscard]] std::uint64_t finite_points() const { return finite_points_; }
+  /// The points that have a finite position and that no Apply has dropped.
+  [[nodiscard]] Mask& live() { return live_; }
+
+  ColumnView view(ResidentColumn& column);
+  PositionView position(const Schema& schema);
+  /// Waits for the device.
+  Footprint measure(const Schema& schema);
+
+  /// What undo() needs.
+  struct Applied {
+    Mask kept;
+    Mask live;
+  };
+  /// Moves the points of `kept` to the front of each segment, in place and in order, and makes them the live ones.
+  Applied apply(const Mask& kept);
+  /// Reverses the latest apply() that still stands.
+  void undo(Applied& applied);
+
+  /// One bit for each point of the source, in file order. Waits for the device.
+  std::vector<std::uint8_t> in_file_order(const Mask& mask);
+  /// The column's numbers in file order. Waits for the device.
+  Column download(ResidentColumn& column);
+
+ private:
+  void take(Table table);
+  void generate(Sample sample);
+  void upload(ResidentColumn& column);
+  void sort_spatially();
+  void permute(ResidentColumn& column, std::uint32_t segment, const std::uint32_t* places, Move move, std::byte* spare);
+  void gather(ResidentColumn& column, ResidentColumn& places);
+  void partition(const Mask& kept, Move move);
+  void index_columns();
+  [[nodiscard]] std::vector<ColumnPtr> resident_columns() const;
+
+  Engine& engine_;
+  Layout layout_;
+  Order order_;
+  Table header_;
+  Schema schema_;
+  Mask live_;
+  ColumnPtr source_index_;  ///< Each point's place in the file; null while that is its place here.
+  std::uint64_t finite_points_ = 0;
+};
+
+}  // namespace cloudsieve

@@ -1,0 +1,30 @@
+#include "scene/value_text.hpp"
+
+#include <fmt/format.h>
+
+#include "recipe/number.hpp"
+
+namespace cloudsieve {
+
+std::string value_text(const Encoding& encoding, Key key) {
+  if (encoding.type == ScalarType::float32) return fmt::to_string(float_of(key));
+  if (!encoding.is_scaled()) return to_text(stored_as<Number>(encoding.type, key));
+  // 849497.9 rather than 849497.9000000001, where both mean the same grid point.
+  const double value = value_of(encoding, key);
+  const std::string brief = fmt::format("{:.15g}", value);
+  return std::abs(parse_number(brief).value_or(0) - value) < 5e-5 * encoding.scale ? brief : fmt::to_string(value);
+}
+
+std::string rounded_text(double value, double span) {
+  if (!(span > 1e-9 && span < 1e15)) return fmt::format("{:.9g}", value);
+  return fmt::format("{:.{}f}", value, std::max(3 - static_cast<int>(std::floor(std::log10(span))), 0));
+}
+
+std::string size_text(const Bounds& bounds) {
+  const auto side = [&](std::size_t axis) { return bounds.max[axis] - bounds.min[axis]; };
+  const double span = std::max({side(0), side(1), side(2)}) / 100;
+  return fmt::format("{} × {} × {}", rounded_text(side(0), span), rounded_text(side(1), span),
+                     rounded_text(side(2), span));
+}
+
+}  // namespace cloudsieve

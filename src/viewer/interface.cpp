@@ -1,0 +1,94 @@
+#include "viewer/interface.hpp"
+
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
+
+// The fonts come from a package, and go into the program so that it runs from anywhere.
+#define EMBED_FONT(symbol, file)                                                                              \
+  asm(".pushsection .rodata\n" #symbol ": .incbin \"" FONT_DIR "/" file "\"\n" #symbol "_end:\n.popsection"); \
+  extern "C" char symbol[], symbol##_end[]  // NOLINT(bugprone-macro-parentheses): a declarator
+EMBED_FONT(regular_ttf, "Ubuntu-R.ttf");
+EMBED_FONT(medium_ttf, "Ubuntu-M.ttf");
+
+namespace cloudsieve {
+namespace {
+
+void add_font(char* start, const char* end) {
+  ImFontConfig config;
+  config.FontDataOwnedByAtlas = false;
+  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(start, static_cast<int>(end - start), 0, &config);
+}
+
+void set_theme(float scale) {
+  ImGuiStyle& style = ImGui::GetStyle();
+  style.FontSizeBase = 15;
+  style.WindowPadding = {14, 12};
+  style.FramePadding = {8, 5};
+  style.ItemSpacing = {8, 7};
+  style.WindowBorderSize = 0;
+  style.ChildBorderSize = 0;
+  style.FrameRounding = style.GrabRounding = 4;
+  style.ChildRounding = style.PopupRounding = 6;
+  style.ScrollbarSize = 10;
+  style.GrabMinSize = 8;
+  style.DisabledAlpha = 0.4F;
+  style.ScaleAllSizes(scale);
+  style.FontScaleDpi = scale;
+
+  const auto paint = [&](ImU32 colour, std::initializer_list<ImGuiCol> parts) {
+    for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);
+  };
+  paint(colours::panel, {ImGuiCol_WindowBg});
+  paint(colours::card, {ImGuiCol_PopupBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
+  paint(colours::well, {ImGuiCol_FrameBg, ImGuiCol_FrameBgActive});
+  paint(colours::control, {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_Border, ImGuiCol_Separator,
+                           ImGuiCol_FrameBgHovered, ImGuiCol_ScrollbarGrab});
+  paint(colours::hover, {ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive, ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive,
+                         ImGuiCol_TextSelectedBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+  paint(colours::text, {ImGuiCol_Text});
+  paint(colours::quiet, {ImGuiCol_TextDisabled});
+  paint(colours::kept, {ImGuiCol_CheckMark, ImGuiCol_PlotHistogram, ImGuiCol_NavCursor});
+  paint(0, {ImGuiCol_ScrollbarBg, ImGuiCol_ChildBg});
+  paint(IM_COL32(0, 0, 0, 130), {ImGuiCol_ModalWindowDimBg});
+}
+
+}  // namespace
+
+Interface::Interface(const gl::Window& window) {
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  add_font(regular_ttf, regular_ttf_end);
+  add_font(medium_ttf, medium_ttf_end);
+  ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
+  ImGui_ImplOpenGL3_Init("#version 450 core");
+  set_theme(ImGui_ImplGlfw_GetContentScaleForWindow(window.handle()));
+}
+
+Interface::~Interface() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+}
+
+void Interface::begin_frame() {
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  ImGui::NewFrame();
+}
+
+void Interface::end_frame() {
+  ImGui::Render();
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+bool Interface::has_input() {
+  const ImGuiContext& context = *ImGui::GetCurrentContext();
+  return !context.InputEventsTrail.empty() || !context.InputEventsQueue.empty();
+}
+
+ImFont* bold_font() { return ImGui::GetIO().Fonts->Fonts[1]; }
+
+float dp(float length) { return length * ImGui::GetStyle().FontScaleDpi; }
+
+}  // namespace cloudsieve

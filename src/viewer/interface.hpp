@@ -1,0 +1,43 @@
+#pragma once
+
+#include <imgui.h>
+
+#include "gl/window.hpp"
+
+namespace cloudsieve {
+
+namespace colours {
+inline constexpr ImU32 panel = IM_COL32(24, 27, 34, 255);
+inline constexpr ImU32 card = IM_COL32(33, 37, 47, 255);
+inline constexpr ImU32 well = IM_COL32(19, 22, 28, 255);
+inline constexpr ImU32 control = IM_COL32(46, 52, 66, 255);
+inline constexpr ImU32 hover = IM_COL32(61, 69, 87, 255);
+inline constexpr ImU32 text = IM_COL32(228, 232, 240, 255);
+inline constexpr ImU32 quiet = IM_COL32(142, 151, 170, 255);
+inline constexpr ImU32 kept = IM_COL32(86, 196, 190, 255);
+inline constexpr ImU32 dropped = IM_COL32(72, 80, 100, 255);
+inline constexpr ImU32 accent = IM_COL32(255, 194, 71, 255);  ///< The box's amber.
+inline constexpr ImU32 problem = IM_COL32(255, 122, 112, 255);
+}  // namespace colours
+
+/// Dear ImGui on a window, in cloudsieve's theme.
+class Interface {
+ public:
+  explicit Interface(const gl::Window& window);
+  ~Interface();
+  Interface(const Interface&) = delete;
+  Interface& operator=(const Interface&) = delete;
+
+  static void begin_frame();
+  /// Draws into the bound framebuffer.
+  static void end_frame();
+  /// Whether this frame had any input, or some is still queued.
+  static bool has_input();
+};
+
+ImFont* bold_font();
+
+/// A length given for a screen of ordinary density, in the window's units.
+float dp(float length);
+
+}  // namespace cloudsieve

@@ -221,6 +221,17 @@ TEST(Laz, ChunksAreCheckedAndFoundWithoutTheirTable) {
   }
 }
 
+TEST(Laz, ErasedBytesNeverCrashTheDecoder) {
+  for (const int format : {3, 8}) {
+    const std::string laz = compressed(LasFile{4, format, 2}.add_random(20));
+    int refused = 0;
+    for (std::size_t place = number_at<uint32_t>(laz, 96); place + 16 < laz.size() && refused < 150; ++place) {
+      refused += load_error("a.laz", patched(laz, place, std::array{-1L, -1L})) != "no error" ? 1 : 0;
+    }
+    EXPECT_EQ(refused, 150);
+  }
+}
+
 TEST(Laz, OtherWritersHabitsAreRead) {
   const LasFile file = LasFile{2, 4}.add_random(100);
   const std::string laz = compressed(file);

@@ -110,7 +110,8 @@ TEST(Writing, CsvHasTheDigitsOfTheSource) {
 TEST(Writing, NamesStayText) {
   Table table = load("a.xyz", "1 2 3\n");
   const std::vector<std::string> names{"=1+1", "a\nend_header", "a end_header", "end_header", "_",
-                                       "rgb",  "say \"1,2\"",   "it's\\",       "höhe",       std::string(400, 'n')};
+                                       "rgb",  "say \"1,2\"",   "it's\\",       "höhe",       std::string(400, 'n'),
+                                       "\t"};
   for (const std::string& name : names)
     table.add({name, {ScalarType::uint32}}).stored<std::uint32_t>()[0] = table.columns.size();
   for (const char* name : output_names) {

@@ -173,14 +173,26 @@ std::optional<std::uint32_t> Compression::stated_points(std::string_view chunk) 
   return load<std::uint32_t>(&chunk[record_size_]);
 }
 
+// LASzip trusts the sizes of the layers. It also reads outside its tables if a coded stream starts with the one value
+// that lies outside the coder's range, as in erased flash memory.
+bool Compression::is_safe_for_laszip(std::string_view chunk) const {
+  const auto starts_in_range = [&](std::size_t start, std::size_t size) {
+    return start <= chunk.size() && chunk.substr(start, std::min<std::size_t>(size, 4)) != "\xFF\xFF\xFF\xFF";
+  };
+  // After its first record, a chunk has one stream, or else its count, the size of each layer, and the layers.
+  if (layers_ == 0) return starts_in_range(record_size_, 4);
+  std::uint64_t start = record_size_ + 4 + 4 * layers_;
+  for (std::size_t i = 0; i < layers_ && start <= chunk.size(); ++i) {
+    const auto size = load<std::uint32_t>(&chunk[record_size_ + 4 + 4 * i]);
+    if (!starts_in_range(start, size)) return false;
+    start += size;
+  }
+  return start <= chunk.size();
+}
+
 std::optional<std::size_t> Compression::decode(std::string_view chunk, std::uint32_t count,
                                                const std::function<void(const char*, std::size_t)>& take) const {
-  // A layered chunk is its first record, its count, the size of each layer, and the layers. LASzip trusts the sizes.
-  std::uint64_t layered_size = record_size_ + 4 + 4 * layers_;
-  for (std::size_t i = 0; i < layers_; ++i) {
-    if (layered_size <= chunk.size()) layered_size += load<std::uint32_t>(&chunk[record_size_ + 4 + 4 * i]);
-    if (layered_size > chunk.size()) return std::nullopt;
-  }
+  if (!is_safe_for_laszip(chunk)) return std::nullopt;
 
   // LASzip reads only whole files, so the chunk becomes one. A table offset that points at itself means "no table".
   Header header = blank_header(4);

@@ -28,6 +28,8 @@ class Compression {
                                     const std::function<void(const char* records, std::size_t count)>& take) const;
 
  private:
+  [[nodiscard]] bool is_safe_for_laszip(std::string_view chunk) const;
+
   std::string vlr_;
   int point_format_;
   std::size_t record_size_;

@@ -14,8 +14,7 @@ namespace {
 
 constexpr std::size_t longest_number = 32;
 
-std::string header_cell(const std::string& name) {
-  std::string text(trimmed(printable(name)));
+std::string header_cell(std::string text) {
   if (text.find_first_of("=+-@") == 0) text.insert(0, 1, '\'');  // Or a spreadsheet would run it.
   if (text.find_first_of(",;|\"") == text.npos) return text;
   std::string cell(1, '"');
@@ -51,7 +50,9 @@ class CsvWriter final : public Writer {
       cells_.push_back({transfer.column, decimal_unit(request.table.columns[transfer.column].field.encoding)});
       // Most readers of CSV do not tell names apart by their case.
       const std::string& name = transfer.slot.field.name;
-      const std::string unique = name + names.claim(lower_case(name)).substr(name.size());
+      std::string unique(trimmed(printable(name)));
+      if (unique.empty()) unique = fmt::format("column_{}", cells_.size());
+      unique += names.claim(lower_case(unique)).substr(unique.size());
       if (unique != name)
         request.warnings.push_back(fmt::format("the field {} was written as {}", excerpt(name), excerpt(unique)));
       header += header_cell(unique) + ',';

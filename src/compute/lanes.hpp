@@ -110,9 +110,11 @@ HOST_DEVICE bool is_within(Word key, KeyRange range) {
   return static_cast<Word>(key - static_cast<Word>(range.low)) <= static_cast<Word>(range.high - range.low);
 }
 
-/// Brings a mask's counts up to date with its bits.
-inline void count_blocks(Device& device, const MaskView& mask) {
-  for_each_index(device, mask.blocks, [mask] HOST_DEVICE(std::uint32_t block) {
+/// Not a lambda: nvcc's wrapper for one in an inline function calls a null pointer when two files use it.
+struct CountBlock {
+  MaskView mask;
+
+  HOST_DEVICE void operator()(std::uint32_t block) const {
     constexpr std::uint32_t loads = block_groups / sizeof(Group<std::uint64_t>);
     const auto* words = reinterpret_cast<const Group<std::uint64_t>*>(mask.bits) + std::size_t{block} * loads;
     int count = 0;
@@ -120,7 +122,10 @@ inline void count_blocks(Device& device, const MaskView& mask) {
       for (const std::uint64_t word : load(words + i)) count += count_ones(word);
     }
     mask.counts[block] = count;
-  });
-}
+  }
+};
+
+/// Brings a mask's counts up to date with its bits.
+inline void count_blocks(Device& device, const MaskView& mask) { for_each_index(device, mask.blocks, CountBlock{mask}); }
 
 }  // namespace cloudsieve::inline SYSTEM_NAMESPACE

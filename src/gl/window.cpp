@@ -1,6 +1,7 @@
 #include "gl/window.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "cloud/error.hpp"
 #include "gl/driver.hpp"
@@ -17,6 +18,8 @@ const char* last_error() {
 }  // namespace
 
 Window::Library::Library() {
+  // Otherwise the search for Wayland prints an error on its way to X11.
+  if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
   if (glfwInit() == GLFW_FALSE) {
     throw Error("cannot open a window ({}); `cloudsieve render` draws without one", last_error());
   }

@@ -1,0 +1,126 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "support/files.hpp"
+#include "support/modes.hpp"
+#include "support/program.hpp"
+
+namespace cloudsieve {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+json run_json(const std::string& arguments) {
+  const Outcome outcome = run_program(arguments + " --json");
+  EXPECT_EQ(outcome.status, 0) << arguments << "\n" << outcome.error;
+  return json::parse(outcome.out);
+}
+
+void expect_failure(const std::string& arguments, int status, const std::string& message) {
+  const Outcome outcome = run_program(arguments);
+  EXPECT_EQ(outcome.status, status) << arguments;
+  EXPECT_THAT(outcome.error, HasSubstr(message)) << arguments;
+  EXPECT_EQ(outcome.out, "") << arguments;
+}
+
+class CommandLine : public InEachMode {
+ protected:
+  [[nodiscard]] std::string path(const std::string& name) const { return word(scratch_.path() / name); }
+
+  ScratchDir scratch_;
+  std::string five_ =
+      word(scratch_.write("five.csv", "x,y,z,intensity\n1,2,3,10\n4,5,6,20\nnan,0,0,30\n-1,8,9,40\n0,0,12,50\n"));
+};
+RUN_IN_EACH_MODE(CommandLine);
+
+TEST_P(CommandLine, InfoDescribesTheKeptPoints) {
+  const json report =
+      run_json(fmt::format("info {} --range Z::9 --range intensity:20: --backend {}", five_, backend()));
+  EXPECT_EQ(report["points"], 5);
+  EXPECT_EQ(report["finite"], 4);
+  EXPECT_EQ(report["kept"], 2);
+  EXPECT_EQ(report["backend"], backend());
+  EXPECT_EQ(report["bounds"], json::parse(R"({"min": [-1, 5, 6], "max": [4, 8, 9]})"));
+  EXPECT_EQ(report["fields"][3]["name"], "intensity");
+  EXPECT_EQ(report["fields"][3]["min"], 20);
+  EXPECT_EQ(report["fields"][3]["max"], 40);
+  EXPECT_EQ(report["steps"],
+            json::parse(R"([{"step": "range Z::9", "kept": 3}, {"step": "range intensity:20:", "kept": 2}])"));
+  EXPECT_TRUE(run_json(fmt::format("--backend {} info {} --range z:99:", backend(), five_))["bounds"].is_null());
+}
+
+TEST_P(CommandLine, FilterWritesTheSurvivorsAndReplacesOnlyByForce) {
+  const std::string filter = fmt::format("filter {} -o {} --backend {} ", five_, path("out.csv"), backend());
+  EXPECT_EQ(run_json(filter + "--range z:6:9 --indices " + path("kept.txt"))["kept"], 2);
+  const std::string written = "x,y,z,intensity\n4,5,6,20\n-1,8,9,40\n";
+  EXPECT_EQ(read_bytes(scratch_.path() / "out.csv"), written);
+  EXPECT_EQ(read_bytes(scratch_.path() / "kept.txt"), "1\n3\n");
+  expect_failure(filter, 1, "--force");
+  expect_failure(filter + "--force --range w::", 1, R"(no field "w")");
+  EXPECT_EQ(read_bytes(scratch_.path() / "out.csv"), written);
+  EXPECT_EQ(run_json(filter + "--force")["kept"], 4);
+}
+
+TEST_P(CommandLine, TheSampleSurvivesBeingSaved) {
+  const std::string with = " --backend " + backend();
+  const json filtered = run_json("filter sample:50000 --range z:p10:p90 -o " + path("sample.laz") + with);
+  const json saved = run_json("info " + path("sample.laz") + with);
+  EXPECT_EQ(saved["points"], filtered["kept"]);
+  EXPECT_EQ(saved["bounds"], filtered["bounds"]);
+}
+
+TEST_P(CommandLine, TheCorpusStepsHold) {
+  if (!std::filesystem::exists(corpus_dir())) GTEST_SKIP() << "no corpus at " << corpus_dir();
+  int checked = 0;
+  for (const auto& row : read_tsv(corpus_dir() / "STEPS.tsv")) {
+    if (testing::Matches(testing::ContainsRegex("--(class|crop|where|voxel|sor|radius)"))(row.at("steps"))) continue;
+    SCOPED_TRACE(row.at("file") + " " + row.at("steps"));
+    const json report = run_json(
+        fmt::format("info {} {} --backend {}", word(corpus_dir() / row.at("file")), row.at("steps"), backend()));
+    EXPECT_NEAR(report["kept"].get<double>(), std::stod(row.at("kept")), std::stod(row.at("tolerance")));
+    for (int i = 0; i < 6 && !row.at("min_x").empty(); ++i) {
+      const std::string end = i < 3 ? "min" : "max";
+      const double expected = std::stod(row.at(end + "_" + "xyz"[i % 3]));
+      EXPECT_NEAR(report["bounds"][end][i % 3].get<double>(), expected, 1e-9 * std::abs(expected));
+    }
+    ++checked;
+  }
+  EXPECT_GE(checked, 8);
+}
+
+TEST_P(CommandLine, BenchTimesTheFramesThatWereAskedFor) {
+  const json result = run_json("bench --points 20000 --frames 7 --size 160x90 --baseline --backend " + backend());
+  EXPECT_EQ(result["points"], 20000);
+  EXPECT_EQ(result["frame"]["frames"], 7);
+  EXPECT_EQ(result["baseline"]["frames"], 10);
+  EXPECT_LE(result["frame"]["median_ms"], result["frame"]["p99_ms"]);
+}
+
+TEST_P(CommandLine, DoctorNamesTheMode) {
+  EXPECT_THAT(run_program("doctor --backend " + backend()).out, testing::ContainsRegex("mode +" + backend() + ", on"));
+}
+
+TEST(CommandLineErrors, NameTheCauseAndSetTheStatus) {
+  const ScratchDir scratch;
+  const std::string picture = word(scratch.path() / "out.png");
+  expect_failure("info missing.laz", 1, "missing.laz");
+  expect_failure("missing.laz", 1, "missing.laz");
+  expect_failure("info " + word(scratch.write("cut.las", "LASF")), 1, "cut.las");
+  expect_failure("info sample:10 --range intensty:1:", 1, R"(did you mean "intensity"?)");
+  expect_failure("render sample:10 --color nothing -o " + picture, 1, R"(no field "nothing")");
+  expect_failure("render sample:10 --reference missing.png -o " + picture, 1, "missing.png");
+  expect_failure("info", 2, "FILE");
+  expect_failure("info sample --rnage z::", 2, "--rnage");
+  expect_failure("info sample:-1", 2, "whole number");
+  expect_failure("info sample:1e10", 2, "4,294,967,294");
+  expect_failure("info sample --backend gpu", 2, "auto|cuda|cuda-copy|cpu");
+  expect_failure("render sample --size 0x9 -o " + picture, 2, "WxH");
+  expect_failure("render sample -o scan.laz", 2, ".png");
+  EXPECT_FALSE(std::filesystem::exists(scratch.path() / "out.png"));
+}
+
+}  // namespace
+}  // namespace cloudsieve

@@ -1,1 +1,0 @@
-add_test_program(unit_tests SOURCES field_test.cpp)

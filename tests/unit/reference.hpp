@@ -1,0 +1,23 @@
+#pragma once
+
+// Brute force over values, sharing no code with the engine.
+
+#include <optional>
+#include <vector>
+
+#include "cloud/bounds.hpp"
+#include "cloud/table.hpp"
+#include "recipe/step.hpp"
+
+namespace cloudsieve::reference {
+
+using Kept = std::vector<bool>;
+
+Kept finite(const Table& table);
+const Column& column_named(const Table& table, const std::string& name);
+/// Those that are not NaN, in order.
+std::vector<double> sorted_values(const Column& column, const Kept& kept);
+Kept range(const Table& table, const RangeStep& step, Kept kept);
+std::optional<Bounds> bounds(const Table& table, const Kept& kept);
+
+}  // namespace cloudsieve::reference

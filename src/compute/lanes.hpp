@@ -67,26 +67,27 @@ class KeyReader {
   HOST_DEVICE KeyReader(const std::byte* block, ScalarType type)
       : groups_(reinterpret_cast<const Group<Bits>*>(block)), codec_(type) {}
 
-  [[nodiscard]] HOST_DEVICE std::array<Word, group_points> group(std::uint32_t index) const {
-    const Group<Bits> stored = load(groups_ + index);
-    std::array<Word, group_points> keys;
-    UNROLL
-    for (std::uint32_t i = 0; i < group_points; ++i) {
-      keys[i] = sizeof(Bits) < 4 ? stored[i] ^ codec_.sign : codec_.key(stored[i]);
-    }
-    return keys;
+  [[nodiscard]] HOST_DEVICE Group<Bits> group(std::uint32_t index) const { return load(groups_ + index); }
+  [[nodiscard]] HOST_DEVICE Word key(Bits stored) const {
+    return sizeof(Bits) < 4 ? stored ^ codec_.sign : codec_.key(stored);
   }
 
-  /// Calls `function(key)` for the lane's points whose bit is set.
-  template <class Function>
+  /// Calls `function(key)` for the lane's points whose bit is set. `Batch` groups are loaded before any is used: more
+  /// keep more memory traffic in flight, and take more registers.
+  template <std::uint32_t Batch = 2, class Function>
   HOST_DEVICE void for_each(Lane lane, LaneBits bits, Function function) const {
-    UNROLL_TWICE
-    for (std::uint32_t step = 0; step < Lane::groups; ++step) {
-      const auto keys = group(lane.group(step));
-      const auto byte = static_cast<std::uint32_t>(bits >> 8 * step);
+    KEEP_LOOP
+    for (std::uint32_t first = 0; first < Lane::groups; first += Batch) {
+      std::array<Group<Bits>, Batch> batch;
       UNROLL
-      for (std::uint32_t i = 0; i < group_points; ++i) {
-        if ((byte >> i & 1) != 0) function(keys[i]);
+      for (std::uint32_t step = 0; step < Batch; ++step) batch[step] = group(lane.group(first + step));
+      UNROLL
+      for (std::uint32_t step = 0; step < Batch; ++step) {
+        const auto byte = static_cast<std::uint32_t>(bits >> 8 * (first + step));
+        UNROLL
+        for (std::uint32_t i = 0; i < group_points; ++i) {
+          if ((byte >> i & 1) != 0) function(key(batch[step][i]));
+        }
       }
     }
   }
@@ -126,6 +127,8 @@ struct CountBlock {
 };
 
 /// Brings a mask's counts up to date with its bits.
-inline void count_blocks(Device& device, const MaskView& mask) { for_each_index(device, mask.blocks, CountBlock{mask}); }
+inline void count_blocks(Device& device, const MaskView& mask) {
+  for_each_index(device, mask.blocks, CountBlock{mask});
+}
 
 }  // namespace cloudsieve::inline SYSTEM_NAMESPACE

@@ -11,10 +11,10 @@ HOST_DEVICE LaneBits points_within(const ColumnView& column, Lane lane, KeyRange
     LaneBits bits = 0;
     UNROLL
     for (std::uint32_t step = 0; step < Lane::groups; ++step) {
-      const auto keys = reader.group(lane.group(step));
+      const auto group = reader.group(lane.group(step));
       std::uint32_t byte = 0;
       UNROLL
-      for (std::uint32_t i = 0; i < group_points; ++i) byte |= (is_within(keys[i], range) ? 1U : 0U) << i;
+      for (std::uint32_t i = 0; i < group_points; ++i) byte |= (is_within(reader.key(group[i]), range) ? 1U : 0U) << i;
       bits |= LaneBits{byte} << 8 * step;
     }
     return bits;

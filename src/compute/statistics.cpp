@@ -24,10 +24,16 @@ HOST_DEVICE OUT_OF_LINE KeyRange scan_keys(const std::byte* block, ScalarType ty
     using Word = typename decltype(reader)::Word;
     Word low = ~Word{0};
     Word high = 0;
-    reader.for_each(Lane{0, index}, bits, [&](Word key) {
+    const auto take = [&](Word key) {
       low = std::min(low, key);
       high = std::max(high, key);
-    });
+    };
+    constexpr std::uint32_t batch = sizeof stored == 8 ? 4 : 8;
+    if (bits == all_points) {
+      reader.template for_each<batch>(Lane{0, index}, all_points, take);
+    } else {
+      reader.template for_each<batch / 2>(Lane{0, index}, bits, take);
+    }
     return low <= high ? KeyRange{low, high} : KeyRange{};
   });
 }
@@ -101,7 +107,7 @@ struct LaneExtents {
   const Extents* certain;
 
   HOST_DEVICE Extents operator()(Lane lane) const {
-    Extents extents = *certain;
+    Extents extents = certain != nullptr ? *certain : Extents{};
     if (mask.counts[lane.block] == 0) return extents;
     LaneBits bits = 0;
     bool unused = true;
@@ -213,8 +219,10 @@ struct ThrustStatistics final : Statistics {
     Columns all;
     std::copy(columns.begin(), columns.end(), all.begin());
     const Scratch<Extents> certain(device_.arena(), 1);
-    reduce_indices(device_, mask.blocks, CertainExtents{all, mask}, Extents{}, Join{}, certain.data());
-    reduce_lanes(device_, mask.blocks, LaneExtents{all, mask, certain.data()}, Extents{}, Join{}, result);
+    const bool has_ranges = columns[0].blocks != nullptr;
+    if (has_ranges) reduce_indices(device_, mask.blocks, CertainExtents{all, mask}, Extents{}, Join{}, certain.data());
+    reduce_lanes(device_, mask.blocks, LaneExtents{all, mask, has_ranges ? certain.data() : nullptr}, Extents{}, Join{},
+                 result);
   }
 
   void summarise(const PositionView& position, const ColumnView* painted, const KeyRange* paint_limits,

@@ -22,7 +22,6 @@
 #include "memory/cuda_check.hpp"
 #define SYSTEM_NAMESPACE on_cuda
 #define UNROLL _Pragma("unroll")
-#define UNROLL_TWICE _Pragma("unroll 2")
 #define KEEP_LOOP _Pragma("unroll 1")
 #define DEVICE __device__
 #define OUT_OF_LINE __noinline__
@@ -30,7 +29,6 @@
 #include <thrust/system/omp/execution_policy.h>
 #define SYSTEM_NAMESPACE on_cpu
 #define UNROLL _Pragma("GCC unroll 8")
-#define UNROLL_TWICE
 #define KEEP_LOOP _Pragma("GCC unroll 1")
 #define DEVICE
 #define OUT_OF_LINE inline

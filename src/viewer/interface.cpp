@@ -4,6 +4,10 @@
 #include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
 
+#include <algorithm>
+#include <utility>
+#include <vector>
+
 // The fonts come from a package, and go into the program so that it runs from anywhere.
 #define EMBED_FONT(symbol, file)                                                                              \
   asm(".pushsection .rodata\n" #symbol ": .incbin \"" FONT_DIR "/" file "\"\n" #symbol "_end:\n.popsection"); \
@@ -13,6 +17,16 @@ EMBED_FONT(medium_ttf, "Ubuntu-M.ttf");
 
 namespace cloudsieve {
 namespace {
+
+std::vector<std::pair<int, int>> presses;
+
+void on_key(GLFWwindow* /*window*/, int key, int scancode, int action, int modifiers) {
+  if (action != GLFW_PRESS) return;
+  // GLFW names keys by their place on a US keyboard, but a shortcut goes by the letter on the key.
+  const char* name = glfwGetKeyName(key, scancode);
+  if (name != nullptr && name[0] >= 'a' && name[0] <= 'z') key = GLFW_KEY_A + (name[0] - 'a');
+  presses.emplace_back(key, modifiers);
+}
 
 void add_font(char* start, const char* end) {
   ImFontConfig config;
@@ -60,6 +74,7 @@ Interface::Interface(const gl::Window& window) {
   ImGui::GetIO().IniFilename = nullptr;
   add_font(regular_ttf, regular_ttf_end);
   add_font(medium_ttf, medium_ttf_end);
+  glfwSetKeyCallback(window.handle(), on_key);
   ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
   ImGui_ImplOpenGL3_Init("#version 450 core");
   set_theme(ImGui_ImplGlfw_GetContentScaleForWindow(window.handle()));
@@ -78,6 +93,7 @@ void Interface::begin_frame() {
 }
 
 void Interface::end_frame() {
+  presses.clear();
   ImGui::Render();
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
@@ -85,6 +101,10 @@ void Interface::end_frame() {
 bool Interface::has_input() {
   const ImGuiContext& context = *ImGui::GetCurrentContext();
   return !context.InputEventsTrail.empty() || !context.InputEventsQueue.empty();
+}
+
+bool Interface::was_pressed(int key, int modifiers) {
+  return std::ranges::count(presses, std::pair{key, modifiers}) > 0;
 }
 
 ImFont* bold_font() { return ImGui::GetIO().Fonts->Fonts[1]; }

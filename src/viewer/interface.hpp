@@ -33,6 +33,9 @@ class Interface {
   static void end_frame();
   /// Whether this frame had any input, or some is still queued.
   static bool has_input();
+  /// Whether a GLFW key went down with exactly these modifiers since the last frame. Dear ImGui's own test looks at the
+  /// modifiers once a frame, and misses a chord that is shorter than a slow frame.
+  static bool was_pressed(int key, int modifiers = 0);
 };
 
 ImFont* bold_font();

@@ -68,8 +68,8 @@ class Viewer {
     save_dialog_.draw(workspace_);
     navigation_.update(workspace_, renderer_);
     handle_keys();
-    const bool wants_screenshot = ImGui::IsKeyPressed(ImGuiKey_F12, false);
-    const bool whole_window = ImGui::GetIO().KeyShift;
+    const bool whole_window = Interface::was_pressed(GLFW_KEY_F12, GLFW_MOD_SHIFT);
+    const bool wants_screenshot = whole_window || Interface::was_pressed(GLFW_KEY_F12);
 
     timer_.time([&] { return renderer_.draw(workspace_.camera, workspace_.look, workspace_.size, true); });
     const auto [width, height] = workspace_.size;
@@ -105,12 +105,11 @@ class Viewer {
   }
 
   void handle_keys() {
-    const auto pressed = [](ImGuiKeyChord keys) { return ImGui::Shortcut(keys, ImGuiInputFlags_RouteGlobal); };
-    if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Q)) glfwSetWindowShouldClose(window_.handle(), GLFW_TRUE);
-    if (ImGui::GetIO().WantTextInput) return;
-    if (pressed(ImGuiMod_Ctrl | ImGuiKey_S)) workspace_.wants_save = true;
-    if (pressed(ImGuiKey_F)) workspace_.fit();
-    if (pressed(ImGuiMod_Ctrl | ImGuiKey_Z)) workspace_.attempt([&] { scene_.undo(); });
+    if (Interface::was_pressed(GLFW_KEY_Q, GLFW_MOD_CONTROL)) glfwSetWindowShouldClose(window_.handle(), GLFW_TRUE);
+    if (ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup)) return;
+    if (Interface::was_pressed(GLFW_KEY_F)) workspace_.fit();
+    if (Interface::was_pressed(GLFW_KEY_S, GLFW_MOD_CONTROL)) workspace_.wants_save = true;
+    if (Interface::was_pressed(GLFW_KEY_Z, GLFW_MOD_CONTROL)) workspace_.attempt([&] { scene_.undo(); });
   }
 
   void save_screenshot(bool whole_window) {

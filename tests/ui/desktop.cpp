@@ -111,7 +111,7 @@ void Desktop::drag(Spot from, Spot to, int button) {
 
 void Desktop::type(const std::string& widget, const std::string& text) {
   click(widget);
-  send("key ctrl+a BackSpace");
+  for (const char* input : {"keydown ctrl", "key a", "keyup ctrl", "key BackSpace"}) send(input);
   if (!text.empty()) send("type -- " + word(text));
   send("key Return");
 }

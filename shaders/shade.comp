@@ -24,6 +24,7 @@ vec3 colour_of(uint paint) {
   if (isnan(place)) return no_value;
   float span = paint_range.y - paint_range.x;
   float along = span > 0.0 ? clamp((place - paint_range.x) / span, 0.0, 1.0) : 0.5;
+  if (paint_kind == 3) along = place;
   return texelFetch(palette, ivec2(along * 255.0 + 0.5, 0), 0).rgb;
 }
 

@@ -28,7 +28,8 @@ endfunction()
 add_subdirectory(io)
 
 add_test_program(unit_tests GPU LIBRARIES engine_support
-                 SOURCES unit/field_test.cpp unit/reference.cpp unit/render_test.cpp unit/scene_test.cpp unit/step_test.cpp)
+                 SOURCES unit/field_test.cpp unit/recipe_test.cpp unit/reference.cpp unit/render_test.cpp
+                         unit/scene_test.cpp unit/step_test.cpp unit/steps_test.cpp)
 # These use the shipped program, as a person would.
 add_test_program(cli_tests GPU SOURCES cli/cli_test.cpp LIBRARIES engine_support nlohmann_json::nlohmann_json)
 add_test_program(screenshot_tests GPU SOURCES screenshot/screenshot_test.cpp LIBRARIES engine_support)

@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/plain_frame.hpp"
+#include "cli/tiling.hpp"
 #include "cloud/error.hpp"
 #include "gl/driver.hpp"
 #include "gl/headless_context.hpp"
@@ -78,12 +79,77 @@ void time_box(Cloud& cloud, Json& result) {
 
 /// The upper handle's travel: from the field's median to its greatest value, so that half to all points are drawn.
 std::function<RangeStep(double)> sweep_of(Scene& scene, const std::string& field) {
-  scene.set_steps({{RangeStep{field, {Bound::Kind::percentile, 50}, {Bound::Kind::percentile, 100}}}});
+  scene.set_steps({range_step({field, {Bound::Kind::percentile, 50}, {Bound::Kind::percentile, 100}})});
   const Numbers::OfStep& step = scene.wait_for_numbers().steps[0];
   if (step.passing.empty()) throw Error(R"(the field "{}" has no values to sweep)", field);
   const KeyRange keys = step.passing.common(step.extent);
   return [field, low = value_of(step.field.encoding, keys.low), high = value_of(step.field.encoding, keys.high)](
              double along) { return RangeStep{field, {}, {Bound::Kind::value, std::lerp(low, high, along)}}; };
+}
+
+void time_slider(Scene& scene, Renderer& renderer, const Options& options, Json& result) {
+  const bool slides = options.slider != "none";
+  const auto sweep = slides ? sweep_of(scene, options.slider) : nullptr;
+  const Camera start = frame_view(scene, std::nullopt, options.view, options.size);
+
+  result["frame"] = time_frames(options.frames, [&](double along) {
+    Camera camera = start;
+    if (options.orbit) {
+      camera.orbit(6.28 * along, 0);
+      camera.fit(*scene.footprint().bounds, options.size);
+    }
+    if (slides) scene.set_steps({range_step(sweep(along))});
+    renderer.draw(camera, options.look, options.size, options.panel);
+  });
+  time_box(scene.cloud(), result);
+
+  if (options.baseline) {
+    scene.set_steps({range_step(sweep(0.5))});
+    renderer.draw(start, options.look, options.size);
+    PlainFrame plain(scene, renderer);
+    if (scene.cloud().finite_points() == scene.cloud().layout().points &&
+        plain.draw(sweep(0.5), Raster::splat) != scene.wait_for_numbers().kept) {
+      throw Error("the baseline keeps other points than the frame does");
+    }
+    result["baseline"] = time_frames(baseline_frames, [&](double along) { plain.draw(sweep(along), Raster::points); });
+    result["baseline_splat"] =
+        time_frames(baseline_frames, [&](double along) { plain.draw(sweep(along), Raster::splat); });
+  }
+}
+
+/// The steps from nothing, with their index and their memory, three times over; and then frames in which the last one's
+/// M or N moves.
+void time_steps(Scene& scene, Renderer& renderer, const Options& options, Json& result) {
+  std::vector<double> times;
+  for (int run = 0; run < 3; ++run) {
+    scene.set_steps({});
+    scene.wait_for_numbers();
+    const auto start = std::chrono::steady_clock::now();
+    scene.set_steps(options.steps);
+    result["kept"] = scene.wait_for_numbers().kept;
+    times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+  }
+  result["steps_ms"] = percentile(times, 50);
+
+  std::vector<Step> steps = options.steps;
+  const Step& last = options.steps.back();
+  if (last.kind->name != "sor" && last.kind->name != "radius") return;
+  result["slider"] = last.kind->name == "sor" ? "M" : "N";
+  const Camera camera = frame_view(scene, std::nullopt, options.view, options.size);
+  int frame = 0;
+  result["frame"] = time_frames(options.frames, [&](double /*along*/) {
+    steps.back() =
+        with_argument(last, fmt::format("{}:{}", last.argument.substr(0, last.argument.find(':')), 1 + frame++ % 5));
+    scene.set_steps(steps);
+    renderer.draw(camera, options.look, options.size, options.panel);
+  });
+}
+
+Source source_of_size(const Options& options) {
+  if (options.points.empty()) return read_input(options);
+  const Sample sample = std::get<Sample>(read_source(std::array{"sample:" + options.points}));
+  const Source source = read_input(options);
+  return std::holds_alternative<Sample>(source) ? Source(sample) : tiled(std::get<Table>(source), sample.points);
 }
 
 void print_table(const Json& result) {
@@ -99,6 +165,11 @@ void print_table(const Json& result) {
   frames("frame", fmt::format("whole frame, slider on {}", result["slider"].get<std::string>()));
   frames("baseline", "plain way, drawn by GL_POINTS");
   frames("baseline_splat", "plain way, drawn by splat");
+  if (result.contains("steps_ms")) {
+    fmt::print("{:<52}{:>10.1f}\n", fmt::format("the steps, which keep {} (3 runs)", with_commas(result["kept"])),
+               result["steps_ms"].get<double>());
+    return;
+  }
   const auto work = [&](const char* key, const char* label) {
     fmt::print("{:<52}{:>10.3f}{:>10.0f} GB/s\n", label, result[key]["median_ms"].get<double>(),
                result[key]["gb_per_s"].get<double>());
@@ -113,48 +184,22 @@ void print_table(const Json& result) {
 }  // namespace
 
 ExitStatus run_bench(const Options& options) {
-  const bool slides = options.slider != "none";
-  if (!slides && (!options.orbit || options.baseline))
+  if (options.slider == "none" && (!options.orbit || options.baseline))
     throw UsageError("--slider none needs --orbit, and has no --baseline");
-  Source source = read_input(options);
+  Source source = source_of_size(options);
   const gl::HeadlessContext context;
   Engine engine(options.mode, Graphics::opengl);
   Scene scene(engine, std::move(source));
   if (scene.cloud().finite_points() == 0) throw Error("{} has no points to draw", scene.cloud().header().name);
-  scene.set_colouring(options.colour);
+  scene.set_colouring(options.steps.empty() ? options.colour : "", options.by_rank);
   scene.enable_histograms();
   Renderer renderer(scene);
-  const auto sweep = slides ? sweep_of(scene, options.slider) : nullptr;
-  const Camera start = frame_view(scene, std::nullopt, options.view, options.size);
-
   Json result{{"points", scene.cloud().layout().points},
               {"backend", name_of(engine.device->mode())},
               {"device", engine.device->name()},
               {"size", fmt::format("{}x{}", options.size.width, options.size.height)},
               {"slider", options.slider}};
-  result["frame"] = time_frames(options.frames, [&](double along) {
-    Camera camera = start;
-    if (options.orbit) {
-      camera.orbit(6.28 * along, 0);
-      camera.fit(*scene.footprint().bounds, options.size);
-    }
-    if (slides) scene.set_steps({{sweep(along)}});
-    renderer.draw(camera, options.look, options.size, options.panel);
-  });
-  time_box(scene.cloud(), result);
-
-  if (options.baseline) {
-    scene.set_steps({{sweep(0.5)}});
-    renderer.draw(start, options.look, options.size);
-    PlainFrame plain(scene, renderer);
-    if (scene.cloud().finite_points() == scene.cloud().layout().points &&
-        plain.draw(sweep(0.5), Raster::splat) != scene.wait_for_numbers().kept) {
-      throw Error("the baseline keeps other points than the frame does");
-    }
-    result["baseline"] = time_frames(baseline_frames, [&](double along) { plain.draw(sweep(along), Raster::points); });
-    result["baseline_splat"] =
-        time_frames(baseline_frames, [&](double along) { plain.draw(sweep(along), Raster::splat); });
-  }
+  options.steps.empty() ? time_slider(scene, renderer, options, result) : time_steps(scene, renderer, options, result);
   options.json ? fmt::print("{}\n", result.dump(-1, ' ', false, Json::error_handler_t::replace)) : print_table(result);
   return done;
 }

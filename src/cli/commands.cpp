@@ -53,8 +53,8 @@ Source read_input(const Options& options) {
 }
 
 ExitStatus run_view(const Options& options) {
-  run_viewer(read_input(options),
-             {options.mode, options.steps, options.colour, options.view, options.look, suggested_output(options)});
+  run_viewer(read_input(options), {options.mode, options.steps, options.colour, options.by_rank, options.view,
+                                   options.look, suggested_output(options), options.files, options.columns});
   return done;
 }
 
@@ -62,7 +62,9 @@ ExitStatus run_info(const Options& options) {
   Engine engine(options.mode, Graphics::none);
   Scene scene(engine, read_input(options), {.order = Order::file});
   scene.set_steps(options.steps);
-  fmt::print("{}", options.json ? json_report(scene) : text_report(scene));
+  Report report;
+  report.add(scene, true);
+  fmt::print("{}", options.json ? json_of(&report) : text_of(report));
   return done;
 }
 
@@ -85,7 +87,7 @@ ExitStatus run_render(const Options& options) {
   Engine engine(options.mode, Graphics::opengl);
   Scene scene(engine, std::move(source));
   scene.set_steps(options.steps);
-  scene.set_colouring(options.colour);
+  scene.set_colouring(options.colour, options.by_rank);
   Renderer renderer(scene);
   const Numbers& numbers = scene.wait_for_numbers();
   renderer.draw(frame_view(scene, numbers.bounds, options.view, options.size), options.look, options.size);

@@ -2,9 +2,9 @@
 
 #include <CLI/CLI.hpp>
 #include <cmath>
-#include <map>
 
 #include "cloud/error.hpp"
+#include "recipe/recipe.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -50,20 +50,60 @@ CLI::Option* add_files(CLI::App& app, Options& options) {
 }
 
 void add_steps(CLI::App& app, Options& options) {
+  std::vector<Step>& steps = options.steps;
+  const auto in_order = [](CLI::Option* option) {
+    return option->trigger_on_parse()->group("STEPS, in the order given");
+  };
   for (const StepKind& kind : step_kinds()) {
-    const auto append = [&options, &kind](const std::string& text) {
-      options.steps.push_back(parse_step(kind.name, text));
-    };
-    app.add_option_function<std::string>(fmt::format("--{}", kind.name), append, std::string(kind.help))
-        ->trigger_on_parse()
-        ->type_name(std::string(kind.argument))
-        ->group("STEPS, in the order given");
+    const auto append = [&steps, &kind](const std::string& text) { steps.push_back(parse_step(kind.name, text)); };
+    const std::string flag = fmt::format("--{}", kind.name);
+    const std::string help(kind.help);
+    in_order(kind.argument.empty()
+                 ? app.add_flag_callback(
+                       flag, [append] { append(""); }, help)
+                 : app.add_option_function<std::string>(flag, append, help)->type_name(std::string(kind.argument)));
   }
+  const auto invert = [&steps] {
+    if (steps.empty()) throw UsageError("--invert must follow the step that it inverts");
+    steps.back().inverted = !steps.back().inverted;
+  };
+  in_order(app.add_flag_callback("--invert", invert, "Make the step before keep what it would drop"));
+  const auto add_recipe = [&steps](const std::string& file) {
+    std::ranges::move(read_recipe(file), std::back_inserter(steps));
+  };
+  in_order(app.add_option_function<std::string>("--recipe", add_recipe, "The steps saved in a file"))
+      ->type_name("FILE.json");
+}
+
+void add_output(CLI::App& app, Options& options) {
+  app.add_option("-o,--output", options.output, "Ends in .las, .laz, .ply, .pcd, .csv or .npy; with --each, a folder")
+      ->required()
+      ->type_name("OUT");
+  app.add_flag("--force", options.write.force, "Replace files that exist");
+  CLI::Option* indices =
+      app.add_option("--indices", options.write.indices, "Also write the kept points' source indices, as text or .npy")
+          ->type_name("FILE");
+  app.add_flag("--keep-organized", options.write.keep_organized, "Keep a PCD's grid, with NaN for dropped points");
+  app.add_flag("--scores", options.snapshot.scores, "Also write the fields that --sor and --radius make");
+  app.add_option_function<int>(
+         "--mark", [&options](int mark) { options.snapshot.mark = mark; },
+         "Give rejected points this class instead of dropping them")
+      ->check(CLI::Range(0, 255))
+      ->type_name("CLASS")
+      ->excludes(indices);
+  CLI::Option* each = app.add_flag("--each", options.each, "Filter each file by itself, and print a JSON line for it")
+                          ->excludes(indices);
+  app.add_flag("--resume", options.resume, "Skip the files whose output exists")->needs(each);
+  app.add_option("--format", options.format, "The outputs' ending; by default the input's")
+      ->check(CLI::IsMember({"las", "laz", "ply", "pcd", "csv", "npy"}))
+      ->needs(each);
 }
 
 void add_look(CLI::App& app, Options& options) {
   const auto group = [&] { app.get_options().back()->group("LOOK"); };
   app.add_option("--color", options.colour, "rgb, height, class or any field")->type_name("FIELD");
+  group();
+  app.add_flag("--rank", options.by_rank, "Spread the colour map evenly over the points");
   group();
   add_choice(app, "--view", options.view,
              {{"top", View::top}, {"front", View::front}, {"side", View::side}, {"iso", View::iso}},
@@ -83,11 +123,9 @@ void add_size(CLI::App& app, Options& options) {
 }
 
 void add_bench(CLI::App& app, Options& options) {
-  CLI::Option* files = add_files(app, options);
-  app.add_option_function<std::string>(
-         "--points", [&options](const std::string& count) { options.files = {"sample:" + count}; }, "The sample's size")
-      ->type_name("N")
-      ->excludes(files);
+  add_files(app, options);
+  add_steps(app, options);
+  app.add_option("--points", options.points, "The sample's size; or the size to tile FILE to")->type_name("N");
   app.add_option("--frames", options.frames, "How many to time; default 300")->check(CLI::Range(1, 1'000'000));
   app.add_option("--slider", options.slider, "The field whose threshold moves, or `none`; default z")
       ->type_name("FIELD");
@@ -129,13 +167,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   CLI::App& filter = add_command("filter", Command::filter, "Write the kept points to a file");
   add_files(filter, options)->required();
   add_steps(filter, options);
-  filter.add_option("-o,--output", options.output, "Ends in .las, .laz, .ply, .pcd, .csv or .npy")
-      ->required()
-      ->type_name("OUT");
-  filter.add_flag("--force", options.write.force, "Replace files that exist");
-  filter.add_option("--indices", options.write.indices, "Also write the kept points' source indices, as text or .npy")
-      ->type_name("FILE");
-  filter.add_flag("--keep-organized", options.write.keep_organized, "Keep a PCD's grid, with NaN for dropped points");
+  add_output(filter, options);
   add_json(filter);
 
   CLI::App& render = add_command("render", Command::render, "Draw to a PNG, with no window");

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "io/write.hpp"
 #include "recipe/step.hpp"
 #include "render/renderer.hpp"
+#include "scene/export.hpp"
 
 namespace cloudsieve {
 
@@ -23,13 +23,19 @@ struct Options {
   bool json = false;
   std::string output;
   WriteOptions write;
+  SnapshotOptions snapshot;
+  bool each = false;
+  bool resume = false;
+  std::string format;
 
   Size size{1920, 1080};
   View view = View::iso;
   std::string colour;
+  bool by_rank = false;
   Look look;
   std::string reference;
 
+  std::string points;
   int frames = 300;
   std::string slider = "z";
   bool orbit = false;

@@ -12,67 +12,110 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 /// Plain integers stay integers, so that 64-bit ones lose nothing.
-Json json_of(const Encoding& encoding, Key key) {
+Json number_of(const Encoding& encoding, Key key) {
   if (is_float(encoding.type) || encoding.is_scaled()) return value_of(encoding, key);
   return is_signed_integer(encoding.type) ? Json(stored_as<std::int64_t>(encoding.type, key)) : Json(key);
 }
 
+Bounds box_of(const Report& report) {
+  Bounds box;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const FieldExtent& extent = report.fields[axis];
+    box.min[axis] = value_of(extent.field.encoding, extent.keys.low);
+    box.max[axis] = value_of(extent.field.encoding, extent.keys.high);
+  }
+  return box;
+}
+
+void add_report(Json& json, const Report& report) {
+  json.update({{"points", report.points},
+               {"finite", report.finite},
+               {"kept", report.kept},
+               {"backend", name_of(report.mode)},
+               {"bounds", nullptr},
+               {"fields", Json::array()},
+               {"steps", Json::array()}});
+  if (report.kept > 0) json["bounds"] = {{"min", box_of(report).min}, {"max", box_of(report).max}};
+  for (const auto& [field, keys, holders] : report.fields) {
+    Json entry{{"name", field.name}, {"type", name_of(field.encoding.type)}, {"min", nullptr}, {"max", nullptr}};
+    for (std::size_t end = 0; end < 2 && !keys.empty(); ++end) {
+      entry[end == 0 ? "min" : "max"] = number_of(field.encoding, end == 0 ? keys.low : keys.high);
+      entry[end == 0 ? "min_point" : "max_point"] = {{"index", holders[end].source_index},
+                                                     {"position", holders[end].position}};
+    }
+    json["fields"].push_back(entry);
+  }
+  for (const auto& [step, kept] : report.steps) json["steps"].push_back({{"step", step}, {"kept", kept}});
+  if (!report.crs.empty()) json["crs"] = report.crs;
+}
+
 }  // namespace
 
-std::string text_report(Scene& scene) {
+void Report::add(Scene& scene, bool with_fields) {
   const Numbers& numbers = scene.wait_for_numbers();
   const Cloud& cloud = scene.cloud();
-  std::string text = cloud.header().name + "\n";
-  const auto row = [&](std::string_view label, const std::string& value) {
+  name = cloud.header().name;
+  crs = cloud.header().crs;
+  mode = cloud.engine().device->mode();
+  steps.resize(scene.steps().size());
+  for (std::size_t i = 0; i < steps.size(); ++i)
+    steps[i] = {to_text(scene.steps()[i]), steps[i].second + numbers.steps[i].kept};
+
+  const std::vector<FieldExtent> found = with_fields ? field_extents(scene) : std::vector<FieldExtent>{};
+  fields.resize(found.size());
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    const KeyRange before = fields[i].keys;
+    const std::array is_new{before.empty() || found[i].keys.low < before.low,
+                            before.empty() || found[i].keys.high > before.high};
+    for (std::size_t end = 0; end < 2; ++end) {
+      if (is_new[end])
+        fields[i].holders[end] = {points + found[i].holders[end].source_index, found[i].holders[end].position};
+    }
+    fields[i].field = found[i].field;
+    fields[i].keys = before.joined(found[i].keys);
+  }
+  points += cloud.layout().points;
+  finite += cloud.finite_points();
+  kept += numbers.kept;
+}
+
+std::string text_of(const Report& report) {
+  std::string text = report.name + "\n";
+  const auto row = [&](std::string_view label, std::string_view value) {
     text += fmt::format("  {:<9}{}\n", label, value);
   };
-  row("points", with_commas(cloud.layout().points));
-  if (cloud.finite_points() != cloud.layout().points) row("finite", with_commas(cloud.finite_points()));
-  for (std::size_t i = 0; i < scene.steps().size(); ++i) {
-    row("step", fmt::format("{} keeps {}", to_text(scene.steps()[i]), with_commas(numbers.steps[i].kept)));
-  }
-  row("kept", with_commas(numbers.kept));
-  if (numbers.bounds) row("box", size_text(*numbers.bounds));
-  if (!cloud.header().crs.empty()) row("crs", cloud.header().crs);
-  row("backend", std::string(name_of(cloud.engine().device->mode())));
+  row("points", with_commas(report.points));
+  if (report.finite != report.points) row("finite", with_commas(report.finite));
+  for (const auto& [step, kept] : report.steps) row("step", fmt::format("{} keeps {}", step, with_commas(kept)));
+  row("kept", with_commas(report.kept));
+  if (report.kept > 0) row("box", size_text(box_of(report)));
+  if (!report.crs.empty()) row("crs", report.crs);
+  row("backend", name_of(report.mode));
 
-  const std::vector<FieldExtent> extents = scene.field_extents();
   std::size_t width = 5;
-  for (const FieldExtent& extent : extents) width = std::max(width, extent.field.name.size());
-  const auto field_row = [&](std::string_view name, std::string_view type, std::string_view min, std::string_view max) {
-    text += fmt::format("  {:<{}}  {:<8}{:>20} {:>20}\n", name, width, type, min, max);
+  for (const FieldExtent& extent : report.fields) width = std::max(width, extent.field.name.size());
+  const auto cells = [](std::string_view value, std::string_view point) {
+    return fmt::format("{:>20} {:>10}", value, point);
   };
-  text += "\n";
-  field_row("field", "type", "min", "max");
-  for (const auto& [field, keys] : extents) {
-    field_row(field.name, name_of(field.encoding.type), keys.empty() ? "-" : value_text(field.encoding, keys.low),
-              keys.empty() ? "-" : value_text(field.encoding, keys.high));
+  text += fmt::format("\n  {:<{}}  {:<8}{}{}\n", "field", width, "type", cells("min", "at point"),
+                      cells("max", "at point"));
+  for (const auto& [field, keys, holders] : report.fields) {
+    text += fmt::format("  {:<{}}  {:<8}", field.name, width, name_of(field.encoding.type));
+    for (std::size_t end = 0; end < 2; ++end) {
+      text += keys.empty() ? cells("-", "-")
+                           : cells(value_text(field.encoding, end == 0 ? keys.low : keys.high),
+                                   fmt::to_string(holders[end].source_index));
+    }
+    text += "\n";
   }
   return text;
 }
 
-std::string json_report(Scene& scene) {
-  const Numbers& numbers = scene.wait_for_numbers();
-  const Cloud& cloud = scene.cloud();
-  Json report{{"points", cloud.layout().points},
-              {"finite", cloud.finite_points()},
-              {"kept", numbers.kept},
-              {"backend", name_of(cloud.engine().device->mode())},
-              {"bounds", nullptr},
-              {"fields", Json::array()},
-              {"steps", Json::array()}};
-  if (numbers.bounds) report["bounds"] = {{"min", numbers.bounds->min}, {"max", numbers.bounds->max}};
-  for (const auto& [field, keys] : scene.field_extents()) {
-    report["fields"].push_back({{"name", field.name},
-                                {"type", name_of(field.encoding.type)},
-                                {"min", keys.empty() ? Json() : json_of(field.encoding, keys.low)},
-                                {"max", keys.empty() ? Json() : json_of(field.encoding, keys.high)}});
-  }
-  for (std::size_t i = 0; i < scene.steps().size(); ++i) {
-    report["steps"].push_back({{"step", to_text(scene.steps()[i])}, {"kept", numbers.steps[i].kept}});
-  }
-  if (!cloud.header().crs.empty()) report["crs"] = cloud.header().crs;
-  return report.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+std::string json_of(const Report* report, const std::vector<std::pair<std::string, std::string>>& labels) {
+  Json json = Json::object();
+  for (const auto& [key, text] : labels) json[key] = text;
+  if (report != nullptr) add_report(json, *report);
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace cloudsieve

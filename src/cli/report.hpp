@@ -2,14 +2,28 @@
 
 #include <string>
 
-#include "scene/scene.hpp"
+#include "scene/extremes.hpp"
 
 namespace cloudsieve {
 
-/// The counts, box, fields and steps of a scene, for people.
-std::string text_report(Scene& scene);
+/// What `info` and `filter` say of a cloud.
+struct Report {
+  std::string name;
+  std::string crs;
+  Mode mode = Mode::cpu;
+  std::uint64_t points = 0;
+  std::uint64_t finite = 0;
+  std::uint64_t kept = 0;
+  std::vector<FieldExtent> fields;  ///< x, y and z come first, and give the box.
+  std::vector<std::pair<std::string, std::uint64_t>> steps;
 
-/// The same as one line of JSON.
-std::string json_report(Scene& scene);
+  /// Adds a scene, which continues the same file where the last one ended.
+  void add(Scene& scene, bool with_fields);
+};
+
+std::string text_of(const Report& report);
+
+/// One line of JSON, which starts with the texts of `labels`. With no report it holds only those.
+std::string json_of(const Report* report, const std::vector<std::pair<std::string, std::string>>& labels = {});
 
 }  // namespace cloudsieve

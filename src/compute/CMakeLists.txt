@@ -1,9 +1,12 @@
 # Each of these is one Thrust source, compiled here for all cores and, through a one-line .cu file, for CUDA.
-set(algorithms arranging masking plain_way sample splatting statistics)
+set(algorithms arranging deriving masking neighbours plain_way sample splatting statistics)
 
 list(TRANSFORM algorithms APPEND .cpp OUTPUT_VARIABLE sources)
 add_library(cloudsieve_compute STATIC engine.cpp ${sources})
-target_link_libraries(cloudsieve_compute PUBLIC cloudsieve_memory PRIVATE packages::cccl OpenMP::OpenMP_CXX)
+target_link_libraries(cloudsieve_compute PUBLIC cloudsieve_memory cloudsieve_recipe PRIVATE packages::cccl)
+# By flag rather than by path, so that the packages' newer runtime may serve in place of the compiler's.
+target_compile_options(cloudsieve_compute PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${OpenMP_CXX_FLAGS}>")
+target_link_libraries(cloudsieve_compute PRIVATE ${OpenMP_CXX_FLAGS})
 # Columns are written in their own type and read as unsigned words.
 target_compile_options(cloudsieve_compute PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-strict-aliasing;-fno-math-errno>")
 target_compile_definitions(cloudsieve_compute

@@ -15,11 +15,6 @@ struct Grid {
   double gain;
 };
 
-struct KeptInGroup {
-  const std::uint8_t* bytes;
-  HOST_DEVICE std::uint32_t operator()(std::uint32_t group) const { return count_ones(bytes[group]); }
-};
-
 struct Widen {
   HOST_DEVICE std::uint32_t operator()(std::uint16_t count) const { return count; }
 };

@@ -7,7 +7,9 @@ namespace cloudsieve {
 Engine::Engine(std::unique_ptr<Device> opened)
     : device(std::move(opened)),
       arranging(algorithms_for<Arranging>(*device)),
+      deriving(algorithms_for<Deriving>(*device)),
       masking(algorithms_for<Masking>(*device)),
+      neighbours(algorithms_for<Neighbours>(*device)),
       sampling(algorithms_for<Sampling>(*device)),
       splatting(algorithms_for<Splatting>(*device)),
       statistics(algorithms_for<Statistics>(*device)) {}

@@ -4,7 +4,9 @@
 #include <optional>
 
 #include "compute/arranging.hpp"
+#include "compute/deriving.hpp"
 #include "compute/masking.hpp"
+#include "compute/neighbours.hpp"
 #include "compute/sample.hpp"
 #include "compute/splatting.hpp"
 #include "compute/statistics.hpp"
@@ -20,7 +22,9 @@ struct Engine {
 
   const std::unique_ptr<Device> device;
   const std::unique_ptr<Arranging> arranging;
+  const std::unique_ptr<Deriving> deriving;
   const std::unique_ptr<Masking> masking;
+  const std::unique_ptr<Neighbours> neighbours;
   const std::unique_ptr<Sampling> sampling;
   const std::unique_ptr<Splatting> splatting;
   const std::unique_ptr<Statistics> statistics;

@@ -122,7 +122,7 @@ HOST_DEVICE KeyRange keys_passing(const Encoding& encoding, Side side, Real valu
   const KeyRange all = number_keys(type);
   const Key zero = KeyCodec<Key>(type).sign;
   // One past the largest number is a power of two, so Real holds it exactly.
-  if (stored >= 2 * static_cast<Real>((all.high - zero) / 2 + 1)) return side == Side::low ? KeyRange{} : all;
+  if (stored >= 2 * static_cast<Real>(((all.high - zero) >> 1) + 1)) return side == Side::low ? KeyRange{} : all;
   if (stored < -static_cast<Real>(zero)) return side == Side::low ? all : KeyRange{};
   return keys_passing(type, side, stored < 0 ? zero - static_cast<Key>(-stored) : zero + static_cast<Key>(stored));
 }

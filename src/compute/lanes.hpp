@@ -111,6 +111,11 @@ HOST_DEVICE bool is_within(Word key, KeyRange range) {
   return static_cast<Word>(key - static_cast<Word>(range.low)) <= static_cast<Word>(range.high - range.low);
 }
 
+struct KeptInGroup {
+  const std::uint8_t* bytes;
+  HOST_DEVICE std::uint32_t operator()(std::uint32_t group) const { return count_ones(bytes[group]); }
+};
+
 /// Not a lambda: nvcc's wrapper for one in an inline function calls a null pointer when two files use it.
 struct CountBlock {
   MaskView mask;

@@ -29,29 +29,71 @@ HOST_DEVICE LaneBits points_passing(const Clause& clause, Lane lane) {
   return points_within(clause.column, lane, range);
 }
 
+template <class T>
+struct Slice {
+  const T* first;
+  std::uint32_t count;
+
+  [[nodiscard]] constexpr const T* begin() const { return first; }
+  [[nodiscard]] constexpr const T* end() const { return first + count; }
+};
+
 /// A PointTest as the device holds it.
 struct Test {
-  const Clause* clauses;
-  std::uint32_t clause_count;
+  Slice<Clause> clauses;
+  bool any_clause;
+  Slice<Instruction> program;
+  Slice<Corner> polygon;
+  Matrix polygon_view;
+  PositionView position;
   bool inverted;
   MaskView output;
 };
 
+/// A pass of clauses alone is compiled apart, so that it does not pay for the interpreter's registers and stack.
+template <bool PointByPoint>
 struct RunTests {
   MaskView input;
-  const Test* tests;
-  std::uint32_t test_count;
+  Slice<Test> tests;
 
   HOST_DEVICE void operator()(Lane lane) const {
     LaneBits kept = load_bits(input, lane);
-    for (const Test* test = tests; test != tests + test_count; ++test) {
-      LaneBits passing = kept;
-      for (std::uint32_t i = 0; i < test->clause_count && passing != 0; ++i) {
-        passing &= points_passing(test->clauses[i], lane);
+    for (const Test& test : tests) {
+      // The points whose fate is open: those that have failed no clause, or with any_clause passed none.
+      LaneBits open = kept;
+      for (const Clause& clause : test.clauses) {
+        if (open != 0) open &= points_passing(clause, lane) ^ (test.any_clause ? all_points : 0);
       }
-      kept = test->inverted ? kept & ~passing : passing;
-      store_bits(test->output, lane, kept);
+      LaneBits passing = test.any_clause ? kept & ~open : open;
+      if (PointByPoint && test.program.count + test.polygon.count > 0) {
+        for_each_point(lane, passing, [&](std::uint32_t point, LaneBits bit) {
+          const bool holds =
+              (test.program.count == 0 || holds_for(test.program.begin(), test.program.end(), point)) &&
+              (test.polygon.count == 0 || is_in_polygon(test.polygon.first, test.polygon.count, test.polygon_view,
+                                                        values_at(test.position, point)));
+          if (!holds) passing ^= bit;
+        });
+      }
+      kept = test.inverted ? kept & ~passing : passing;
+      store_bits(test.output, lane, kept);
     }
+  }
+};
+
+struct FindFirst {
+  Clause clause;
+  MaskView mask;
+  ColumnView source_index;
+  std::uint64_t* result;
+
+  HOST_DEVICE void operator()(Lane lane) const {
+    if (mask.counts[lane.block] == 0) return;
+    LaneBits bits = points_passing(clause, lane) & load_bits(mask, lane);
+    if (source_index.segments == nullptr) bits &= -bits;
+    for_each_point(lane, bits, [&](std::uint32_t point, LaneBits) {
+      const std::uint64_t source = source_index.segments != nullptr ? source_index.at<std::uint32_t>(point) : point;
+      lower_to(result, source << 32 | point);
+    });
   }
 };
 
@@ -88,21 +130,34 @@ struct ThrustMasking final : Masking {
 
   void filter(const MaskView& input, std::span<const PointTest> tests) override {
     if (tests.empty()) return;
-    std::vector<Clause> clauses;
-    for (const PointTest& test : tests) clauses.insert(clauses.end(), test.clauses.begin(), test.clauses.end());
-    const auto device_clauses = to_device<Clause>(device_, clauses);
+    std::vector<Scratch<std::byte>> copies;
+    const auto copy = [&]<class T>(const std::vector<T>& items) {
+      if (items.empty()) return Slice<T>{};
+      copies.push_back(to_device(device_, std::as_bytes(std::span(items))));
+      return Slice<T>{reinterpret_cast<const T*>(copies.back().data()), static_cast<std::uint32_t>(items.size())};
+    };
     std::vector<Test> list;
-    const Clause* next = device_clauses.data();
+    bool point_by_point = false;
     for (const PointTest& test : tests) {
-      list.push_back({next, static_cast<std::uint32_t>(test.clauses.size()), test.inverted, test.output});
-      next += test.clauses.size();
+      list.push_back({copy(test.clauses), test.any_clause, copy(test.program), copy(test.polygon), test.polygon_view,
+                      test.position, test.inverted, test.output});
+      point_by_point |= !test.program.empty() || !test.polygon.empty();
     }
-    const auto device_tests = to_device<Test>(device_, list);
-    for_each_lane(device_, input.blocks, RunTests{input, device_tests.data(), static_cast<std::uint32_t>(list.size())});
+    if (point_by_point) {
+      for_each_lane(device_, input.blocks, RunTests<true>{input, copy(list)});
+    } else {
+      for_each_lane(device_, input.blocks, RunTests<false>{input, copy(list)});
+    }
     for (const PointTest& test : tests) count_blocks(device_, test.output);
   }
 
   void recount(const MaskView& mask) override { count_blocks(device_, mask); }
+
+  void find_first(const ColumnView& column, Key key, const MaskView& mask, const ColumnView& source_index,
+                  std::uint64_t* result) override {
+    device_.fill(result, 0xFF, sizeof *result);
+    for_each_lane(device_, mask.blocks, FindFirst{{column, {key, key}}, mask, source_index, result});
+  }
 
   void count(const MaskView& mask, std::uint64_t* result) override {
     reduce_indices(device_, mask.blocks, CountOf{mask.counts}, std::uint64_t{0}, cuda::std::plus<>{}, result);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "compute/algorithms.hpp"
+#include "compute/program.hpp"
 #include "compute/views.hpp"
 
 namespace cloudsieve {
@@ -17,7 +18,13 @@ struct Clause {
 
 /// A step that judges each point by itself.
 struct PointTest {
-  std::vector<Clause> clauses;  ///< All must hold.
+  std::vector<Clause> clauses;
+  bool any_clause = false;  ///< Whether one clause that holds is enough.
+  /// These must hold too, where they are not empty.
+  std::vector<Instruction> program;
+  std::vector<Corner> polygon;
+  Matrix polygon_view{};
+  PositionView position;  ///< For the polygon.
   bool inverted = false;
   MaskView output;
 };
@@ -34,6 +41,11 @@ class Masking : public Algorithms {
 
   /// Brings a mask's counts up to date with bits that were written by other means.
   virtual void recount(const MaskView& mask) = 0;
+
+  /// The least of (source index << 32 | place) over the kept points that have this key, or all ones if none does.
+  /// With no segments in `source_index`, a point's source index is its place.
+  virtual void find_first(const ColumnView& column, Key key, const MaskView& mask, const ColumnView& source_index,
+                          std::uint64_t* result) = 0;
 
   virtual void count(const MaskView& mask, std::uint64_t* result) = 0;
 };

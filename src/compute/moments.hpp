@@ -37,10 +37,8 @@ class Quantiser {
     return (key - low_) >> -exponent_;
   }
 
-  /// The stored number that lies so many units above the low end.
-  [[nodiscard]] HOST_DEVICE double stored(double units) const {
-    return stored_as<double>(type_, low_) + std::ldexp(units, -exponent_);
-  }
+  /// So many units, in stored numbers.
+  [[nodiscard]] HOST_DEVICE double length(double units) const { return std::ldexp(units, -exponent_); }
 
  private:
   static constexpr int bits = 47;
@@ -68,15 +66,17 @@ struct Moments {
     return {a.sum + b.sum, a.squares + b.squares, a.count + b.count};
   }
 
-  /// mean + deviations * sd, in units. There must be a value.
-  [[nodiscard]] HOST_DEVICE double at(double deviations) const {
+  /// In units. There must be a value.
+  [[nodiscard]] HOST_DEVICE double mean() const { return to_double(sum) / static_cast<double>(count); }
+
+  [[nodiscard]] HOST_DEVICE double deviation() const {
     // Squares about the whole part of the mean are exact and small, so nothing cancels in floating point.
     const Wide whole = sum / count;
     const double rest = to_double(sum - whole * count);
     const double about_whole = to_double(squares - 2 * whole * sum + count * whole * whole);
     const auto n = static_cast<double>(count);
     const double variance = count > 1 ? std::max(about_whole - rest * rest / n, 0.0) / (n - 1) : 0;
-    return to_double(whole) + rest / n + deviations * std::sqrt(variance);
+    return std::sqrt(variance);
   }
 
  private:

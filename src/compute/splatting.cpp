@@ -1,5 +1,9 @@
 #include "compute/splatting.hpp"
 
+#include <thrust/binary_search.h>
+#include <thrust/execution_policy.h>
+#include <thrust/sort.h>
+
 #include "compute/lanes.hpp"
 
 namespace cloudsieve {
@@ -118,6 +122,16 @@ struct Splat {
       std::is_integral_v<T> ? ScalarType::int32 : (sizeof(T) == 4 ? ScalarType::float32 : ScalarType::float64);
 };
 
+/// Equal values share the middle of their ranks.
+HOST_DEVICE float rank_of(const Key* sorted, const ColumnView& column, std::uint32_t point) {
+  const Key key = column.key_at(point);
+  const Key* end = thrust::lower_bound(thrust::seq, sorted, sorted + rank_samples, ~Key{0});
+  if (end == sorted || !number_keys(column.encoding.type).holds(key)) return NAN;
+  const Key* low = thrust::lower_bound(thrust::seq, sorted, end, key);
+  const Key* high = thrust::upper_bound(thrust::seq, low, end, key);
+  return static_cast<float>(low - sorted + (high - sorted)) / static_cast<float>(2 * (end - sorted));
+}
+
 HOST_DEVICE std::uint32_t paint_of(const Paint& paint, std::uint32_t point) {
   const auto value = [&](const ColumnView& column) {
     const Encoding& encoding = column.encoding;
@@ -133,6 +147,7 @@ HOST_DEVICE std::uint32_t paint_of(const Paint& paint, std::uint32_t point) {
   if (paint.kind == Paint::Kind::rgb)
     return channel(first) | channel(paint.columns[1]) << 8 | channel(paint.columns[2]) << 16;
   if (paint.kind == Paint::Kind::classes) return byte(value(first));
+  if (paint.kind == Paint::Kind::rank) return std::bit_cast<std::uint32_t>(rank_of(paint.sorted, first, point));
   return std::bit_cast<std::uint32_t>(Ruler(first.encoding.type, *first.extent).fraction(first.key_at(point)));
 }
 
@@ -162,6 +177,17 @@ struct ThrustSplatting final : Splatting {
       images.depth[pixel] = point == no_point ? 0 : std::bit_cast<float>(static_cast<std::uint32_t>(word >> 32));
       images.paint[pixel] = point == no_point ? 0 : paint_of(paint, point);
     });
+  }
+
+  void sample_values(const ColumnView& column, const MaskView& mask, Key* sorted) override {
+    const std::uint64_t places = std::uint64_t{mask.blocks} * block_points;
+    for_each_index(device_, rank_samples, [=] DEVICE(std::uint32_t i) {
+      const auto point = static_cast<std::uint32_t>(places > rank_samples ? i * places / rank_samples : i);
+      const bool counts =
+          point < places && mask.keeps(point) && number_keys(column.encoding.type).holds(column.key_at(point));
+      sorted[i] = counts ? column.key_at(point) : ~Key{0};
+    });
+    thrust::sort(policy(device_), sorted, sorted + rank_samples);
   }
 
   void paint_points(const Paint& paint, const MaskView& mask, const ColumnView& output) override {

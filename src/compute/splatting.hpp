@@ -31,13 +31,16 @@ struct Paint {
     rgb,      ///< Red, green and blue bytes, from value * gain + bias of three columns.
     classes,  ///< The value of the first column, as an integer.
     scalar,   ///< A float: the value's place in the first column's extent.
+    rank,     ///< A float: the share of `sorted` that lies below the value.
   };
   Kind kind = Kind::scalar;
   std::array<ColumnView, 3> columns;
   float gain = 1;
   float bias = 0;
+  const Key* sorted = nullptr;  ///< From sample_values().
 };
 
+inline constexpr std::uint32_t rank_samples = 1 << 16;
 inline constexpr std::uint32_t no_point = 0xFFFF'FFFF;
 
 /// Rows run from the bottom up. Where no point is, the depth is 0 and the id is no_point.
@@ -55,6 +58,9 @@ class Splatting : public Algorithms {
   /// working memory.
   virtual void splat(const PositionView& position, const MaskView& mask, const Projection& projection,
                      const Paint& paint, std::uint64_t* nearest, const PointImages& images) = 0;
+
+  /// Sorts an even sample of `rank_samples` points, all of them in a smaller cloud. NaNs and gaps go last, as all ones.
+  virtual void sample_values(const ColumnView& column, const MaskView& mask, Key* sorted) = 0;
 
   /// Paints the points of `mask` into a uint32 column, for GL_POINTS.
   virtual void paint_points(const Paint& paint, const MaskView& mask, const ColumnView& output) = 0;

@@ -282,22 +282,32 @@ struct ThrustStatistics final : Statistics {
     }
   }
 
-  void narrow_to_deviations(const ColumnView& column, const MaskView& mask, Side side, double deviations,
-                            KeyRange* range) override {
+  void measure_spread(const ColumnView& column, const MaskView& mask, Spread* spread) override {
     const Scratch<Extents> found(device_.arena(), 1);
     const Scratch<Moments> sums(device_.arena(), 1);
     extents({&column, 1}, mask, found.data());
     reduce_lanes(device_, mask.blocks, LaneMoments{column, mask, found.data()}, Moments{}, cuda::std::plus<>{},
                  sums.data());
-    run_once(device_, [=, encoding = column.encoding, found = found.data(), moments = sums.data()] DEVICE {
-      const KeyRange extent = (*found)[0];
+    run_once(device_, [spread, encoding = column.encoding, found = found.data(), moments = sums.data()] DEVICE {
+      *spread = {(*found)[0], 0, 0};
+      if (spread->extent.empty()) return;
+      const Quantiser quantiser(encoding.type, spread->extent);
+      const double mean = stored_as<double>(encoding.type, spread->extent.low) + quantiser.length(moments->mean());
+      spread->mean = mean * encoding.scale + encoding.offset;
+      spread->deviation = quantiser.length(moments->deviation()) * encoding.scale;
+    });
+  }
+
+  void narrow_to_deviations(const Encoding& encoding, const Spread* spread, Side side, double deviations,
+                            KeyRange* range) override {
+    run_once(device_, [=] DEVICE {
+      const KeyRange extent = spread->extent;
       if (extent.empty()) {
         *range = {};
       } else if (extent.low == extent.high) {
         *range = range->common(keys_passing(encoding.type, side, extent.low));
       } else {
-        const double stored = Quantiser(encoding.type, extent).stored(moments->at(deviations));
-        *range = range->common(keys_passing(encoding, side, stored * encoding.scale + encoding.offset));
+        *range = range->common(keys_passing(encoding, side, spread->mean + deviations * spread->deviation));
       }
     });
   }

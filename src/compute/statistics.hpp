@@ -17,6 +17,13 @@ struct alignas(32) Summary {
   std::uint64_t kept;
 };
 
+/// Of a field's finite values. The deviation divides by n - 1, and is 0 for one value.
+struct Spread {
+  KeyRange extent;
+  double mean;
+  double deviation;
+};
+
 /// Every result is exact, so none depends on the order in which points are visited.
 class Statistics : public Algorithms {
  public:
@@ -44,9 +51,10 @@ class Statistics : public Algorithms {
   virtual void narrow_to_percentile(const ColumnView& column, const MaskView& mask, Side side, double percent,
                                     KeyRange* range) = 0;
 
-  /// Narrows `range` on one side to mean + deviations * sd of the finite values. The sd divides by n - 1, and is 0 for
-  /// one value.
-  virtual void narrow_to_deviations(const ColumnView& column, const MaskView& mask, Side side, double deviations,
+  virtual void measure_spread(const ColumnView& column, const MaskView& mask, Spread* spread) = 0;
+
+  /// Narrows `range` on one side to mean + deviations * sd.
+  virtual void narrow_to_deviations(const Encoding& encoding, const Spread* spread, Side side, double deviations,
                                     KeyRange* range) = 0;
 };
 

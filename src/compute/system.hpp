@@ -98,6 +98,14 @@ HOST_DEVICE inline int lowest_one(std::uint64_t bits) {
 #endif
 }
 
+HOST_DEVICE inline int highest_one(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return 63 - __clzll(static_cast<long long>(bits));
+#else
+  return 63 - std::countl_zero(bits);
+#endif
+}
+
 /// Reads memory that the running pass does not write, in vector loads.
 template <class T>
 HOST_DEVICE Group<T> load(const Group<T>* group) {
@@ -138,11 +146,48 @@ HOST_DEVICE inline void set_bits(std::uint32_t* target, std::uint32_t bits) {
 #endif
 }
 
+/// An atomic sum. Returns the old value.
+template <class T>
+HOST_DEVICE T add_to(T* target, T amount) {
+#ifdef __CUDA_ARCH__
+  using Word = std::conditional_t<sizeof(T) == 8, unsigned long long, unsigned>;
+  return atomicAdd(reinterpret_cast<Word*>(target), amount);
+#else
+  return std::atomic_ref(*target).fetch_add(amount, std::memory_order_relaxed);
+#endif
+}
+
+/// An atomic compare and swap. Returns the old value.
+HOST_DEVICE inline std::uint32_t replace_if(std::uint32_t* target, std::uint32_t expected, std::uint32_t value) {
+#ifdef __CUDA_ARCH__
+  return atomicCAS(target, expected, value);
+#else
+  std::atomic_ref(*target).compare_exchange_strong(expected, value, std::memory_order_relaxed);
+  return expected;
+#endif
+}
+
 inline const thrust::counting_iterator<std::uint32_t> indices(0);
 
 template <class Function>
 void for_each_index(Device& device, std::uint64_t count, Function function) {
   thrust::for_each_n(policy(device), indices, static_cast<std::int64_t>(count), function);
+}
+
+/// As for_each_index, for items that each take long and not equally long.
+template <class Function>
+void for_each_unevenly(Device& device, std::uint32_t count, Function function) {
+  if constexpr (this_system == System::cuda) {
+    for_each_index(device, count, function);
+  } else {
+    constexpr std::uint32_t batch = 512;
+    std::atomic<std::uint32_t> next = 0;
+    for_each_index(device, core_count(), [&](std::uint32_t) {
+      for (std::uint32_t first = next.fetch_add(batch); first < count; first = next.fetch_add(batch)) {
+        for (std::uint32_t i = first; i < std::min(first + batch, count); ++i) function(i);
+      }
+    });
+  }
 }
 
 /// Runs `function` once on the device, after the work already queued.

@@ -22,6 +22,7 @@ struct Colour {
 
 /// ASPRS classes.
 enum Class : std::uint8_t {
+  nothing = 0,
   ground = 2,
   shrub = 4,
   tree = 5,

@@ -77,4 +77,8 @@ struct ColumnView {
 /// x, y and z, all int32, all float32 or all float64.
 using PositionView = std::array<ColumnView, 3>;
 
+constexpr std::array<double, 3> values_at(const std::array<ColumnView, 3>& columns, std::uint32_t point) {
+  return {columns[0].value_at(point), columns[1].value_at(point), columns[2].value_at(point)};
+}
+
 }  // namespace cloudsieve

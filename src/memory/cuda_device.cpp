@@ -112,6 +112,7 @@ class CudaDevice final : public Device {
   void fill(void* to, std::uint8_t value, std::size_t bytes) override {
     check_cuda(cudaMemsetAsync(to, value, bytes, stream_.get()), "fill memory");
   }
+  void adopt_thread() override { check_cuda(cudaSetDevice(ordinal_), "select the GPU"); }
   void wait() override { check_cuda(cudaStreamSynchronize(stream_.get()), "finish its work"); }
 
  private:

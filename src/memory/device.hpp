@@ -78,6 +78,8 @@ class Device {
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   virtual void fill(void* to, std::uint8_t value, std::size_t bytes) = 0;
   virtual void wait() = 0;
+  /// Lets the calling thread use the device, once the last one has stopped.
+  virtual void adopt_thread() {}
 
   void download(void* to, const void* from, std::size_t bytes) {
     copy(to, from, bytes);

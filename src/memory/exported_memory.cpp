@@ -69,6 +69,7 @@ std::unique_ptr<ExportedMemory> ExportedMemory::allocate(int device, std::size_t
   return memory;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): driver() throws only when first called, which allocate() has done.
 ExportedMemory::~ExportedMemory() {
   imported_ = {};
   driver().release(allocation_);

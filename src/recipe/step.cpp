@@ -1,7 +1,6 @@
 #include "recipe/step.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "cloud/error.hpp"
@@ -19,23 +18,6 @@ std::optional<Number> parse_deviations(std::string_view text) {
   if (!number) return std::nullopt;
   return text[0] == '-' ? -*number : *number;
 }
-
-Action parse_range(std::string_view text) {
-  // A name may hold colons, so the bounds are split off from the right.
-  const std::size_t second = text.rfind(':');
-  const std::size_t first = second == std::string_view::npos || second == 0 ? 0 : text.rfind(':', second - 1);
-  if (first == std::string_view::npos || first == 0) {
-    throw UsageError("expected FIELD:LO:HI, such as z:10:20 or intensity:p5:");
-  }
-  RangeStep range{std::string(text.substr(0, first)), parse_bound(text.substr(first + 1, second - first - 1)),
-                  parse_bound(text.substr(second + 1))};
-  return range;
-}
-
-constexpr std::array kinds{
-    StepKind{"range", "FIELD:LO:HI", "Keep LO <= value <= HI. A bound is empty, a number, p95 or mean+2sd",
-             parse_range},
-};
 
 }  // namespace
 
@@ -66,21 +48,44 @@ std::string to_text(const Bound& bound) {
   }
 }
 
-std::span<const StepKind> step_kinds() { return kinds; }
-
 Step parse_step(std::string_view name, std::string_view argument) {
-  const auto* kind = std::ranges::find(kinds, name, &StepKind::name);
-  if (kind == kinds.end()) throw UsageError(R"(there is no step "{}")", name);
+  const auto kind = std::ranges::find(step_kinds(), name, &StepKind::name);
+  if (kind == step_kinds().end()) throw UsageError(R"(there is no step "{}")", name);
   try {
-    return {kind->parse(argument)};
+    return {&*kind, std::string(argument), kind->parse(argument)};
   } catch (const UsageError& error) {
-    throw UsageError("--{} {}: {}", name, argument, error.what());
+    // An expression's message shows the text itself.
+    if (name == "where") throw UsageError("--where: {}", error.what());
+    throw UsageError("--{} {:.200}: {}", name, argument, error.what());
   }
 }
 
+Step range_step(const RangeStep& range) {
+  return parse_step("range", fmt::format("{}:{}:{}", range.field, to_text(range.low), to_text(range.high)));
+}
+
+Step with_argument(const Step& step, std::string_view argument) {
+  Step edited = parse_step(step.kind->name, argument);
+  edited.inverted = step.inverted;
+  edited.enabled = step.enabled;
+  return edited;
+}
+
 std::string to_text(const Step& step) {
-  const auto& range = std::get<RangeStep>(step.action);
-  return fmt::format("range {}:{}:{}", range.field, to_text(range.low), to_text(range.high));
+  return fmt::format("{}{}{}{}{}", step.kind->name, step.argument.empty() ? "" : " ", step.argument,
+                     step.inverted ? " invert" : "", step.enabled ? "" : " (off)");
+}
+
+bool looks_at_neighbours(const Action& action) {
+  return std::holds_alternative<VoxelStep>(action) || std::holds_alternative<SorStep>(action) ||
+         std::holds_alternative<RadiusStep>(action) || std::holds_alternative<HagStep>(action);
+}
+
+bool is_pointwise(const Step& step) {
+  if (!step.enabled) return true;
+  if (const auto* range = std::get_if<RangeStep>(&step.action))
+    return !range->low.is_computed() && !range->high.is_computed();
+  return !looks_at_neighbours(step.action);
 }
 
 }  // namespace cloudsieve

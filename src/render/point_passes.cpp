@@ -96,7 +96,7 @@ void PointsPass::compute(Scene& scene) {
   if (paint_revision_ == scene.paint_revision()) return;
   Cloud& cloud = scene.cloud();
   if (!paint_.is_resident()) paint_.allocate(*cloud.engine().device, cloud.layout());
-  cloud.engine().splatting->paint_points(paint_for(cloud, scene.colouring()), cloud.live().view(), paint_.overwrite());
+  cloud.engine().splatting->paint_points(scene.paint(), cloud.live().view(), paint_.overwrite());
   paint_revision_ = scene.paint_revision();
 }
 

@@ -35,13 +35,11 @@ Renderer::Renderer(Scene& scene)
       shade_program_(gl::make_program({{GL_COMPUTE_SHADER, shader_source({"summary.glsl", "shade.comp"})}})),
       box_program_(gl::make_program({{GL_VERTEX_SHADER, shader_source({"summary.glsl", "box.vert"})},
                                      {GL_FRAGMENT_SHADER, shader_source({"box.frag"})}})) {
-  if (scene.colouring().columns.empty()) scene.set_colouring("");
+  if (!scene.has_colouring()) scene.set_colouring("");
 }
 
 bool Renderer::draw(const Camera& camera, const Look& look, Size size, bool post_numbers) {
-  const Footprint footprint = scene_.footprint();
-  Frame frame{scene_.revision(), camera, look, size};
-  frame.camera.clearance = clearance_for(camera, footprint.bounds.value_or(Bounds{}));
+  const Frame frame{scene_.revision(), camera, look, size};
   if (frame == frame_) {
     if (post_numbers) scene_.request_numbers();
     return false;
@@ -53,14 +51,17 @@ bool Renderer::draw(const Camera& camera, const Look& look, Size size, bool post
   if (by_splat && !targets_->splat) targets_->splat.emplace(device, size);
   if (!by_splat && !targets_->points) targets_->points.emplace(targets_->textures);
 
-  projection_ = project(frame.camera, size, scene_.stack().schema(), footprint, look.point_scale);
   {
     const Mapping mapping(device);
     scene_.evaluate();
+    const Footprint& footprint = scene_.footprint();
+    camera_ = camera;
+    camera_.clearance = clearance_for(camera, footprint.bounds.value_or(Bounds{}));
+    projection_ = project(camera_, size, scene_.stack().schema(), footprint, look.point_scale);
     if (post_numbers) scene_.request_numbers();
     if (by_splat) {
       targets_->splat->compute(cloud.engine(), cloud.position(scene_.stack().schema()), scene_.stack().mask().view(),
-                               projection_, paint_for(cloud, scene_.colouring()));
+                               projection_, scene_.paint());
     } else {
       targets_->points->compute(scene_);
     }
@@ -76,7 +77,7 @@ void Renderer::shade(GLuint summary_vbo) {
   if (std::exchange(palette_, &palette) != &palette) {
     glTextureSubImage2D(palette_texture_.name(), 0, 0, 0, palette.size(), 1, GL_RGBA, GL_UNSIGNED_BYTE, palette.data());
   }
-  const auto& [revision, camera, look, size] = frame_;
+  const Size size = frame_.size;
   glBindBufferRange(GL_UNIFORM_BUFFER, 0, summary_vbo, 0, sizeof(Summary));
   glBindTextureUnit(0, textures().paint.name());
   glBindTextureUnit(1, textures().depth.name());
@@ -84,26 +85,26 @@ void Renderer::shade(GLuint summary_vbo) {
   glBindImageTexture(0, targets_->picture.name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
   glUseProgram(shade_program_.name());
   glUniform1i(0, static_cast<GLint>(scene_.colouring().kind));
-  glUniform1f(1, look.eye_dome);
+  glUniform1f(1, frame_.look.eye_dome);
   glUniform1i(2, 1 + size.height / 1400);
-  const auto length = static_cast<float>(camera.pixel_length(size, 1));
-  glUniform2f(3, camera.perspective ? length : 0, camera.perspective ? 0 : length);
+  const auto length = static_cast<float>(camera_.pixel_length(size, 1));
+  glUniform2f(3, camera_.perspective ? length : 0, camera_.perspective ? 0 : length);
   glDispatchCompute((size.width + 15) / 16, (size.height + 7) / 8, 1);
   glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT);
-  if (look.box) draw_box();
+  if (frame_.look.box) draw_box();
 }
 
 void Renderer::draw_box() const {
-  const auto& [revision, camera, look, size] = frame_;
+  const Size size = frame_.size;
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer());
   glViewport(0, 0, size.width, size.height);
   glUseProgram(box_program_.name());
-  glUniform3d(0, camera.target.x, camera.target.y, camera.target.z);
+  glUniform3d(0, camera_.target.x, camera_.target.y, camera_.target.z);
   GLint location = 1;
-  for (const glm::vec4 row : camera.rows(size, camera.target)) glUniform4f(location++, row.x, row.y, row.z, row.w);
+  for (const glm::vec4 row : camera_.rows(size, camera_.target)) glUniform4f(location++, row.x, row.y, row.z, row.w);
   glUniform2f(4, size.width, size.height);
-  glUniform1f(5, static_cast<float>(camera.near()));
-  glUniform1i(6, camera.perspective ? 1 : 0);
+  glUniform1f(5, static_cast<float>(camera_.near()));
+  glUniform1i(6, camera_.perspective ? 1 : 0);
   glUniform1f(7, std::max(1.25F, static_cast<float>(size.height) / 720));
   glEnable(GL_BLEND);
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
@@ -138,7 +139,7 @@ std::optional<Pick> Renderer::pick(glm::ivec2 pixel, int radius) const {
     const glm::ivec2 step = first + glm::ivec2(i % count.x, i / count.x) - pixel;
     const int distance = step.x * step.x + step.y * step.y;
     if (ids[i] == no_point || (best && distance >= best_distance)) continue;
-    best = {ids[i], depths[i] - frame_.camera.target_depth()};
+    best = {ids[i], depths[i] - camera_.target_depth()};
     best_distance = distance;
   }
   return best;

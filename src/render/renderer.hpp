@@ -69,6 +69,7 @@ class Renderer {
 
   Scene& scene_;
   Frame frame_;
+  Camera camera_;  ///< The frame's, with its clearance.
   Projection projection_{};
   std::optional<Targets> targets_;
   gl::Handle shade_program_;

@@ -26,6 +26,12 @@ Column as_doubles(const Column& column) {
   return wide;
 }
 
+std::vector<ColumnPtr> resident_columns(const Schema& schema) {
+  std::vector<ColumnPtr> columns = schema.all();
+  std::erase_if(columns, [](const ColumnPtr& column) { return !column->is_resident(); });
+  return columns;
+}
+
 }  // namespace
 
 Cloud::Cloud(Engine& engine, Source source, CloudOptions options)
@@ -44,9 +50,8 @@ Cloud::Cloud(Engine& engine, Source source, CloudOptions options)
   index_columns();
   if (order_ == Order::spatial) sort_spatially();
 
-  const Scratch<std::uint64_t> count(device.arena(), 1);
-  engine.masking->count(live_.view(), count.data());
-  finite_points_ = device.download(count.data());
+  source_fields_ = schema_.fields();
+  finite_points_ = count(live_);
   device.arena().trim();
 }
 
@@ -93,12 +98,31 @@ void Cloud::upload(ResidentColumn& column) {
   column = std::move(loaded);
 }
 
+void Cloud::load(ResidentColumn& column) {
+  if (column.is_resident()) return;
+  const Mapping mapping(*engine_.device);
+  upload(column);
+  engine_.statistics->index_blocks(column.view(), live_.view());
+}
+
 ColumnView Cloud::view(ResidentColumn& column) {
-  if (!column.is_resident()) {
-    upload(column);
-    engine_.statistics->index_blocks(column.view(), live_.view());
-  }
+  load(column);
   return column.view();
+}
+
+std::uint64_t Cloud::count(const Mask& mask) {
+  const Scratch<std::uint64_t> total(engine_.device->arena(), 1);
+  engine_.masking->count(mask.view(), total.data());
+  return engine_.device->download(total.data());
+}
+
+double Cloud::value_at(ResidentColumn& column, std::uint32_t point) {
+  const std::uint32_t segment = point >> layout_.segment_shift;
+  const std::size_t width = size_of(column.field().encoding.type);
+  Column one(column.field(), 1);
+  engine_.device->download(one.data(), column.segment(segment).data() + (point - layout_.first_of(segment)) * width,
+                           width);
+  return one.value(0);
 }
 
 PositionView Cloud::position(const Schema& schema) {
@@ -112,7 +136,7 @@ void Cloud::sort_spatially() {
     engine_.arranging->spatial_order(position(schema_), live_.view(), layout_, segment,
                                      places->segment(segment).data<std::uint32_t>());
   }
-  for (const ColumnPtr& column : resident_columns()) gather(*column, *places);
+  for (const ColumnPtr& column : resident_columns(schema_)) gather(*column, *places);
   source_index_ = std::move(places);
   engine_.masking->keep_finite(position(schema_), layout_.points, live_.overwrite());
   index_columns();
@@ -132,19 +156,14 @@ void Cloud::gather(ResidentColumn& column, ResidentColumn& places) {
   }
 }
 
-std::vector<ColumnPtr> Cloud::resident_columns() const {
-  std::vector<ColumnPtr> columns = schema_.all();
-  std::erase_if(columns, [](const ColumnPtr& column) { return !column->is_resident(); });
-  return columns;
-}
-
 void Cloud::index_columns() {
-  for (const ColumnPtr& column : resident_columns()) engine_.statistics->index_blocks(column->view(), live_.view());
+  for (const ColumnPtr& column : resident_columns(schema_))
+    engine_.statistics->index_blocks(column->view(), live_.view());
 }
 
-void Cloud::partition(const Mask& kept, Move move) {
+void Cloud::partition(const Mask& kept, const Schema& schema, Move move) {
   Device& device = *engine_.device;
-  std::vector<ColumnPtr> columns = resident_columns();
+  std::vector<ColumnPtr> columns = resident_columns(schema);
   columns.push_back(source_index_);
   // All memory is taken before anything moves, so that running out leaves the cloud as it was.
   const Scratch<std::uint32_t> places(device.arena(), layout_.points_in(0));
@@ -157,7 +176,7 @@ void Cloud::partition(const Mask& kept, Move move) {
   }
 }
 
-Cloud::Applied Cloud::apply(const Mask& kept) {
+Cloud::Applied Cloud::apply(const Mask& kept, Schema schema) {
   if (!source_index_) throw std::logic_error("Apply needs a cloud in spatial order");
   Device& device = *engine_.device;
   const Mapping mapping(device);
@@ -165,7 +184,8 @@ Cloud::Applied Cloud::apply(const Mask& kept) {
   const PointTest copy{.output = applied.kept.overwrite()};
   engine_.masking->filter(kept.view(), {&copy, 1});
   engine_.arranging->partition_mask(kept.view(), layout_, applied.live.overwrite());
-  partition(kept, Move::scatter);
+  partition(kept, schema, Move::scatter);
+  applied.schema = std::exchange(schema_, std::move(schema));
   std::swap(live_, applied.live);
   index_columns();
   device.arena().trim();
@@ -174,7 +194,8 @@ Cloud::Applied Cloud::apply(const Mask& kept) {
 
 void Cloud::undo(Applied& applied) {
   const Mapping mapping(*engine_.device);
-  partition(applied.kept, Move::gather);
+  partition(applied.kept, schema_, Move::gather);
+  schema_ = std::move(applied.schema);
   live_ = std::move(applied.live);
   index_columns();
   engine_.device->arena().trim();

@@ -42,18 +42,29 @@ class Cloud {
   /// The points that have a finite position and that no Apply has dropped.
   [[nodiscard]] Mask& live() { return live_; }
 
+  /// The fields that the source had.
+  [[nodiscard]] const std::vector<Field>& source_fields() const { return source_fields_; }
+
+  /// Brings the column to the device, unless it is there.
+  void load(ResidentColumn& column);
   ColumnView view(ResidentColumn& column);
+  /// It has no segments while points are in file order.
+  ColumnView source_index() { return source_index_ ? source_index_->view() : ColumnView{}; }
   PositionView position(const Schema& schema);
-  /// Waits for the device.
+  /// These wait for the device.
   Footprint measure(const Schema& schema);
+  std::uint64_t count(const Mask& mask);
+  double value_at(ResidentColumn& column, std::uint32_t point);
 
   /// What undo() needs.
   struct Applied {
     Mask kept;
     Mask live;
+    Schema schema;  ///< Those of its columns that were replaced are still in the old order.
   };
   /// Moves the points of `kept` to the front of each segment, in place and in order, and makes them the live ones.
-  Applied apply(const Mask& kept);
+  /// The columns of `schema` become the cloud's.
+  Applied apply(const Mask& kept, Schema schema);
   /// Reverses the latest apply() that still stands.
   void undo(Applied& applied);
 
@@ -69,14 +80,14 @@ class Cloud {
   void sort_spatially();
   void permute(ResidentColumn& column, std::uint32_t segment, const std::uint32_t* places, Move move, std::byte* spare);
   void gather(ResidentColumn& column, ResidentColumn& places);
-  void partition(const Mask& kept, Move move);
+  void partition(const Mask& kept, const Schema& schema, Move move);
   void index_columns();
-  [[nodiscard]] std::vector<ColumnPtr> resident_columns() const;
 
   Engine& engine_;
   Layout layout_;
   Order order_;
   Table header_;
+  std::vector<Field> source_fields_;
   Schema schema_;
   Mask live_;
   ColumnPtr source_index_;  ///< Each point's place in the file; null while that is its place here.

@@ -4,7 +4,7 @@
 
 namespace cloudsieve {
 
-Colouring choose_colouring(const Cloud& cloud, const Schema& schema, const std::string& name) {
+Colouring choose_colouring(const Cloud& cloud, const Schema& schema, const std::string& name, bool by_rank) {
   const Table& header = cloud.header();
   std::string field = name;
   if (!find_field(schema.fields(), name)) {
@@ -22,14 +22,11 @@ Colouring choose_colouring(const Cloud& cloud, const Schema& schema, const std::
   }
   const ColumnPtr& column = schema.require(field, header.name);
   const bool is_class = lower_case(column->field().name) == "classification";
-  return {column->field().name, is_class ? Paint::Kind::classes : Paint::Kind::scalar, {column}};
-}
-
-Paint paint_for(Cloud& cloud, const Colouring& colouring) {
-  const ColourFields colour = cloud.header().colour.value_or(ColourFields{});
-  Paint paint{.kind = colouring.kind, .gain = colour.gain, .bias = colour.bias};
-  for (std::size_t i = 0; i < colouring.columns.size(); ++i) paint.columns[i] = cloud.view(*colouring.columns[i]);
-  return paint;
+  return {column->field().name,
+          is_class  ? Paint::Kind::classes
+          : by_rank ? Paint::Kind::rank
+                    : Paint::Kind::scalar,
+          {column}};
 }
 
 }  // namespace cloudsieve

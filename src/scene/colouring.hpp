@@ -18,9 +18,6 @@ struct Colouring {
 
 /// `name` is a field, or else "rgb", "height" or "class". An empty one takes the cloud's colours, or failing that
 /// height.
-Colouring choose_colouring(const Cloud& cloud, const Schema& schema, const std::string& name);
-
-/// Within a Mapping.
-Paint paint_for(Cloud& cloud, const Colouring& colouring);
+Colouring choose_colouring(const Cloud& cloud, const Schema& schema, const std::string& name, bool by_rank);
 
 }  // namespace cloudsieve

@@ -1,8 +1,15 @@
 #include "scene/resident_column.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 namespace cloudsieve {
+
+namespace {
+
+std::atomic<std::uint64_t> last_stamp = 0;
+
+}  // namespace
 
 static_assert(HostBytes::padding >= block_points * sizeof(double), "a borrowed column is read in whole blocks");
 
@@ -35,6 +42,7 @@ void ResidentColumn::adopt(Device& device, Layout layout, std::vector<Buffer> se
   segments_ = std::move(segments);
   layout_ = layout;
   device_ = &device;
+  stamp_ = ++last_stamp;
 }
 
 ColumnView ResidentColumn::view() {
@@ -52,6 +60,7 @@ ColumnView ResidentColumn::view() {
 
 ColumnView ResidentColumn::overwrite() {
   for (Buffer& segment : segments_) segment.touch();
+  stamp_ = ++last_stamp;
   return view();
 }
 

@@ -23,6 +23,10 @@ class ResidentColumn {
   [[nodiscard]] const std::optional<Column>& source() const { return source_; }
   [[nodiscard]] bool is_resident() const { return device_ != nullptr; }
 
+  /// Changes whenever the numbers or their order may have. No two columns have the same one.
+  [[nodiscard]] std::uint64_t stamp() const { return stamp_; }
+  bool is_score = false;  ///< A step's working field, which is saved only on request.
+
   void allocate(Device& device, Layout layout);
   /// Computes on the source itself. The device must be the CPU.
   void borrow(Device& device, Layout layout);
@@ -38,6 +42,7 @@ class ResidentColumn {
   Field field_;
   std::optional<Column> source_;
   Device* device_ = nullptr;
+  std::uint64_t stamp_ = 0;
   Layout layout_;
   std::vector<Buffer> segments_;
   Buffer ranges_;                      ///< The blocks' ranges, and then the extent.

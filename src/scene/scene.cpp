@@ -1,6 +1,6 @@
 #include "scene/scene.hpp"
 
-#include <cstring>
+#include "cloud/error.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -17,20 +17,45 @@ Scene::Scene(Engine& engine, Source source, CloudOptions options)
       mailbox_(*engine.device) {}
 
 const Footprint& Scene::footprint() {
-  if (!footprint_) footprint_ = cloud_.measure(stack_.schema());
-  return *footprint_;
+  evaluate();
+  const std::uint64_t stamp = stack_.schema().position[0]->stamp();
+  if (std::exchange(footprint_stamp_, stamp) != stamp) footprint_ = cloud_.measure(stack_.schema());
+  return footprint_;
 }
 
 void Scene::set_steps(std::vector<Step> steps) {
   if (stack_.set_steps(std::move(steps))) ++revision_;
 }
 
-void Scene::set_colouring(const std::string& name) {
-  Colouring colouring = choose_colouring(cloud_, stack_.schema(), name);
-  if (colouring == colouring_) return;
-  colouring_ = std::move(colouring);
+void Scene::set_colouring(const std::string& name, bool by_rank) {
+  if (colour_name_ == name && by_rank_ == by_rank) return;
+  for (const ColumnPtr& column : choose_colouring(cloud_, stack_.final_schema(), name, by_rank).columns)
+    cloud_.load(*column);
+  if (by_rank && sorted_values_.bytes() == 0)
+    sorted_values_ = Buffer(*engine_.device, rank_samples * sizeof(Key), Readers::device);
+  colour_name_ = name;
+  by_rank_ = by_rank;
   ++revision_;
-  ++paint_revision_;
+}
+
+Paint Scene::paint() {
+  const ColourFields colour = cloud_.header().colour.value_or(ColourFields{});
+  Paint paint{.kind = colouring_.kind, .gain = colour.gain, .bias = colour.bias, .sorted = sorted_values_.data<Key>()};
+  for (std::size_t i = 0; i < colouring_.columns.size(); ++i) paint.columns[i] = cloud_.view(*colouring_.columns[i]);
+  return paint;
+}
+
+void Scene::poll(bool wait) {
+  try {
+    if (stack_.poll(wait)) ++revision_;
+  } catch (...) {
+    ++revision_;
+    throw;
+  }
+}
+
+void Scene::finish() {
+  for (evaluate(); stack_.done() < steps().size(); evaluate()) poll(true);
 }
 
 void Scene::enable_histograms() {
@@ -41,27 +66,46 @@ void Scene::enable_histograms() {
 void Scene::evaluate() {
   if (evaluated_revision_ == revision_) return;
   const Mapping mapping(*engine_.device);
-  if (results_.bytes() < result_bytes()) {
-    results_ = Buffer(*engine_.device, result_bytes(), Readers::device_and_opengl);
-    stack_.invalidate();
+  if (results_.bytes() < result_bytes(steps().size())) {
+    Buffer larger(*engine_.device, result_bytes(steps().size()), Readers::device_and_opengl);
+    if (results_.bytes() > 0) engine_.device->copy(larger.data(), results_.data(), results_.bytes());
+    results_ = std::move(larger);
   }
   stack_.run(reinterpret_cast<StepResult*>(results_.data() + sizeof(Summary)), with_histograms_);
+  if (colour_name_) update_colouring();
   summarise();
   results_.touch();
   evaluated_revision_ = revision_;
+}
+
+void Scene::update_colouring() {
+  Colouring colouring;
+  try {
+    colouring = choose_colouring(cloud_, stack_.schema(), *colour_name_, by_rank_);
+  } catch (const Error&) {
+    colouring = choose_colouring(cloud_, stack_.schema(), "", by_rank_);
+  }
+  const ColumnView first = cloud_.view(*colouring.columns[0]);
+  if (colouring == colouring_ && colouring.columns[0]->stamp() == colour_stamp_) return;
+  colouring_ = std::move(colouring);
+  colour_stamp_ = colouring_.columns[0]->stamp();
+  ++paint_revision_;
+
+  const MaskView live = cloud_.live().view();
+  auto* limits = paint_limits_.data<KeyRange>();
+  engine_.device->copy(limits, first.extent, sizeof *limits);
+  if (colouring_.kind == Paint::Kind::scalar) {
+    engine_.statistics->narrow_to_percentile(first, live, Side::low, stray_percent, limits);
+    engine_.statistics->narrow_to_percentile(first, live, Side::high, 100 - stray_percent, limits);
+  }
+  if (colouring_.kind == Paint::Kind::rank) engine_.splatting->sample_values(first, live, sorted_values_.data<Key>());
 }
 
 void Scene::summarise() {
   Statistics& statistics = *engine_.statistics;
   const bool is_scalar = colouring_.kind == Paint::Kind::scalar && !colouring_.columns.empty();
   const ColumnView painted = is_scalar ? cloud_.view(*colouring_.columns[0]) : ColumnView{};
-  auto* limits = paint_limits_.data<KeyRange>();
-  if (is_scalar && limits_revision_ != paint_revision_) {
-    engine_.device->copy(limits, painted.extent, sizeof *limits);
-    statistics.narrow_to_percentile(painted, cloud_.live().view(), Side::low, stray_percent, limits);
-    statistics.narrow_to_percentile(painted, cloud_.live().view(), Side::high, 100 - stray_percent, limits);
-    limits_revision_ = paint_revision_;
-  }
+  const auto* limits = paint_limits_.data<KeyRange>();
   auto* summary = results_.data<Summary>();
   const MaskView kept = stack_.mask().view();
   statistics.summarise(cloud_.position(stack_.schema()), is_scalar ? &painted : nullptr, is_scalar ? limits : nullptr,
@@ -74,9 +118,9 @@ void Scene::request_numbers() {
   const Mapping mapping(*engine_.device);
   evaluate();
   posted_.revision = revision_;
-  posted_.steps.resize(steps().size());
-  for (std::size_t i = 0; i < steps().size(); ++i) posted_.steps[i].field = stack_.threshold_field(i);
-  mailbox_.post(results_.data(), result_bytes());
+  posted_.steps.resize(stack_.done());
+  for (std::size_t i = 0; i < stack_.done(); ++i) posted_.steps[i].field = stack_.threshold_field(i);
+  mailbox_.post(results_.data(), result_bytes(stack_.done()));
 }
 
 const Numbers& Scene::numbers() {
@@ -103,48 +147,28 @@ const Numbers& Scene::wait_for_numbers() {
   return numbers_;
 }
 
-std::vector<FieldExtent> Scene::field_extents() {
-  Device& device = *engine_.device;
-  const Mapping mapping(device);
-  evaluate();
-  const Scratch<Statistics::Extents> found(device.arena(), 1);
-  std::vector<FieldExtent> extents;
-  for (const ColumnPtr& column : stack_.schema().columns) {
-    const ColumnView view = cloud_.view(*column);
-    engine_.statistics->extents({&view, 1}, stack_.mask().view(), found.data());
-    extents.push_back({column->field(), device.download(found.data())[0]});
-  }
-  return extents;
-}
-
 void Scene::apply() {
-  const Mapping mapping(*engine_.device);
-  evaluate();
-  history_.push_back({steps(), cloud_.apply(stack_.mask())});
+  finish();
+  history_.push_back({steps(), cloud_.apply(stack_.mask(), stack_.schema())});
   stack_.set_steps({});
-  points_moved();
+  ++revision_;
 }
 
-std::vector<Step> Scene::applied_steps() const {
+std::vector<Step> Scene::all_steps() const {
   std::vector<Step> steps;
   for (const AppliedSteps& applied : history_) steps.insert(steps.end(), applied.steps.begin(), applied.steps.end());
+  steps.insert(steps.end(), stack_.steps().begin(), stack_.steps().end());
   return steps;
 }
 
 void Scene::undo() {
   if (!can_undo()) return;
+  set_steps({});
   cloud_.undo(history_.back().points);
-  points_moved();
+  ++revision_;
   std::vector<Step> steps = std::move(history_.back().steps);
   history_.pop_back();
-  stack_.set_steps(std::move(steps));
-}
-
-void Scene::points_moved() {
-  stack_.invalidate();
-  footprint_.reset();
-  ++revision_;
-  ++paint_revision_;
+  set_steps(std::move(steps));
 }
 
 }  // namespace cloudsieve

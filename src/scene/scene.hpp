@@ -21,12 +21,7 @@ struct Numbers {
   std::uint64_t kept = 0;
   std::optional<Bounds> bounds;
   std::array<double, 2> colour_range{};
-  std::vector<OfStep> steps;
-};
-
-struct FieldExtent {
-  Field field;
-  KeyRange keys;  ///< The finite values of the kept points.
+  std::vector<OfStep> steps;  ///< Those that were done.
 };
 
 /// A cloud, its steps and their results. The results stay in an OpenGL buffer, which starts with a Summary.
@@ -38,19 +33,28 @@ class Scene {
   [[nodiscard]] Stack& stack() { return stack_; }
   /// Grows with every change that can alter the picture or the numbers.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
-  /// Grows when points move or their colouring changes.
+  /// Grows, in evaluate(), when points move or their colouring changes.
   [[nodiscard]] std::uint64_t paint_revision() const { return paint_revision_; }
+  /// Waits for the device if the points have moved since it was last asked for.
   [[nodiscard]] const Footprint& footprint();
 
   [[nodiscard]] const std::vector<Step>& steps() const { return stack_.steps(); }
   void set_steps(std::vector<Step> steps);
+  /// As choose_colouring() takes it. While a step has yet to make the field, or no longer does, the default stands in.
+  void set_colouring(const std::string& name, bool by_rank = false);
+  [[nodiscard]] bool has_colouring() const { return colour_name_.has_value(); }
+  [[nodiscard]] bool is_by_rank() const { return by_rank_; }
   [[nodiscard]] const Colouring& colouring() const { return colouring_; }
-  void set_colouring(const std::string& name);
+  /// Within a Mapping, after evaluate().
+  Paint paint();
   void enable_histograms();
 
   /// Queues whatever is out of date: masks, counts, the box, the colour range and histograms. It does not wait for the
   /// device, and allocates only for a field or a step that is new.
   void evaluate();
+  /// With Stack::work_in_background(): takes in finished work, or throws its error. finish() waits until all is done.
+  void poll(bool wait = false);
+  void finish();
   /// For OpenGL, after evaluate().
   GLuint results_vbo() { return results_.vbo(); }
 
@@ -58,14 +62,13 @@ class Scene {
   void request_numbers();
   /// The latest numbers to have arrived. Never waits.
   const Numbers& numbers();
-  /// The current numbers. This and the next wait for the device.
+  /// The current numbers. Waits for the device, though not for work in the background.
   const Numbers& wait_for_numbers();
-  std::vector<FieldExtent> field_extents();
 
   /// Makes the kept points the cloud, and empties the stack.
   void apply();
-  /// The steps of every Apply that stands, in order.
-  [[nodiscard]] std::vector<Step> applied_steps() const;
+  /// The steps of every Apply that stands, and then the stack's: all that lead from the source to the kept points.
+  [[nodiscard]] std::vector<Step> all_steps() const;
   [[nodiscard]] bool can_undo() const { return !history_.empty(); }
   /// Brings back the points and the steps of the latest Apply.
   void undo();
@@ -76,20 +79,25 @@ class Scene {
     Cloud::Applied points;
   };
 
-  [[nodiscard]] std::size_t result_bytes() const { return sizeof(Summary) + steps().size() * sizeof(StepResult); }
+  static constexpr std::size_t result_bytes(std::size_t steps) { return sizeof(Summary) + steps * sizeof(StepResult); }
+  void update_colouring();
   void summarise();
-  void points_moved();
 
   Engine& engine_;
   Cloud cloud_;
   Stack stack_{cloud_};
   std::vector<AppliedSteps> history_;
   Colouring colouring_;
-  std::optional<Footprint> footprint_;
+  std::optional<std::string> colour_name_;
+  bool by_rank_ = false;
+  std::uint64_t colour_stamp_ = 0;
+  Footprint footprint_;
+  std::uint64_t footprint_stamp_ = 0;
   bool with_histograms_ = false;
 
   Buffer results_;
   Buffer paint_limits_;  ///< A KeyRange that leaves out the colour field's strays.
+  Buffer sorted_values_;
   Mailbox mailbox_;
   Numbers posted_;  ///< All but the contents of the message in flight.
   Numbers numbers_;
@@ -97,7 +105,6 @@ class Scene {
   std::uint64_t revision_ = 1;
   std::uint64_t evaluated_revision_ = 0;
   std::uint64_t paint_revision_ = 1;
-  std::uint64_t limits_revision_ = 0;
 };
 
 }  // namespace cloudsieve

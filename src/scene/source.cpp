@@ -13,9 +13,9 @@ namespace {
 
 constexpr std::string_view sized_sample = "sample:";
 
-bool names_sample(const std::string& name) { return name == "sample" || name.starts_with(sized_sample); }
-
 }  // namespace
+
+bool names_sample(const std::string& name) { return name == "sample" || name.starts_with(sized_sample); }
 
 Source read_source(std::span<const std::string> names, const ReadOptions& options) {
   if (names.empty()) return Sample{};

@@ -20,6 +20,8 @@ struct Sample {
 /// What a cloud is made from.
 using Source = std::variant<Sample, Table>;
 
+bool names_sample(const std::string& name);
+
 /// Reads files as one cloud. No name, "sample" or "sample:N" is the sample. Touches no device, so any thread may call
 /// it.
 Source read_source(std::span<const std::string> names, const ReadOptions& options = {});

@@ -2,80 +2,107 @@
 
 #include <algorithm>
 
+#include "cloud/error.hpp"
+
 namespace cloudsieve {
 
 bool Stack::set_steps(std::vector<Step> steps) {
   if (steps == steps_) return false;
+  if (steps.size() > max_steps) throw UsageError("there may be at most {} steps", max_steps);
   const std::size_t first_changed = std::ranges::mismatch(steps, steps_).in1 - steps.begin();
   std::vector<Stage> stages(stages_.begin(), stages_.begin() + static_cast<std::ptrdiff_t>(first_changed));
   for (std::size_t i = first_changed; i < steps.size(); ++i) {
-    const Stage* old = i < stages_.size() ? &stages_[i] : nullptr;
-    Stage& stage = stages.emplace_back();
-    stage.column = cloud_.schema().require(std::get<RangeStep>(steps[i].action).field, cloud_.header().name);
-    stage.mask = old != nullptr ? old->mask : std::make_shared<Mask>(*cloud_.engine().device, cloud_.layout());
-    stage.has_incoming_histogram =
-        i == first_changed && old != nullptr && old->column == stage.column && old->has_incoming_histogram;
+    stages.emplace_back(cloud_, i == 0 ? cloud_.schema() : stages.back().output(), steps[i],
+                        i < stages_.size() ? &stages_[i] : nullptr, i == first_changed);
+  }
+  if (job_step_ && *job_step_ >= first_changed) {
+    const std::size_t step = *job_step_;
+    const bool still_wanted = step == first_changed && step < steps.size() && steps[step].enabled &&
+                              same_job(steps[step].action, steps_[step].action);
+    if (!still_wanted) abandon_job();
   }
   steps_ = std::move(steps);
   stages_ = std::move(stages);
   first_stale_ = std::min(first_stale_, first_changed);
+  done_ = std::min(done_, steps_.size());
   return true;
 }
 
-void Stack::invalidate() {
-  first_stale_ = 0;
-  for (Stage& stage : stages_) stage.has_incoming_histogram = false;
+void Stack::abandon_job() {
+  if (job_) job_->cancel();
+  job_step_.reset();
+  failure_ = nullptr;
 }
 
-PointTest Stack::threshold(std::size_t step, const RangeStep& range, StepResult* result) {
-  Engine& engine = cloud_.engine();
-  const ColumnView column = cloud_.view(*stages_[step].column);
-  const std::array ends{std::pair{Side::low, range.low}, std::pair{Side::high, range.high}};
-  KeyRange keys = number_keys(column.encoding.type);
-  for (const auto& [side, bound] : ends) {
-    if (bound.kind == Bound::Kind::value) keys = keys.common(keys_passing(column.encoding, side, bound.number));
+Field Stack::threshold_field(std::size_t step) const {
+  return stages_[step].threshold() ? stages_[step].threshold()->field() : Field{};
+}
+
+bool Stack::finish_job(std::size_t step) {
+  Stage& stage = stages_[step];
+  if (!in_background_) {
+    const auto job = stage.make_job(mask_before(step));
+    job->run();
+    stage.take_result(*job);
+    return true;
   }
-  engine.device->copy(&result->passing, &keys, sizeof keys);
-  for (const auto& [side, bound] : ends) {
-    const auto number = static_cast<double>(bound.number);
-    if (bound.kind == Bound::Kind::percentile) {
-      engine.statistics->narrow_to_percentile(column, mask_before(step).view(), side, number, &result->passing);
-    } else if (bound.kind == Bound::Kind::deviations) {
-      engine.statistics->narrow_to_deviations(column, mask_before(step).view(), side, number, &result->passing);
-    }
+  // poll() takes the result, or clears away an abandoned job, and then this is called again.
+  if (job_ || failure_) return false;
+  job_step_ = step;
+  try {
+    job_ = stage.make_job(mask_before(step));
+    job_->start();
+  } catch (const Error&) {
+    failure_ = std::current_exception();
   }
-  return {.clauses = {{.column = column, .computed = &result->passing}}, .output = stages_[step].mask->overwrite()};
+  return false;
+}
+
+std::optional<double> Stack::progress() const {
+  if (!job_ && !failure_) return std::nullopt;
+  return job_ && job_step_ ? job_->progress() : 0;
+}
+
+bool Stack::poll(bool wait) {
+  if (!failure_ && (!job_ || (job_->is_running() && !wait))) return false;
+  const auto job = std::move(job_);
+  const auto step = std::exchange(job_step_, std::nullopt);
+  if (!step) return true;
+  try {
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+    job->join();
+    const Mapping mapping(*cloud_.engine().device);
+    stages_[*step].take_result(*job);
+  } catch (const Error&) {
+    // The later steps go off too, since they may need its fields.
+    std::vector<Step> steps = steps_;
+    for (std::size_t i = *step; i < steps.size(); ++i) steps[i].enabled = false;
+    set_steps(std::move(steps));
+    throw;
+  }
+  return true;
 }
 
 void Stack::run(StepResult* results, bool with_histograms) {
   Masking& masking = *cloud_.engine().masking;
   // Neighbouring tests share one pass, until a step needs the finished mask of the one before.
   std::vector<PointTest> pass;
-  const auto finish_pass = [&](std::size_t next) {
+  std::size_t next = first_stale_;
+  const auto finish_pass = [&] {
     masking.filter(mask_before(next - pass.size()).view(), pass);
     pass.clear();
+    for (; first_stale_ < next; ++first_stale_)
+      masking.count(stages_[first_stale_].mask().view(), &results[first_stale_].kept);
   };
-  for (std::size_t i = first_stale_; i < steps_.size(); ++i) {
-    const auto& range = std::get<RangeStep>(steps_[i].action);
-    if (range.low.is_computed() || range.high.is_computed()) finish_pass(i);
-    pass.push_back(threshold(i, range, &results[i]));
+  for (; next < stages_.size(); ++next) {
+    if (stages_[next].needs_input_mask()) finish_pass();
+    if (stages_[next].needs_job() && !finish_job(next)) break;
+    pass.push_back(stages_[next].test(mask_before(next), &results[next]));
   }
-  finish_pass(steps_.size());
-  for (std::size_t i = first_stale_; i < steps_.size(); ++i) masking.count(stages_[i].mask->view(), &results[i].kept);
-  first_stale_ = steps_.size();
-  if (with_histograms) count_histograms(results);
-}
-
-void Stack::count_histograms(StepResult* results) {
-  Engine& engine = cloud_.engine();
-  for (std::size_t i = 0; i < stages_.size(); ++i) {
-    const ColumnView column = cloud_.view(*stages_[i].column);
-    if (!std::exchange(stages_[i].has_incoming_histogram, true)) {
-      engine.device->copy(&results[i].extent, column.extent, sizeof(KeyRange));
-      engine.statistics->histogram(column, mask_before(i).view(), results[i].incoming.data());
-    }
-    engine.statistics->histogram(column, mask().view(), results[i].surviving.data());
-  }
+  finish_pass();
+  done_ = next;
+  for (std::size_t i = 0; i < done_ && with_histograms; ++i)
+    stages_[i].count_histograms(mask_before(i), mask(), &results[i]);
 }
 
 }  // namespace cloudsieve

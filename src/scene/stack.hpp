@@ -1,22 +1,11 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <vector>
 
-#include "recipe/step.hpp"
-#include "scene/cloud.hpp"
+#include "scene/stage.hpp"
 
 namespace cloudsieve {
-
-/// What a step leaves in device memory for the panel.
-struct StepResult {
-  std::uint64_t kept;
-  KeyRange passing;  ///< The keys that its threshold lets through, with computed bounds resolved.
-  KeyRange extent;   ///< Of the threshold's field, over the live points. The histograms span it.
-  std::array<std::uint32_t, histogram_bins> incoming;   ///< Of the points that reach the step.
-  std::array<std::uint32_t, histogram_bins> surviving;  ///< Of those that pass every step.
-};
 
 /// The steps over a cloud, each with its own mask, so that an edit recomputes only from that step on.
 class Stack {
@@ -24,35 +13,48 @@ class Stack {
   explicit Stack(Cloud& cloud) : cloud_(cloud) {}
 
   [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
-  /// Returns whether they differ. Steps that do not fit the cloud throw, and change nothing.
+  /// Returns whether they differ. Steps that do not fit the cloud, or its memory, throw and change nothing.
   bool set_steps(std::vector<Step> steps);
-  /// Makes the next run() start from the first step.
-  void invalidate();
-
-  /// The columns and the points after the last step.
-  [[nodiscard]] const Schema& schema() const { return cloud_.schema(); }
-  [[nodiscard]] Mask& mask() { return mask_before(stages_.size()); }
-  /// The field that a step's slider moves on.
-  [[nodiscard]] const Field& threshold_field(std::size_t step) const { return stages_[step].column->field(); }
+  /// From now on run() does not wait for neighbour steps, but stops before the first that is not done.
+  void work_in_background() { in_background_ = true; }
 
   /// Queues the stale steps. `results` is device memory with room for every step, and keeps its contents between runs.
   void run(StepResult* results, bool with_histograms);
 
- private:
-  struct Stage {
-    ColumnPtr column;
-    std::shared_ptr<Mask> mask;
-    bool has_incoming_histogram = false;
-  };
+  /// How many steps the last run() got through, and the columns and the points after those.
+  [[nodiscard]] std::size_t done() const { return done_; }
+  [[nodiscard]] const Schema& schema() const { return schema_before(done_); }
+  [[nodiscard]] Mask& mask() { return mask_before(done_); }
+  /// The columns that there will be once all are done.
+  [[nodiscard]] const Schema& final_schema() const { return schema_before(stages_.size()); }
+  /// The field that a step's slider moves on; one with no name if it has none.
+  [[nodiscard]] Field threshold_field(std::size_t step) const;
 
-  Mask& mask_before(std::size_t step) { return step == 0 ? cloud_.live() : *stages_[step - 1].mask; }
-  PointTest threshold(std::size_t step, const RangeStep& range, StepResult* result);
-  void count_histograms(StepResult* results);
+  /// How far the background work is, if there is any.
+  [[nodiscard]] std::optional<double> progress() const;
+  /// Whether run() would now get further; with `wait`, it waits until that is so. If the background work failed, this
+  /// switches its step off and throws.
+  bool poll(bool wait = false);
+
+ private:
+  [[nodiscard]] const Schema& schema_before(std::size_t step) const {
+    return step == 0 ? cloud_.schema() : stages_[step - 1].output();
+  }
+  Mask& mask_before(std::size_t step) { return step == 0 ? cloud_.live() : stages_[step - 1].mask(); }
+  bool finish_job(std::size_t step);
+  void abandon_job();
 
   Cloud& cloud_;
   std::vector<Step> steps_;
   std::vector<Stage> stages_;
   std::size_t first_stale_ = 0;
+  std::size_t done_ = 0;
+
+  bool in_background_ = false;
+  /// At most one job exists, so that a moving slider cannot pile them up. An abandoned one has no step.
+  std::unique_ptr<NeighbourJob> job_;
+  std::optional<std::size_t> job_step_;
+  std::exception_ptr failure_;  ///< Of the job's start.
 };
 
 }  // namespace cloudsieve

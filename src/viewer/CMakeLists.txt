@@ -1,5 +1,5 @@
 add_library(cloudsieve_viewer STATIC
-            interface.cpp navigation.cpp panel.cpp range_slider.cpp save_dialog.cpp steps_panel.cpp ui_report.cpp
+            interface.cpp navigation.cpp panel.cpp range_slider.cpp save_dialog.cpp step_card.cpp steps_panel.cpp ui_report.cpp
             viewer.cpp widgets.cpp)
 target_link_libraries(cloudsieve_viewer PUBLIC cloudsieve_render cloudsieve_window
                       PRIVATE packages::imgui nlohmann_json::nlohmann_json)

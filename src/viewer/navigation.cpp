@@ -1,6 +1,7 @@
 #include "viewer/navigation.hpp"
 
 #include <cmath>
+#include <glm/geometric.hpp>
 
 #include "viewer/interface.hpp"
 
@@ -11,10 +12,25 @@ constexpr double radians_per_dp = 0.006;
 constexpr double zoom_per_notch = 0.8;
 constexpr int pick_radius = 12;
 
+/// Closes most of the gap in a quarter of a second, and ends exactly there.
+void fly(Workspace& workspace) {
+  Camera& camera = workspace.camera;
+  const Camera& end = *workspace.destination;
+  const double share = 1 - std::exp(-10.0 * std::min(ImGui::GetIO().DeltaTime, 0.1F));
+  camera.target += share * (end.target - camera.target);
+  camera.distance += share * (end.distance - camera.distance);
+  if (glm::distance(camera.target, end.target) + std::abs(camera.distance - end.distance) > 2e-3 * end.distance) return;
+  camera.target = end.target;
+  camera.distance = end.distance;
+  workspace.destination.reset();
+}
+
 }  // namespace
 
 void Navigation::update(Workspace& workspace, const Renderer& renderer) {
   const ImGuiIO& io = ImGui::GetIO();
+  if (drag_ != Drag::none || io.MouseWheel != 0) workspace.destination.reset();
+  if (workspace.destination) fly(workspace);
   Camera& camera = workspace.camera;
   const Size size = workspace.size;
   const double density = io.DisplayFramebufferScale.x;

@@ -1,5 +1,6 @@
 #include "viewer/panel.hpp"
 
+#include "recipe/recipe.hpp"
 #include "scene/value_text.hpp"
 #include "viewer/steps_panel.hpp"
 #include "viewer/ui_report.hpp"
@@ -10,11 +11,6 @@ namespace {
 
 constexpr ImGuiWindowFlags fixed =
     ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing;
-
-float share_of_row(int parts) {
-  const auto count = static_cast<float>(parts);
-  return (ImGui::GetContentRegionAvail().x - (count - 1) * ImGui::GetStyle().ItemSpacing.x) / count;
-}
 
 void draw_numbers(Scene& scene) {
   const Table& header = scene.cloud().header();
@@ -43,17 +39,28 @@ void draw_numbers(Scene& scene) {
 
 void draw_actions(Workspace& workspace) {
   Scene& scene = workspace.scene;
+  History& history = workspace.history;
+  const bool is_ready = !scene.stack().progress();
   const float width = share_of_row(3);
   if (button("Apply", "Make the kept points the cloud, so that sliders and colours span only them", width,
-             !scene.steps().empty())) {
-    workspace.attempt([&] { scene.apply(); });
+             is_ready && !scene.steps().empty())) {
+    workspace.attempt([&] { history.apply(); });
   }
   ImGui::SameLine();
-  if (button("Undo", "Bring back the points and steps of the last Apply (Ctrl+Z)", width, scene.can_undo())) {
-    workspace.attempt([&] { scene.undo(); });
-  }
+  if (button("Undo", "Ctrl+Z", width, history.can_undo())) workspace.attempt([&] { history.undo(); });
   ImGui::SameLine();
-  if (button("Save…", "Write the kept points to a file (Ctrl+S)", width)) workspace.wants_save = true;
+  if (button("Redo", "Ctrl+Shift+Z", width, history.can_redo())) workspace.attempt([&] { history.redo(); });
+
+  if (button("Save…", "Write the kept points to a file (Ctrl+S)", width, is_ready))
+    workspace.wants_to_save = Saved::points;
+  ImGui::SameLine();
+  if (button("Recipe…", "Save the steps, for --recipe", width)) workspace.wants_to_save = Saved::recipe;
+  ImGui::SameLine();
+  if (button("Command", "Copy the command line that writes these points", width)) {
+    const std::string command = workspace.command + flags_of(scene.all_steps());
+    ImGui::SetClipboardText(command.c_str());
+    workspace.notice = {"Copied: " + command};
+  }
 }
 
 void draw_legend(Scene& scene) {
@@ -70,8 +77,9 @@ void draw_legend(Scene& scene) {
   ImGui::BeginGroup();
   ImGui::Dummy({0, dp(3)});
   ImGui::PushFont(nullptr, 13);
-  text(rounded_text(low, 10 * (high - low)), colours::quiet);
-  right_text(rounded_text(high, 10 * (high - low)), colours::quiet);
+  const bool by_rank = scene.colouring().kind == Paint::Kind::rank;
+  text(by_rank ? "p0" : rounded_text(low, 10 * (high - low)), colours::quiet);
+  right_text(by_rank ? "p100" : rounded_text(high, 10 * (high - low)), colours::quiet);
   ImGui::PopFont();
   ImGui::EndGroup();
 }
@@ -83,15 +91,23 @@ void draw_look(Workspace& workspace) {
   std::optional<std::string> chosen;
   if (ImGui::BeginCombo("##colour", scene.colouring().name.c_str(), ImGuiComboFlags_HeightLarge)) {
     if (scene.cloud().header().colour && menu_row("rgb", scene.colouring().kind == Paint::Kind::rgb)) chosen = "rgb";
-    for (const Field& field : scene.stack().schema().fields()) {
+    for (const Field& field : scene.stack().final_schema().fields()) {
       if (menu_row(field.name, field.name == scene.colouring().name)) chosen = field.name;
     }
     ImGui::EndCombo();
   } else {
     ui_report::note("colour", scene.colouring().name);
   }
-  if (chosen) workspace.attempt([&] { scene.set_colouring(*chosen); });
-  if (scene.colouring().kind == Paint::Kind::scalar) draw_legend(scene);
+  if (chosen) workspace.attempt([&] { scene.set_colouring(*chosen, scene.is_by_rank()); });
+  bool by_rank = scene.colouring().kind == Paint::Kind::rank;
+  if (by_rank || scene.colouring().kind == Paint::Kind::scalar) {
+    draw_legend(scene);
+    row_label("");
+    if (ImGui::Checkbox("by rank", &by_rank))
+      workspace.attempt([&] { scene.set_colouring(scene.colouring().name, by_rank); });
+    ui_report::note("by rank");
+    tooltip("Give each part of the colour map as many points, which makes a skewed field readable");
+  }
 
   row_label("Point size");
   ImGui::SliderFloat("##size", &look.point_scale, 0.25F, 4, "%.2f",
@@ -131,7 +147,7 @@ void draw_panel(Workspace& workspace) {
   draw_numbers(workspace.scene);
   ImGui::BeginChild("body", {0, -ImGui::GetTextLineHeightWithSpacing() - ImGui::GetStyle().ItemSpacing.y});
   heading("STEPS");
-  workspace.attempt([&] { steps_panel(workspace.scene); });
+  steps_panel(workspace);
   draw_actions(workspace);
   heading("LOOK");
   draw_look(workspace);

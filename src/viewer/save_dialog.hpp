@@ -5,14 +5,15 @@
 #include <string>
 #include <vector>
 
+#include "scene/export.hpp"
 #include "viewer/workspace.hpp"
 
 namespace cloudsieve {
 
-/// Asks for a file's name, and writes the kept points there on another thread.
+/// Asks for a file's name, and writes the recipe there, or on another thread the kept points.
 class SaveDialog {
  public:
-  explicit SaveDialog(std::string suggestion) : path_(std::move(suggestion)) {}
+  explicit SaveDialog(std::string suggestion) : paths_{std::move(suggestion), "recipe.json"} {}
   ~SaveDialog() { cancelled_ = true; }
   SaveDialog(const SaveDialog&) = delete;
   SaveDialog& operator=(const SaveDialog&) = delete;
@@ -25,7 +26,11 @@ class SaveDialog {
   void ask(Workspace& workspace);
   void watch(Workspace& workspace);
 
-  std::string path_;
+  [[nodiscard]] std::string& path() { return paths_[static_cast<std::size_t>(saved_)]; }
+
+  std::array<std::string, 2> paths_;  ///< For each kind of Saved.
+  Saved saved_ = Saved::points;
+  SnapshotOptions snapshot_;
   std::string problem_;
   std::atomic<double> progress_ = 0;
   std::atomic<bool> cancelled_ = false;

@@ -1,90 +1,79 @@
 #include "viewer/steps_panel.hpp"
 
-#include "cloud/error.hpp"
-#include "scene/value_text.hpp"
-#include "viewer/range_slider.hpp"
-#include "viewer/ui_report.hpp"
+#include <map>
+
+#include "viewer/step_card.hpp"
 #include "viewer/widgets.hpp"
 
 namespace cloudsieve {
 namespace {
 
-/// Draws one step's widgets and edits the step.
-struct Card {
-  std::string name;  ///< "step 1"
-  const Numbers::OfStep& numbers;
-  std::optional<std::string>& problem;
+/// An argument that shows what the step does to this cloud.
+std::string first_argument(Scene& scene, std::string_view kind) {
+  const auto [min, max] = scene.numbers().bounds.value_or(Bounds{});
+  const auto at = [&](std::size_t axis, double along) {
+    return fmt::format("{:.9g}", std::lerp(min[axis], max[axis], along));
+  };
+  const auto side = [&](std::size_t axis, double share) {
+    return fmt::format("{:.3g}", std::max(share * (max[axis] - min[axis]), 1e-6));
+  };
+  const std::string centre = fmt::format("{},{},{}", at(0, 0.5), at(1, 0.5), at(2, 0.5));
+  const double spacing = scene.footprint().spacing > 0 ? scene.footprint().spacing : 1;
+  const std::map<std::string_view, std::string> arguments{
+      {"class", "2"},
+      {"crop",
+       fmt::format("{},{},{},{},{},{}", at(0, 0.25), at(1, 0.25), at(2, -0.01), at(0, 0.75), at(1, 0.75), at(2, 1.01))},
+      {"box", fmt::format("{},{},{},{},30", centre, side(0, 0.5), side(1, 0.5), side(2, 1.1))},
+      {"slab", fmt::format("{}:0,1,0:{}", centre, side(1, 0.05))},
+      {"lasso",
+       fmt::format("{},{},{},{},{},{}", at(0, 0.1), at(1, 0.1), at(0, 0.9), at(1, 0.1), at(0, 0.5), at(1, 0.9))},
+      {"where", "z < " + at(2, 0.5)},
+      {"voxel", fmt::format("{:.1g}", 4 * spacing)},
+      {"sor", "8:2"},
+      {"radius", fmt::format("{:.1g}:3", 3 * spacing)},
+      {"translate", "0,0,0"},
+      {"scale", "1"},
+      {"rotate", "z:0"},
+      {"matrix", "1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1"}};
+  return arguments.contains(kind) ? arguments.at(kind) : "";
+}
 
-  void operator()(RangeStep& range) const {
-    const Encoding& encoding = numbers.field.encoding;
-    const std::array bounds{&range.low, &range.high};
-    const std::array resolved{numbers.passing.low, numbers.passing.high};
-    Handles handles;
-    for (std::size_t side = 0; side < 2; ++side) {
-      if (bounds[side]->kind == Bound::Kind::value) handles[side] = bounds[side]->number;
-      if (bounds[side]->is_computed() && !numbers.passing.empty()) handles[side] = value_of(encoding, resolved[side]);
+void add_menu(Workspace& workspace, std::vector<Step>& steps) {
+  const auto rows = [](const char* title, const auto& draw_rows) {
+    ImGui::BeginChild(title, {dp(170), ImGui::GetTextLineHeightWithSpacing() * step_kinds().size()});
+    bold_text(title, 12, colours::quiet);
+    draw_rows();
+    ImGui::EndChild();
+  };
+  const std::size_t before = steps.size();
+  rows("THRESHOLD ON", [&] {
+    for (const Field& field : workspace.scene.stack().final_schema().fields()) {
+      if (menu_row(field.name)) workspace.attempt([&] { steps.push_back(range_step({field.name})); });
     }
-    const Handles before = handles;
-    range_slider(name, numbers, handles);
-
-    const float width = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
-    for (std::size_t side = 0; side < 2; ++side) {
-      if (handles[side] != before[side])
-        *bounds[side] = handles[side] ? Bound{Bound::Kind::value, *handles[side]} : Bound{};
-      if (side == 1) ImGui::SameLine();
-      const std::string end =
-          numbers.extent.empty() ? "" : value_text(encoding, side == 0 ? numbers.extent.low : numbers.extent.high);
-      const auto typed = text_box(name + (side == 0 ? " low" : " high"), to_text(*bounds[side]), end, width);
-      tooltip("A number, a percentile such as p95, or mean+2sd. Empty is no limit.");
-      try {
-        if (typed) *bounds[side] = parse_bound(*typed);
-      } catch (const Error& error) {
-        problem = error.what();
+  });
+  ImGui::SameLine();
+  rows("OTHER STEPS", [&] {
+    for (const StepKind& kind : step_kinds()) {
+      if (kind.name != "range" && menu_row(kind.title)) {
+        workspace.attempt([&] { steps.push_back(parse_step(kind.name, first_argument(workspace.scene, kind.name))); });
       }
     }
-  }
-};
-
-/// Returns false if the step is to be removed.
-bool card(std::size_t index, Step& step, const Numbers::OfStep& numbers, std::optional<std::string>& problem) {
-  const std::string name = fmt::format("step {}", index + 1);
-  ImGui::PushStyleColor(ImGuiCol_ChildBg, colours::card);
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {dp(10), dp(8)});
-  ImGui::BeginChild(name.c_str(), {0, 0}, ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_AlwaysUseWindowPadding);
-  ImGui::PopStyleVar();
-  ImGui::PopStyleColor();
-  bold_text(fitted(std::get<RangeStep>(step.action).field, dp(150)));
-  right_text(with_commas(numbers.kept), colours::quiet, dp(28));
-  ImGui::SameLine();
-  const bool removed = ImGui::SmallButton("×");
-  ui_report::note(name + " remove");
-  tooltip("Remove this step");
-  std::visit(Card{name, numbers, problem}, step.action);
-  ImGui::EndChild();
-  return !removed;
+  });
+  if (steps.size() > before) ImGui::CloseCurrentPopup();
 }
 
 }  // namespace
 
-void steps_panel(Scene& scene) {
-  const Numbers& numbers = scene.numbers();
-  const Numbers::OfStep not_arrived{};
-  std::optional<std::string> problem;
-  std::vector<Step> steps;
-  for (std::size_t i = 0; i < scene.steps().size(); ++i) {
-    Step step = scene.steps()[i];
-    const bool arrived = i < numbers.steps.size() && numbers.steps[i].field == scene.stack().threshold_field(i);
-    if (card(i, step, arrived ? numbers.steps[i] : not_arrived, problem)) steps.push_back(std::move(step));
-  }
-  if (button("Add step", "Keep a range of any field", -1)) ImGui::OpenPopup("fields");
-  if (ImGui::BeginPopup("fields")) {
-    for (const Field& field : scene.stack().schema().fields()) {
-      if (menu_row(field.name)) steps.push_back({RangeStep{field.name}});
-    }
+void steps_panel(Workspace& workspace) {
+  std::vector<Step> steps = workspace.scene.steps();
+  for (std::size_t i = 0; i < steps.size(); ++i) step_card(workspace, i, steps);
+  std::erase_if(steps, [](const Step& step) { return step.kind == nullptr; });
+  if (button("Add step", "A threshold, a crop, outlier removal, voxels or a transform", -1)) ImGui::OpenPopup("add");
+  if (ImGui::BeginPopup("add")) {
+    add_menu(workspace, steps);
     ImGui::EndPopup();
   }
-  scene.set_steps(std::move(steps));
-  if (problem) throw Error("{}", *problem);
+  workspace.attempt([&] { workspace.scene.set_steps(std::move(steps)); });
 }
 
 }  // namespace cloudsieve

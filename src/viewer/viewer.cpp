@@ -1,8 +1,11 @@
 #include "viewer/viewer.hpp"
 
+#include <fmt/ranges.h>
+
 #include <filesystem>
 
 #include "gl/window.hpp"
+#include "recipe/recipe.hpp"
 #include "viewer/frame_timer.hpp"
 #include "viewer/interface.hpp"
 #include "viewer/navigation.hpp"
@@ -25,17 +28,30 @@ std::filesystem::path unused_screenshot_name() {
   }
 }
 
+Scene& start(Scene& scene, const ViewerOptions& options) {
+  scene.stack().work_in_background();
+  scene.set_steps(options.steps.empty() ? std::vector{range_step({"z"})} : options.steps);
+  scene.set_colouring(options.colour, options.by_rank);
+  scene.enable_histograms();
+  return scene;
+}
+
+std::string filter_command(const ViewerOptions& options) {
+  std::string command = options.files.empty() ? "cloudsieve filter sample" : "cloudsieve filter";
+  for (const std::string& file : options.files) command += " " + shell_word(file);
+  if (!options.columns.empty()) command += " --columns " + shell_word(fmt::to_string(fmt::join(options.columns, ",")));
+  return command + " -o " + shell_word(options.output);
+}
+
 class Viewer {
  public:
   Viewer(Source source, const ViewerOptions& options)
       : engine_(options.mode, Graphics::opengl),
         scene_(engine_, std::move(source)),
-        workspace_{.scene = scene_, .look = options.look, .device_name = engine_.device->name()},
+        workspace_{.scene = start(scene_, options), .look = options.look, .device_name = engine_.device->name()},
         save_dialog_(options.output) {
     glfwSetWindowTitle(window_.handle(), (scene_.cloud().header().name + " - cloudsieve").c_str());
-    scene_.set_steps(options.steps.empty() ? std::vector<Step>{{RangeStep{"z"}}} : options.steps);
-    scene_.set_colouring(options.colour);
-    scene_.enable_histograms();
+    workspace_.command = filter_command(options);
     measure_window();
     scene_.wait_for_numbers();
     workspace_.look_from(options.view);
@@ -62,12 +78,14 @@ class Viewer {
     measure_window();
     Interface::begin_frame();
     workspace_.frame_milliseconds = timer_.milliseconds();
+    workspace_.attempt([&] { scene_.poll(); });
     const std::uint64_t shown_revision = scene_.numbers().revision;
     draw_panel(workspace_);
     draw_overlay(workspace_);
     save_dialog_.draw(workspace_);
     navigation_.update(workspace_, renderer_);
     handle_keys();
+    if (!ImGui::IsAnyItemActive()) workspace_.history.record();
     const bool whole_window = Interface::was_pressed(GLFW_KEY_F12, GLFW_MOD_SHIFT);
     const bool wants_screenshot = whole_window || Interface::was_pressed(GLFW_KEY_F12);
 
@@ -82,7 +100,7 @@ class Viewer {
     glfwSwapBuffers(window_.handle());
 
     const bool is_busy = shown_revision != scene_.revision() || timer_.is_pending() || Interface::has_input() ||
-                         save_dialog_.is_writing();
+                         save_dialog_.is_writing() || scene_.stack().progress() || workspace_.destination;
     frames_left_ = is_busy ? settling_frames : std::max(frames_left_ - 1, 0);
     ui_report::note("picture", {panel_width(), 0}, ImGui::GetIO().DisplaySize);
     ui_report::finish_frame(frames_left_ == 0, Interface::has_input());
@@ -92,7 +110,8 @@ class Viewer {
   void wait_for_cause() {
     if (frames_left_ > 0) {
       last_activity_ = glfwGetTime();
-      glfwPollEvents();
+      // Work in the background should have the cores, not a window that only shows its progress.
+      scene_.stack().progress() ? glfwWaitEventsTimeout(0.05) : glfwPollEvents();
       return;
     }
     const Notice& notice = workspace_.notice;
@@ -108,8 +127,12 @@ class Viewer {
     if (Interface::was_pressed(GLFW_KEY_Q, GLFW_MOD_CONTROL)) glfwSetWindowShouldClose(window_.handle(), GLFW_TRUE);
     if (ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup)) return;
     if (Interface::was_pressed(GLFW_KEY_F)) workspace_.fit();
-    if (Interface::was_pressed(GLFW_KEY_S, GLFW_MOD_CONTROL)) workspace_.wants_save = true;
-    if (Interface::was_pressed(GLFW_KEY_Z, GLFW_MOD_CONTROL)) workspace_.attempt([&] { scene_.undo(); });
+    if (Interface::was_pressed(GLFW_KEY_S, GLFW_MOD_CONTROL)) workspace_.wants_to_save = Saved::points;
+    if (Interface::was_pressed(GLFW_KEY_Z, GLFW_MOD_CONTROL)) workspace_.attempt([&] { workspace_.history.undo(); });
+    if (Interface::was_pressed(GLFW_KEY_Z, GLFW_MOD_CONTROL | GLFW_MOD_SHIFT) ||
+        Interface::was_pressed(GLFW_KEY_Y, GLFW_MOD_CONTROL)) {
+      workspace_.attempt([&] { workspace_.history.redo(); });
+    }
   }
 
   void save_screenshot(bool whole_window) {

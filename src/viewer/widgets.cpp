@@ -40,7 +40,12 @@ std::string fitted(std::string_view words, float width) {
   const char* end = nullptr;
   ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), width - width_of("…"), 0, words.data(),
                                   words.data() + words.size(), &end);
-  return std::string(words.data(), end) + "…";
+  return std::string(words.substr(0, end - words.data())) + "…";
+}
+
+float share_of_row(int parts) {
+  const auto count = static_cast<float>(parts);
+  return (ImGui::GetContentRegionAvail().x - (count - 1) * ImGui::GetStyle().ItemSpacing.x) / count;
 }
 
 void heading(std::string_view words) {

@@ -18,6 +18,9 @@ void right_text(std::string_view words, ImU32 colour, float inset = 0);
 /// Cut short, with dots, to fit `width`.
 std::string fitted(std::string_view words, float width);
 
+/// The width of each of so many widgets that fill a row.
+float share_of_row(int parts);
+
 void heading(std::string_view words);
 /// Starts a row whose next widget fills the width after the label.
 void row_label(std::string_view words);

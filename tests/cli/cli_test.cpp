@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "support/files.hpp"
 #include "support/modes.hpp"
@@ -76,7 +77,6 @@ TEST_P(CommandLine, TheCorpusStepsHold) {
   if (!std::filesystem::exists(corpus_dir())) GTEST_SKIP() << "no corpus at " << corpus_dir();
   int checked = 0;
   for (const auto& row : read_tsv(corpus_dir() / "STEPS.tsv")) {
-    if (testing::Matches(testing::ContainsRegex("--(class|crop|where|voxel|sor|radius)"))(row.at("steps"))) continue;
     SCOPED_TRACE(row.at("file") + " " + row.at("steps"));
     const json report = run_json(
         fmt::format("info {} {} --backend {}", word(corpus_dir() / row.at("file")), row.at("steps"), backend()));
@@ -88,7 +88,59 @@ TEST_P(CommandLine, TheCorpusStepsHold) {
     }
     ++checked;
   }
-  EXPECT_GE(checked, 8);
+  EXPECT_GE(checked, 22);
+}
+
+TEST_P(CommandLine, StepsRunInTheOrderGivenFromFlagsAndRecipes) {
+  const std::string recipe =
+      word(scratch_.write("r.json", R"({"cloudsieve_recipe": 1, "steps": [{"translate": [0, 0, -6]}]})"));
+  const json report = run_json(
+      fmt::format("info {} --range z:4: --recipe {} --range z::0 --invert --backend {}", five_, recipe, backend()));
+  EXPECT_EQ(report["bounds"], json::parse(R"({"min": [-1, 0, 3], "max": [0, 8, 6]})"));
+  EXPECT_EQ(report["fields"][3]["max_point"], json::parse(R"({"index": 4, "position": [0, 0, 6]})"));
+  EXPECT_GT(
+      run_json("info sample:20000 --recipe " + word(source_dir() / "assets/recipes/aerial-vegetation.json"))["kept"],
+      0);
+}
+
+TEST_P(CommandLine, MarkKeepsRejectedPointsAndScoresAreWrittenOnRequest) {
+  const std::string filter =
+      fmt::format("filter {} -o {} --force --backend {} --radius 6:1 ", five_, path("out.csv"), backend());
+  run_json(filter + "--mark 7");
+  EXPECT_EQ(read_bytes(scratch_.path() / "out.csv"),
+            "x,y,z,intensity,classification\n1,2,3,10,0\n4,5,6,20,0\n-1,8,9,40,7\n0,0,12,50,7\n");
+  run_json(filter + "--scores");
+  EXPECT_EQ(read_bytes(scratch_.path() / "out.csv"), "x,y,z,intensity,neighbours\n1,2,3,10,1\n4,5,6,20,1\n");
+}
+
+TEST_P(CommandLine, AStreamedFileGivesTheSameReportAndPointsAsALoadedOne) {
+  run_json("filter sample:2500000 -o " + path("in.las"));
+  const std::string rest =
+      fmt::format("{} --range intensity:900: --translate 1,2,3 --backend {}", path("in.las"), backend());
+  const json streamed = run_json("filter -o " + path("streamed.las") + " " + rest);
+  EXPECT_EQ(streamed, run_json("info " + rest));
+  // A percentile needs the whole file.
+  run_json("filter -o " + path("loaded.las") + " " + rest + " --range z:p0:");
+  EXPECT_EQ(run_shell("cmp " + path("streamed.las") + " " + path("loaded.las")).status, 0);
+}
+
+TEST_P(CommandLine, EachGoesOnPastABadFileAndResumes) {
+  const std::string files = fmt::format("{} {} {}", five_, word(scratch_.write("bad.las", "LASF")),
+                                        word(scratch_.write("one.xyz", "1 2 30\n")));
+  const auto statuses = [&](const std::string& flags) {
+    const Outcome outcome = run_program(fmt::format("filter {} --each -o {} --format ply --range z:9: --backend {} {}",
+                                                    files, path("out"), backend(), flags));
+    EXPECT_EQ(outcome.status, 1);
+    std::string words;
+    std::istringstream lines(outcome.out);
+    for (std::string line; std::getline(lines, line);) words += json::parse(line)["status"].get<std::string>() + " ";
+    return words;
+  };
+  EXPECT_EQ(statuses(""), "written failed written ");
+  EXPECT_EQ(run_json("info " + path("out/five.ply"))["points"], 2);
+  std::filesystem::remove(scratch_.path() / "out/one.ply");
+  EXPECT_EQ(statuses("--resume"), "skipped failed written ");
+  expect_failure("filter a/t.las b/t.las --each -o " + path("out"), 2, "both");
 }
 
 TEST_P(CommandLine, BenchTimesTheFramesThatWereAskedFor) {

@@ -89,6 +89,44 @@ TEST_P(Window, TypedThresholdsCanBeAppliedUndoneAndSaved) {
   EXPECT_EQ(desktop.text("kept"), "1,010");
 }
 
+TEST_P(Window, AnOutlierStepIsASliderAndItsRecipeGivesTheSamePoints) {
+  Desktop desktop = open();
+  desktop.click("Add step");
+  desktop.click("choose Radius outliers");
+  desktop.type("step 2 R", "2");
+  desktop.type("step 2 N", "4");
+  // Only the two levels at each end lack some of their four neighbours in z.
+  EXPECT_EQ(desktop.text("kept"), "4,850");
+  desktop.drag(desktop.spot("step 2 low handle"), desktop.spot("step 2"));
+  EXPECT_EQ(desktop.text("step 2 N"), "3");
+  EXPECT_EQ(desktop.text("kept"), "4,950");
+
+  desktop.click("step 2 menu");
+  desktop.click("choose Invert");
+  EXPECT_EQ(desktop.text("kept"), "100");
+  desktop.click("step 2 switch");
+  EXPECT_EQ(desktop.text("kept"), "5,050");
+  desktop.send("key ctrl+z");
+  desktop.click("Undo");
+  EXPECT_EQ(desktop.text("kept"), "4,950");
+  desktop.click("Redo");
+  desktop.click("step 2 menu");
+  desktop.click("choose Move up");
+  EXPECT_EQ(desktop.text("step 1 kept"), "100");
+
+  desktop.click("step 2 menu");
+  desktop.click("choose Fly to the maximum");
+  EXPECT_EQ(desktop.text("notice"), "z is 100 at point 5000: 0, 0, 100");
+  desktop.click("Command");
+  EXPECT_THAT(desktop.text("notice"), testing::EndsWith(" --radius 2:3 --invert --range z::"));
+  desktop.click("Recipe…");
+  desktop.type("save path", "ends.json");
+  EXPECT_THAT(run_program(fmt::format("info --json {} --recipe {}", word(scratch_.path() / "tower.csv"),
+                                      word(desktop.folder() / "ends.json")))
+                  .out,
+              HasSubstr(R"("kept":100,)"));
+}
+
 TEST_P(Window, TheMouseMovesTheCameraAndFitBringsItBack) {
   Desktop desktop = open();
   const Image start = screenshot(desktop);

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "scene/export.hpp"
+#include "scene/extremes.hpp"
 #include "scene/value_text.hpp"
 #include "support/clouds.hpp"
 #include "support/files.hpp"
@@ -69,7 +70,7 @@ Step random_range(const Table& table, std::mt19937& random) {
       }
     }
   };
-  return {RangeStep{column.field.name, bound(-1), bound(1)}};
+  return range_step({column.field.name, bound(-1), bound(1)});
 }
 
 std::vector<std::uint32_t> histogram(const Column& column, const Kept& live, const Kept& kept) {
@@ -129,13 +130,18 @@ Kept expect_matches_reference(Scene& scene, const Table& table, const Kept& live
 }
 
 void expect_field_extents(Scene& scene, const Table& table, const Kept& kept) {
-  for (const auto& [field, keys] : scene.field_extents()) {
+  for (const auto& [field, keys, holders] : field_extents(scene)) {
     auto values = reference::sorted_values(reference::column_named(table, field.name), kept);
     std::erase_if(values, [](double value) { return std::isinf(value); });
     ASSERT_EQ(keys.empty(), values.empty()) << field.name;
     if (values.empty()) continue;
     EXPECT_EQ(value_of(field.encoding, keys.low), values.front()) << field.name;
     EXPECT_EQ(value_of(field.encoding, keys.high), values.back()) << field.name;
+    const Column& column = reference::column_named(table, field.name);
+    std::size_t first = 0;
+    while (!kept[first] || column.value(first) != values.back()) ++first;
+    EXPECT_EQ(holders[1].source_index, first) << field.name;
+    EXPECT_EQ(holders[1].position[2], table.columns[2].value(first)) << field.name;
   }
 }
 

@@ -1,0 +1,107 @@
+#include "compute/deriving.hpp"
+
+#include <thrust/scan.h>
+#include <thrust/transform.h>
+#include <cuda/iterator>
+
+#include "compute/lanes.hpp"
+#include "compute/program.hpp"
+
+namespace cloudsieve {
+namespace {
+
+using Vector = std::array<double, 3>;
+
+struct Move {
+  std::array<ColumnView, 3> input;
+  MaskView mask;
+  Matrix matrix;
+  bool keep_length;
+
+  HOST_DEVICE Vector operator()(std::uint32_t point) const {
+    if (!mask.keeps(point)) return {};
+    const Vector from = values_at(input, point);
+    Vector to{row_times(matrix[0], from), row_times(matrix[1], from), row_times(matrix[2], from)};
+    const auto square = [](const Vector& v) { return v[0] * v[0] + v[1] * v[1] + v[2] * v[2]; };
+    if (keep_length && square(to) > 0) {
+      const double gain = std::sqrt(square(from) / square(to));
+      for (double& value : to) value *= gain;
+    }
+    return to;
+  }
+};
+
+struct Store {
+  std::array<ColumnView, 3> output;
+  std::uint32_t first;
+
+  HOST_DEVICE void operator()(std::ptrdiff_t index, const Vector& values) const {
+    const auto point = static_cast<std::uint32_t>(first + index);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (output[axis].encoding.type == ScalarType::float32) {
+        output[axis].at<float>(point) = static_cast<float>(values[axis]);
+      } else {
+        output[axis].at<double>(point) = values[axis];
+      }
+    }
+  }
+};
+
+struct List {
+  PositionView position;
+  MaskView mask;
+  Deriving::Tags tags;
+  const std::uint32_t* running;  ///< The points kept up to the end of each group.
+  ListedPoint* points;
+
+  HOST_DEVICE void operator()(std::uint32_t point) const {
+    const std::uint32_t onwards = mask.bits[point / group_points] >> point % group_points;
+    if ((onwards & 1) == 0) return;
+    const Key key = tags.column.segments != nullptr ? tags.column.key_at(point) : point;
+    const auto tag = static_cast<std::uint32_t>(tags.keys.empty() ? key : static_cast<Key>(tags.keys.holds(key)));
+    points[running[point / group_points] - count_ones(onwards)] = {values_at(position, point), point, tag};
+  }
+};
+
+struct ThrustDeriving final : Deriving {
+  using Deriving::Deriving;
+
+  void transform(const std::array<ColumnView, 3>& input, const MaskView& mask, const Matrix& matrix, bool keep_length,
+                 const std::array<ColumnView, 3>& output) override {
+    const Layout layout{std::uint64_t{mask.blocks} * block_points, output[0].segment_shift};
+    for (std::uint32_t segment = 0; segment < layout.segments(); ++segment) {
+      const std::uint32_t first = layout.first_of(segment);
+      const auto points = thrust::counting_iterator<std::uint64_t>(first);
+      thrust::transform(policy(device_), points, points + layout.points_in(segment),
+                        cuda::make_tabulate_output_iterator(Store{output, first}),
+                        Move{input, mask, matrix, keep_length});
+    }
+  }
+
+  void list(const PositionView& position, const MaskView& mask, const Tags& tags, ListedPoint* points) override {
+    const std::uint32_t groups = mask.blocks * block_groups;
+    const Scratch<std::uint32_t> running(device_.arena(), groups);
+    const auto kept = thrust::make_transform_iterator(indices, KeptInGroup{mask.bits});
+    thrust::inclusive_scan(policy(device_), kept, kept + groups, running.data());
+    for_each_index(device_, std::uint64_t{groups} * group_points, List{position, mask, tags, running.data(), points});
+  }
+
+  void unlist(const ListedPoint* points, std::uint32_t count, const ColumnView& tags,
+              const PositionView* position) override {
+    const PositionView moved = position != nullptr ? *position : PositionView{};
+    for_each_index(device_, count, [=] DEVICE(std::uint32_t i) {
+      const ListedPoint listed = points[i];
+      tags.at<std::uint32_t>(listed.point) = listed.tag;
+      if (moved[0].segments != nullptr) Store{moved, 0}(listed.point, listed.position);
+    });
+  }
+};
+
+}  // namespace
+
+template <>
+std::unique_ptr<Deriving> make_algorithms<Deriving, this_system>(Device& device) {
+  return std::make_unique<ThrustDeriving>(device);
+}
+
+}  // namespace cloudsieve

@@ -93,6 +93,7 @@ TEST(Text, ColumnsCanBeNamedAndSkipped) {
   const Table table = load("a.csv", "id,a,b,c\nP1,2,3,4\n", {"_", "y", "x", "z"});
   EXPECT_EQ(fields_of(table), "x:float64 y:float64 z:float64");
   EXPECT_TRUE(holds(table, "x", {3}));
+  EXPECT_TRUE(holds(load("a.csv", "x,y,z,450,550,650\n1,2,3,4,5,6\n"), "550", {5}));
   EXPECT_TRUE(
       contains(load_error("a.csv", "1,2,3,4\n", {"x", "y", "z"}), "--columns names 3 columns, but line 1 has 4"));
 }

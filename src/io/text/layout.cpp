@@ -52,7 +52,10 @@ Sample sample_with(char separator, std::span<const Line> lines) {
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (is_void(lines[i].text)) continue;
     Row row = split_cells(lines[i].text, separator);
-    if (std::ranges::count_if(row, is_number) < 3) continue;
+    const auto numbers = std::ranges::count_if(row, is_number);
+    if (numbers < 3) continue;
+    // Fields may be named by numbers, such as wavelengths.
+    if (std::ssize(row) - numbers >= 3 && find_position(std::vector<std::string>(row.begin(), row.end()))) continue;
     Sample& sample = by_width.try_emplace(row.size(), Sample{separator, i}).first->second;
     sample.rows.push_back(std::move(row));
     if (sample.rows.size() == sampled_rows) break;

@@ -104,7 +104,7 @@ TEST(Text, MissingValuesAreNanAndLongIntegersAreExact) {
   EXPECT_TRUE(holds(table, "y", {NAN, 5, 8}));
   EXPECT_TRUE(holds(table, "q", {NAN, NAN, 0.5}));
   EXPECT_EQ(table.columns[4].stored<std::int64_t>()[0], 1700000000000000001);
-  EXPECT_EQ(load("a.csv", "x,y,z\n").size, 0U);
+  EXPECT_EQ(load("a.csv", "x,y,z,bands 1 2 3\n").size, 0U);
 }
 
 TEST(Text, ALateValueWidensItsWholeColumn) {

@@ -47,6 +47,13 @@ bool is_words(std::string_view cell) {
   return !starts_number || cell.find_first_of(":/_") != cell.npos || std::ranges::count(cell, '-') >= 2;
 }
 
+bool names_position(std::string_view line) {
+  return std::ranges::any_of(separators, [&](char separator) {
+    const Row row = split_cells(line, separator);
+    return row.size() <= max_fields && find_position(std::vector<std::string>(row.begin(), row.end()));
+  });
+}
+
 Sample sample_with(char separator, std::span<const Line> lines) {
   std::map<std::size_t, Sample> by_width;
   for (std::size_t i = 0; i < lines.size(); ++i) {
@@ -54,8 +61,8 @@ Sample sample_with(char separator, std::span<const Line> lines) {
     Row row = split_cells(lines[i].text, separator);
     const auto numbers = std::ranges::count_if(row, is_number);
     if (numbers < 3) continue;
-    // Fields may be named by numbers, such as wavelengths.
-    if (std::ssize(row) - numbers >= 3 && find_position(std::vector<std::string>(row.begin(), row.end()))) continue;
+    // A header may have numbers too, such as wavelengths.
+    if (by_width.empty() && numbers < std::ssize(row) && names_position(lines[i].text)) continue;
     Sample& sample = by_width.try_emplace(row.size(), Sample{separator, i}).first->second;
     sample.rows.push_back(std::move(row));
     if (sample.rows.size() == sampled_rows) break;

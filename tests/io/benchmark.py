@@ -110,9 +110,8 @@ def main() -> None:
             sys.exit(f"the programs kept different numbers of points: {kept}")
 
     records = options.points * record_size / 1e6
-    print(
-        f"{options.points:,} points, {kept.pop():,} kept, {records:.0f} MB of records, {len(os.sched_getaffinity(0))} cores"
-    )
+    cores = len(os.sched_getaffinity(0))
+    print(f"{options.points:,} points, {kept.pop():,} kept, {records:.0f} MB of records, {cores} cores")
     print(f"{'':12}{'best s':>8}{'worst s':>9}{'CPU s':>8}{'peak MB':>9}")
     for name, results in runs.items():
         best, worst = min(results), max(results)

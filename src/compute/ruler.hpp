@@ -35,16 +35,16 @@ class Ruler {
     return static_cast<float>(key - static_cast<Word>(low_)) * float_gain_;
   }
 
-  /// The bin of a key within the extent. An integer bin holds a power of two of stored values, so that no bin stands
-  /// out by holding one value more; integers may therefore leave the upper bins unused.
+  /// The bin of a key in or above the extent. An integer bin holds a power of two of stored values, so that no bin
+  /// stands out by holding one value more; integers may therefore leave the upper bins unused.
   template <class Word>
   [[nodiscard]] HOST_DEVICE std::uint32_t bin(Word key) const {
     if (!is_float(type_)) return integer_bin(key);
-    return std::min(static_cast<std::uint32_t>(fraction(key) * histogram_bins), histogram_bins - 1);
+    return static_cast<std::uint32_t>(std::min(fraction(key) * histogram_bins, histogram_bins - 1.0F));
   }
   template <class Word>
   [[nodiscard]] HOST_DEVICE std::uint32_t integer_bin(Word key) const {
-    return static_cast<std::uint32_t>((key - static_cast<Word>(low_)) >> shift_);
+    return static_cast<std::uint32_t>(std::min<Word>((key - static_cast<Word>(low_)) >> shift_, histogram_bins - 1));
   }
 
   /// How much of the extent one bin covers; 0 where the extent is a single value.

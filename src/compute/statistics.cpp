@@ -248,9 +248,10 @@ struct ThrustStatistics final : Statistics {
     });
   }
 
-  void histogram(const ColumnView& column, const MaskView& mask, std::uint32_t* bins) override {
+  void histogram(const ColumnView& column, const MaskView& mask, const KeyRange* span, std::uint32_t* bins) override {
     const Scratch<Ruler> ruler(device_.arena(), 1);
-    run_once(device_, [column, ruler = ruler.data()] DEVICE { *ruler = Ruler(column.encoding.type, *column.extent); });
+    run_once(device_,
+             [span, type = column.encoding.type, ruler = ruler.data()] DEVICE { *ruler = Ruler(type, *span); });
     tally_lanes(device_, mask.blocks, BinValues{column, mask, ruler.data()}, bins);
   }
 

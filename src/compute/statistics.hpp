@@ -44,8 +44,9 @@ class Statistics : public Algorithms {
   virtual void summarise(const PositionView& position, const ColumnView* painted, const KeyRange* paint_limits,
                          const MaskView& mask, Summary* summary) = 0;
 
-  /// Counts the finite values into `histogram_bins` bins, by the Ruler of the column's extent.
-  virtual void histogram(const ColumnView& column, const MaskView& mask, std::uint32_t* bins) = 0;
+  /// Counts the finite values into `histogram_bins` bins, by the Ruler of `span`, which starts where the column's
+  /// extent does.
+  virtual void histogram(const ColumnView& column, const MaskView& mask, const KeyRange* span, std::uint32_t* bins) = 0;
 
   /// Narrows `range` on one side to the nearest-rank percentile of the values that are not NaN.
   virtual void narrow_to_percentile(const ColumnView& column, const MaskView& mask, Side side, double percent,

@@ -54,7 +54,7 @@ bool Renderer::draw(const Camera& camera, const Look& look, Size size, bool post
   {
     const Mapping mapping(device);
     scene_.evaluate();
-    const Footprint& footprint = scene_.footprint();
+    const Footprint footprint = scene_.footprint();
     camera_ = camera;
     camera_.clearance = clearance_for(camera, footprint.bounds.value_or(Bounds{}));
     projection_ = project(camera_, size, scene_.stack().schema(), footprint, look.point_scale);

@@ -16,11 +16,17 @@ Scene::Scene(Engine& engine, Source source, CloudOptions options)
       paint_limits_(*engine.device, sizeof(KeyRange), Readers::device),
       mailbox_(*engine.device) {}
 
-const Footprint& Scene::footprint() {
+Footprint Scene::footprint() {
   evaluate();
   const std::uint64_t stamp = stack_.schema().position[0]->stamp();
   if (std::exchange(footprint_stamp_, stamp) != stamp) footprint_ = cloud_.measure(stack_.schema());
-  return footprint_;
+  Footprint footprint = footprint_;
+  for (const Step& step : std::span(steps()).first(stack_.done())) {
+    const auto* voxel = std::get_if<VoxelStep>(&step.action);
+    if (voxel != nullptr && step.enabled && !step.inverted)
+      footprint.spacing = std::max(footprint.spacing, 0.7 * voxel->size);
+  }
+  return footprint;
 }
 
 void Scene::set_steps(std::vector<Step> steps) {

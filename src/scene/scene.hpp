@@ -36,7 +36,7 @@ class Scene {
   /// Grows, in evaluate(), when points move or their colouring changes.
   [[nodiscard]] std::uint64_t paint_revision() const { return paint_revision_; }
   /// Waits for the device if the points have moved since it was last asked for.
-  [[nodiscard]] const Footprint& footprint();
+  [[nodiscard]] Footprint footprint();
 
   [[nodiscard]] const std::vector<Step>& steps() const { return stack_.steps(); }
   void set_steps(std::vector<Step> steps);

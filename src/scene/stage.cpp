@@ -183,9 +183,15 @@ void Stage::count_histograms(const Mask& input, const Mask& final, StepResult* r
   const ColumnView column = cloud_->view(*threshold_);
   if (!std::exchange(known_.histogram, true)) {
     engine.device->copy(&result->extent, column.extent, sizeof(KeyRange));
-    engine.statistics->histogram(column, input.view(), result->incoming.data());
+    // A score's tail is long, and would squeeze the part that matters into a few pixels of the slider.
+    if (std::holds_alternative<SorStep>(step_.action)) {
+      engine.statistics->narrow_to_deviations(column.encoding, &result->spread, Side::high, 6, &result->extent);
+    } else if (std::holds_alternative<RadiusStep>(step_.action)) {
+      engine.statistics->narrow_to_percentile(column, input.view(), Side::high, 90, &result->extent);
+    }
+    engine.statistics->histogram(column, input.view(), &result->extent, result->incoming.data());
   }
-  engine.statistics->histogram(column, final.view(), result->surviving.data());
+  engine.statistics->histogram(column, final.view(), &result->extent, result->surviving.data());
 }
 
 }  // namespace cloudsieve

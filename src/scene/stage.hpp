@@ -14,7 +14,7 @@ namespace cloudsieve {
 struct StepResult {
   std::uint64_t kept;
   KeyRange passing;  ///< The keys that its threshold lets through, with computed bounds resolved.
-  KeyRange extent;   ///< Of the threshold's field, over the live points. The histograms span it.
+  KeyRange extent;   ///< Of the threshold's field, less a score's tail. The histograms span it.
   Spread spread;     ///< Of the points that reach the step, if a bound needs it.
   std::array<std::uint32_t, histogram_bins> incoming;   ///< Of the points that reach the step.
   std::array<std::uint32_t, histogram_bins> surviving;  ///< Of those that pass every step.

@@ -17,7 +17,7 @@ import open3d
 
 
 def run(*words: object) -> str:
-    return subprocess.run([str(word) for word in words], check=True, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.run([str(word) for word in words], check=True, capture_output=True, text=True).stdout
 
 
 class Peers:

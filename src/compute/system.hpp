@@ -162,7 +162,10 @@ HOST_DEVICE inline std::uint32_t replace_if(std::uint32_t* target, std::uint32_t
 #ifdef __CUDA_ARCH__
   return atomicCAS(target, expected, value);
 #else
-  std::atomic_ref(*target).compare_exchange_strong(expected, value, std::memory_order_relaxed);
+  // Most attempts fail, and a plain load finds that out without locking.
+  const std::atomic_ref shared(*target);
+  if (const std::uint32_t seen = shared.load(std::memory_order_relaxed); seen != expected) return seen;
+  shared.compare_exchange_strong(expected, value, std::memory_order_relaxed);
   return expected;
 #endif
 }

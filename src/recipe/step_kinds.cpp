@@ -73,10 +73,11 @@ Action parse_range(std::string_view text) {
   // A name may hold colons, so the bounds are split off from the right.
   const auto parts = split(text, ':');
   const std::size_t count = parts.size();
-  if (count < 3 || parts[count - 2].data() == text.data() + 1) {
+  const std::size_t name_size = count < 3 ? 0 : text.size() - parts[count - 2].size() - parts[count - 1].size() - 2;
+  if (name_size == 0) {
     throw UsageError("expected FIELD:LO:HI, such as z:10:20 or intensity:p5:");
   }
-  return RangeStep{std::string(text.data(), parts[count - 2].data() - 1), parse_bound(parts[count - 2]),
+  return RangeStep{std::string(text.substr(0, name_size)), parse_bound(parts[count - 2]),
                    parse_bound(parts[count - 1])};
 }
 

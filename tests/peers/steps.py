@@ -79,6 +79,13 @@ class Peers:
         theirs = self.pdal(source, {"type": "filters.hag_nn"}, "HeightAboveGround")
         self.report(f"{source.name} --hag, PDAL", np.sum(np.abs(ours - theirs) > 1e-3), len(ours))
 
+    def tiled(self, source: Path) -> Path:
+        """Copies of a scan side by side, 10 million points in all."""
+        tile = positions(self.sieve(source)[0])
+        shifts = np.array([(i % 10, i // 10, 0) for i in range(10**7 // len(tile) + 1)]) * np.ptp(tile, axis=0)
+        np.save(self.folder / "tiled.npy", (shifts[:, None] + tile).reshape(-1, 3)[: 10**7])
+        return self.folder / "tiled.npy"
+
     def race(self, source: object, radius: float, voxel: float) -> None:
         cloud = self.cloud(source)
         races: list[tuple[str, str, Callable[[], object]]] = [
@@ -105,6 +112,7 @@ def main() -> int:
         scans = Path(sys.argv[2]) / "las"
         if "--time" in sys.argv:
             peers.race("sample:1e7", radius=0.25, voxel=0.5)
+            peers.race(peers.tiled(scans / "autzen_trim.laz"), radius=4, voxel=5)
             return 0
         for name, radius in ("autzen_trim.laz", 3.0037), ("ign_870000_6618000.laz", 0.50037):
             peers.compare(scans / name, radius)

@@ -103,6 +103,8 @@ class Peers:
 
 
 def positions(points: Any) -> Any:
+    if points.dtype.names is None:
+        return points
     return np.column_stack([points[axis] for axis in "xyz"]).astype(np.float64)
 
 

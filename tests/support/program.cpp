@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "recipe/recipe.hpp"
 #include "support/files.hpp"
 
 namespace cloudsieve {
@@ -22,10 +23,6 @@ std::string program() {
   return word(path != nullptr ? path : BUILT_PROGRAM);
 }
 
-std::string word(const std::string& text) {
-  std::string quoted = "'";
-  for (const char letter : text) quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
-  return quoted + "'";
-}
+std::string word(const std::string& text) { return shell_word(text); }
 
 }  // namespace cloudsieve

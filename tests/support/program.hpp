@@ -18,7 +18,7 @@ std::string program();
 /// Runs the shipped program. The shell splits the arguments.
 inline Outcome run_program(const std::string& arguments) { return run_shell(program() + " " + arguments); }
 
-/// `text` as one word for the shell.
+/// shell_word, for a path too.
 std::string word(const std::string& text);
 
 }  // namespace cloudsieve

@@ -27,16 +27,14 @@ endfunction()
 
 add_subdirectory(io)
 
-add_test_program(unit_tests GPU LIBRARIES engine_support
-                 SOURCES unit/field_test.cpp unit/recipe_test.cpp unit/reference.cpp unit/render_test.cpp
-                         unit/scene_test.cpp unit/step_test.cpp unit/steps_test.cpp)
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_test_program(unit_tests GPU SOURCES ${unit_sources} LIBRARIES engine_support)
 # These use the shipped program, as a person would.
 add_test_program(cli_tests GPU SOURCES cli/cli_test.cpp LIBRARIES engine_support nlohmann_json::nlohmann_json)
 add_test_program(screenshot_tests GPU SOURCES screenshot/screenshot_test.cpp LIBRARIES engine_support)
-add_test_program(ui_tests GPU SOURCES ui/desktop.cpp ui/window_test.cpp
-                 LIBRARIES engine_support nlohmann_json::nlohmann_json)
 target_compile_options(unit_tests PRIVATE -O1)
-foreach(name cli_tests screenshot_tests ui_tests)
+foreach(name cli_tests screenshot_tests)
   add_dependencies(${name} cloudsieve)
   target_compile_options(${name} PRIVATE -O0)
 endforeach()
+add_subdirectory(ui)

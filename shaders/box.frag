@@ -3,13 +3,12 @@
 layout(binding = 1) uniform sampler2D depth_image;
 layout(location = 6) uniform bool perspective;
 layout(location = 7) uniform float line_width;
+layout(location = 8) uniform vec3 amber;
 
 flat in vec4 ends;
 flat in vec2 end_depths;
 
 layout(location = 0) out vec4 colour;
-
-const vec3 amber = vec3(1.0, 0.76, 0.28);
 
 void main() {
   vec2 run = ends.zw - ends.xy;

@@ -24,6 +24,8 @@ layout(location = 9) uniform bool perspective;
 layout(location = 10) uniform uint first_point;
 layout(location = 11) uniform bool masked;
 layout(location = 12) uniform float depth_scale;
+layout(location = 13) uniform uint thinning;    // the VBOs' stride is 2^thinning points
+layout(location = 14) uniform uint only_paint;  // if not 0, every point's
 
 flat out uvec2 point;  // paint and id
 flat out vec4 disc;    // centre, diameter and depth
@@ -41,12 +43,13 @@ void main() {
   float size = max(ceil(min(size_range.x * shrink, size_range.z)), size_range.y);
   vec2 centre = floor(place - 0.5 * (size - 1.0)) + 0.5 * size;
 
-  bool kept = !masked || (mask[gl_VertexID / 32] >> (gl_VertexID % 32) & 1u) != 0u;
+  uint index = uint(gl_VertexID) << thinning;
+  bool kept = !masked || (mask[index / 32u] >> (index % 32u) & 1u) != 0u;
   bool shown = kept && depth > near && all(greaterThanEqual(place, vec2(0))) && all(lessThan(place, image_size));
   // Scaling by a power of two keeps every bit of the depth, so the float depth buffer orders points as the splat does.
   float scaled_depth = depth * depth_scale;
   gl_Position = shown ? vec4(2.0 * centre / image_size - 1.0, scaled_depth, 1) : vec4(0, 0, -2, 1);
   gl_PointSize = size;
-  point = uvec2(paint, first_point + uint(gl_VertexID));
+  point = uvec2(only_paint != 0u ? only_paint : paint, first_point + index);
   disc = vec4(centre, size, depth);
 }

@@ -12,11 +12,14 @@ layout(location = 0) uniform int paint_kind;  // Paint::Kind
 layout(location = 1) uniform float eye_dome;
 layout(location = 2) uniform int reach;           // pixels to the neighbours that shade a pixel
 layout(location = 3) uniform vec2 pixel_length;  // the length that a pixel spans: x * depth + y
+layout(location = 4) uniform vec3 sky;
+layout(location = 5) uniform vec3 ground;
+layout(location = 6) uniform uint rejected_paint;
 
-const vec3 sky = vec3(0.106, 0.125, 0.165);
-const vec3 ground = vec3(0.043, 0.051, 0.071);
 const vec3 no_value = vec3(0.45);
+const vec3 red = vec3(1.0, 0.16, 0.14);
 
+// As colour_of() in src/compute/splatting.cpp.
 vec3 colour_of(uint paint) {
   if (paint_kind == 0) return unpackUnorm4x8(paint).rgb;
   if (paint_kind == 1) return texelFetch(palette, ivec2(paint, 0), 0).rgb;
@@ -50,7 +53,8 @@ void main() {
   if (depth > 0.0) {
     float shade = hollow(pixel, ivec2(reach, 0), depth, last) + hollow(pixel, ivec2(0, reach), depth, last) +
                   hollow(pixel, ivec2(reach, reach), depth, last) + hollow(pixel, ivec2(reach, -reach), depth, last);
-    colour = colour_of(texelFetch(paint_image, pixel, 0).r) * exp2(-0.5 * eye_dome * shade);
+    uint paint = texelFetch(paint_image, pixel, 0).r;
+    colour = paint == rejected_paint ? red : colour_of(paint) * exp2(-0.5 * eye_dome * shade);
   }
   imageStore(picture, pixel, vec4(colour, 1));
 }

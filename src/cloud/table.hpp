@@ -73,6 +73,13 @@ struct ColourFields {
   float bias = 0;
 };
 
+/// The run of a table's points that came from one file.
+struct Part {
+  std::string name;
+  std::size_t first = 0;
+  std::size_t size = 0;
+};
+
 /// A cloud in host memory, in file order.
 struct Table {
   std::string name;  ///< For titles and messages.
@@ -83,6 +90,7 @@ struct Table {
   std::string crs;                     ///< The coordinate system's name, or empty.
   std::vector<std::string> warnings;   ///< What was odd about the file.
   std::any origin;                     ///< What a writer of the same format needs. Only io/ looks inside.
+  std::vector<Part> parts;             ///< Empty unless several files were read as one.
 
   /// Appends a column of zeros. References to earlier columns lapse, but their data stays where it is.
   Column& add(Field field) { return columns.emplace_back(std::move(field), size); }

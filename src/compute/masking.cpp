@@ -1,5 +1,6 @@
 #include "compute/masking.hpp"
 
+#include "compute/block_verdicts.hpp"
 #include "compute/lanes.hpp"
 
 namespace cloudsieve {
@@ -45,10 +46,18 @@ struct Test {
   Slice<Instruction> program;
   Slice<Corner> polygon;
   Matrix polygon_view;
+  Slice<Band> bands;
   PositionView position;
   bool inverted;
   MaskView output;
 };
+
+HOST_DEVICE Verdict verdict_on(const Test& test, std::uint32_t block) {
+  if (test.position[0].blocks == nullptr) return Verdict::open;
+  if (test.bands.count > 0) return judge_bands(box_of(test.position, block), test.bands.first, test.bands.count);
+  if (test.program.count > 0) return Verdict::open;
+  return judge_polygon(box_of(test.position, block), test.polygon.first, test.polygon.count, test.polygon_view);
+}
 
 /// A pass of clauses alone is compiled apart, so that it does not pay for the interpreter's registers and stack.
 template <bool PointByPoint>
@@ -65,8 +74,10 @@ struct RunTests {
         if (open != 0) open &= points_passing(clause, lane) ^ (test.any_clause ? all_points : 0);
       }
       LaneBits passing = test.any_clause ? kept & ~open : open;
-      if (PointByPoint && test.program.count + test.polygon.count > 0) {
-        for_each_point(lane, passing, [&](std::uint32_t point, LaneBits bit) {
+      if (PointByPoint && passing != 0 && test.program.count + test.polygon.count > 0) {
+        const Verdict verdict = verdict_on(test, lane.block);
+        if (verdict == Verdict::none_pass) passing = 0;
+        for_each_point(lane, verdict == Verdict::open ? passing : 0, [&](std::uint32_t point, LaneBits bit) {
           const bool holds =
               (test.program.count == 0 || holds_for(test.program.begin(), test.program.end(), point)) &&
               (test.polygon.count == 0 || is_in_polygon(test.polygon.first, test.polygon.count, test.polygon_view,
@@ -115,6 +126,16 @@ struct KeepFinite {
   }
 };
 
+struct AddDropped {
+  MaskView before;
+  MaskView after;
+  MaskView dropped;
+
+  HOST_DEVICE void operator()(Lane lane) const {
+    store_bits(dropped, lane, load_bits(dropped, lane) | (load_bits(before, lane) & ~load_bits(after, lane)));
+  }
+};
+
 struct CountOf {
   const std::uint16_t* counts;
   HOST_DEVICE std::uint64_t operator()(std::uint32_t block) const { return counts[block]; }
@@ -140,7 +161,7 @@ struct ThrustMasking final : Masking {
     bool point_by_point = false;
     for (const PointTest& test : tests) {
       list.push_back({copy(test.clauses), test.any_clause, copy(test.program), copy(test.polygon), test.polygon_view,
-                      test.position, test.inverted, test.output});
+                      copy(test.bands), test.position, test.inverted, test.output});
       point_by_point |= !test.program.empty() || !test.polygon.empty();
     }
     if (point_by_point) {
@@ -149,6 +170,11 @@ struct ThrustMasking final : Masking {
       for_each_lane(device_, input.blocks, RunTests<false>{input, copy(list)});
     }
     for (const PointTest& test : tests) count_blocks(device_, test.output);
+  }
+
+  void add_dropped(const MaskView& before, const MaskView& after, const MaskView& dropped) override {
+    for_each_lane(device_, dropped.blocks, AddDropped{before, after, dropped});
+    count_blocks(device_, dropped);
   }
 
   void recount(const MaskView& mask) override { count_blocks(device_, mask); }

@@ -24,7 +24,8 @@ struct PointTest {
   std::vector<Instruction> program;
   std::vector<Corner> polygon;
   Matrix polygon_view{};
-  PositionView position;  ///< For the polygon.
+  std::vector<Band> bands;  ///< If not empty, what the program comes to. They settle blocks, and the program the rest.
+  PositionView position;    ///< For the polygon and the bands.
   bool inverted = false;
   MaskView output;
 };
@@ -38,6 +39,9 @@ class Masking : public Algorithms {
 
   /// Runs the tests in one pass, each on the survivors of the last. A block that its range settles is not read.
   virtual void filter(const MaskView& input, std::span<const PointTest> tests) = 0;
+
+  /// Adds to `dropped` the points of `before` that are not in `after`.
+  virtual void add_dropped(const MaskView& before, const MaskView& after, const MaskView& dropped) = 0;
 
   /// Brings a mask's counts up to date with bits that were written by other means.
   virtual void recount(const MaskView& mask) = 0;

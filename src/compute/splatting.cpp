@@ -60,15 +60,41 @@ struct Splat {
     return farthest > 0 && !misses(view.x, view.width) && !misses(view.y, view.height);
   }
 
-  HOST_DEVICE void draw_disc(float x, float y, int size, std::uint64_t word) const {
+  [[nodiscard]] HOST_DEVICE int disc_size(float shrink) const {
+    const float wanted = std::min(view.point_size * shrink, static_cast<float>(view.max_point_size));
+    return std::max(static_cast<int>(std::ceil(wanted)), view.min_point_size);
+  }
+
+  /// Calls `function(column, row)` for each pixel of a disc.
+  template <class Function>
+  HOST_DEVICE void for_each_pixel(float x, float y, int size, Function function) const {
     const int left = static_cast<int>(std::floor(x - 0.5F * static_cast<float>(size - 1)));
     const int bottom = static_cast<int>(std::floor(y - 0.5F * static_cast<float>(size - 1)));
     for (int row = std::max(bottom, 0); row < std::min(bottom + size, view.height); ++row) {
       for (int column = std::max(left, 0); column < std::min(left + size, view.width); ++column) {
         const int across = 2 * (column - left) + 1 - size;
         const int up = 2 * (row - bottom) + 1 - size;
-        if (across * across + up * up <= size * size) lower_to(nearest + row * view.width + column, word);
+        if (across * across + up * up <= size * size) function(column, row);
       }
+    }
+  }
+
+  HOST_DEVICE void draw_disc(float x, float y, int size, std::uint64_t word) const {
+    for_each_pixel(x, y, size, [&](int column, int row) { lower_to(nearest + row * view.width + column, word); });
+  }
+
+  /// Calls `function(x, y, depth, size)` if the point is in the image. For passes that take points one by one.
+  template <class Function>
+  HOST_DEVICE void if_shown(std::uint32_t index, Function function) const {
+    const Offset point{offset(position[0].at<T>(index), 0), offset(position[1].at<T>(index), 1),
+                       offset(position[2].at<T>(index), 2)};
+    const float depth = along(view.depth, point);
+    const float shrink = view.perspective ? 1 / depth : 1;
+    const float x = along(view.x, point) * shrink;
+    const float y = along(view.y, point) * shrink;
+    if (depth > view.near && x >= 0 && x < static_cast<float>(view.width) && y >= 0 &&
+        y < static_cast<float>(view.height)) {
+      function(x, y, depth, disc_size(shrink));
     }
   }
 
@@ -100,10 +126,8 @@ struct Splat {
 
         const std::uint64_t word =
             std::uint64_t{std::bit_cast<std::uint32_t>(depth)} << 32 | (lane.first_point(step) + i);
-        const float wanted = view.point_size * shrink;
-        if (wanted > 1 || view.min_point_size > 1) {
-          const auto size = static_cast<int>(std::ceil(std::min(wanted, static_cast<float>(view.max_point_size))));
-          draw_disc(x, y, std::max(size, view.min_point_size), word);
+        if (view.point_size * shrink > 1 || view.min_point_size > 1) {
+          draw_disc(x, y, disc_size(shrink), word);
           continue;
         }
         const int pixel = static_cast<int>(y) * view.width + static_cast<int>(x);
@@ -120,6 +144,19 @@ struct Splat {
 
   static constexpr ScalarType type =
       std::is_integral_v<T> ? ScalarType::int32 : (sizeof(T) == 4 ? ScalarType::float32 : ScalarType::float64);
+};
+
+template <class T>
+struct ThinSplat {
+  Splat<T> splat;
+
+  HOST_DEVICE void operator()(std::uint32_t item) const {
+    const std::uint32_t point = item << splat.view.thinning;
+    if (!splat.mask.keeps(point)) return;
+    splat.if_shown(point, [&](float x, float y, float depth, int size) {
+      splat.draw_disc(x, y, size, std::uint64_t{std::bit_cast<std::uint32_t>(depth)} << 32 | point);
+    });
+  }
 };
 
 /// Equal values share the middle of their ranks.
@@ -151,31 +188,132 @@ HOST_DEVICE std::uint32_t paint_of(const Paint& paint, std::uint32_t point) {
   return std::bit_cast<std::uint32_t>(Ruler(first.encoding.type, *first.extent).fraction(first.key_at(point)));
 }
 
+/// As colour_of() in shaders/shade.comp.
+HOST_DEVICE std::uint32_t colour_of(std::uint32_t paint, Paint::Kind kind, const Blending& blending) {
+  if (kind == Paint::Kind::rgb) return paint;
+  if (kind == Paint::Kind::classes) return blending.palette[paint];
+  auto place = std::bit_cast<float>(paint);
+  if (std::isnan(place)) return 0x73'7373;
+  const float span = blending.paint_range[1] - blending.paint_range[0];
+  if (kind == Paint::Kind::scalar) place = span > 0 ? (place - blending.paint_range[0]) / span : 0.5F;
+  return blending.palette[static_cast<int>(std::rint(std::clamp(place, 0.0F, 1.0F) * 255))];
+}
+
+/// How far behind a pixel's nearest point others still count, in steps of which the sums hold 255.
+HOST_DEVICE float blend_step(const Projection& view, const Blending& blending, float nearest) {
+  const float pixels =
+      std::min(view.point_size / (view.perspective ? nearest : 1), static_cast<float>(view.max_point_size));
+  return (2 + std::max(pixels, 1.0F)) * blending.pixel_length * (view.perspective ? nearest : 1) / 255;
+}
+
+/// The sums are red and green, blue and weight, and depth, 32 bits each.
+template <class T>
+struct Blend {
+  Splat<T> splat;
+  Paint paint;
+  Blending blending;
+  const float* nearest;
+
+  HOST_DEVICE void operator()(Lane lane) const {
+    if (splat.mask.counts[lane.block] == 0 || !splat.may_show(lane.block)) return;
+    // Neighbours along the Morton curve mostly share a pixel, so each run goes to memory once.
+    int run_pixel = 0;
+    std::array<std::uint64_t, 3> run{};
+    const auto end_run = [&] {
+      for (std::size_t i = 0; i < 3 && run[1] != 0; ++i) add_to(blending.sums + 3 * std::size_t(run_pixel) + i, run[i]);
+      run = {};
+    };
+    for_each_point(lane, load_bits(splat.mask, lane), [&](std::uint32_t point, LaneBits) {
+      splat.if_shown(point, [&](float x, float y, float depth, int size) {
+        const std::uint64_t colour = colour_of(paint_of(paint, point), paint.kind, blending);
+        splat.for_each_pixel(x, y, size, [&](int column, int row) {
+          const int pixel = row * splat.view.width + column;
+          const float behind = (depth - nearest[pixel]) / blend_step(splat.view, blending, nearest[pixel]);
+          if (!(behind >= 0 && behind <= 255)) return;
+          // A disc fades towards its rim, so that its colour does not jump as it crosses a pixel's edge.
+          const float across = static_cast<float>(column) + 0.5F - x;
+          const float up = static_cast<float>(row) + 0.5F - y;
+          const float inward = std::max(1 - 4 * (across * across + up * up) / static_cast<float>(size * size), 0.0F);
+          const auto weight = static_cast<std::uint64_t>(size > 1 ? 1 + 15 * inward * inward : 1);
+          if (pixel != run_pixel) end_run();
+          run_pixel = pixel;
+          run[0] += weight * ((colour & 0xFF) | (colour >> 8 & 0xFF) << 32);
+          run[1] += weight * ((colour >> 16 & 0xFF) | std::uint64_t{1} << 32);
+          run[2] += weight * static_cast<std::uint64_t>(behind);
+        });
+      });
+    });
+    end_run();
+  }
+};
+
+/// Calls `function` with the Splat for the position's type.
+template <class Function>
+void with_splat(const PositionView& position, const MaskView& mask, const Projection& view, std::uint64_t* nearest,
+                Function function) {
+  const auto as = [&]<class T>(T) {
+    const std::array origin{static_cast<T>(view.origin[0]), static_cast<T>(view.origin[1]),
+                            static_cast<T>(view.origin[2])};
+    function(Splat<T>{position, mask, view, origin, nearest});
+  };
+  switch (position[0].encoding.type) {
+    case ScalarType::int32: return as(std::int32_t{});
+    case ScalarType::float32: return as(float{});
+    default: return as(double{});
+  }
+}
+
 struct ThrustSplatting final : Splatting {
   using Splatting::Splatting;
 
-  template <class T>
   void draw(const PositionView& position, const MaskView& mask, const Projection& view, std::uint64_t* nearest) {
-    const std::array origin{static_cast<T>(view.origin[0]), static_cast<T>(view.origin[1]),
-                            static_cast<T>(view.origin[2])};
-    for_each_lane(device_, mask.blocks, Splat<T>{position, mask, view, origin, nearest});
+    with_splat(position, mask, view, nearest, [&]<class T>(const Splat<T>& splat) {
+      if (view.thinning == 0) return for_each_lane(device_, mask.blocks, splat);
+      for_each_index(device_, std::uint64_t{mask.blocks} * block_points >> view.thinning, ThinSplat<T>{splat});
+    });
   }
 
   void splat(const PositionView& position, const MaskView& mask, const Projection& projection, const Paint& paint,
              std::uint64_t* nearest, const PointImages& images) override {
     const std::size_t pixels = std::size_t{1} * projection.width * projection.height;
     device_.fill(nearest, 0xFF, pixels * sizeof *nearest);
-    switch (position[0].encoding.type) {
-      case ScalarType::int32: draw<std::int32_t>(position, mask, projection, nearest); break;
-      case ScalarType::float32: draw<float>(position, mask, projection, nearest); break;
-      default: draw<double>(position, mask, projection, nearest);
+    draw(position, mask, projection, nearest);
+    if (paint.rejected.bits != nullptr) {
+      Projection bold = projection;
+      bold.min_point_size = projection.min_rejected_size;
+      draw(position, paint.rejected, bold, nearest);
     }
     for_each_index(device_, pixels, [=] DEVICE(std::uint32_t pixel) {
       const std::uint64_t word = nearest[pixel];
       const auto point = static_cast<std::uint32_t>(word);
       images.id[pixel] = point;
       images.depth[pixel] = point == no_point ? 0 : std::bit_cast<float>(static_cast<std::uint32_t>(word >> 32));
-      images.paint[pixel] = point == no_point ? 0 : paint_of(paint, point);
+      const bool is_rejected = point != no_point && paint.rejected.bits != nullptr && paint.rejected.keeps(point);
+      images.paint[pixel] = point == no_point ? 0 : is_rejected ? rejected_paint : paint_of(paint, point);
+    });
+  }
+
+  void blend(const PositionView& position, const MaskView& mask, const Projection& projection, const Paint& paint,
+             const Blending& blending, const PointImages& images) override {
+    const std::size_t pixels = std::size_t{1} * projection.width * projection.height;
+    device_.fill(blending.sums, 0, 3 * pixels * sizeof *blending.sums);
+    with_splat(position, mask, projection, nullptr, [&]<class T>(const Splat<T>& splat) {
+      for_each_lane(device_, mask.blocks, Blend<T>{splat, paint, blending, images.depth});
+    });
+    for_each_index(device_, pixels, [=, kind = paint.kind] DEVICE(std::uint32_t pixel) {
+      if (images.id[pixel] == no_point || images.paint[pixel] == rejected_paint) return;
+      const std::uint64_t* sums = blending.sums + 3 * std::size_t{pixel};
+      const auto weight = static_cast<std::uint32_t>(sums[1] >> 32);
+      if (weight == 0) {
+        images.paint[pixel] = colour_of(images.paint[pixel], kind, blending);
+        return;
+      }
+      const auto mean = [&](std::uint64_t sum) {
+        return (static_cast<std::uint32_t>(sum) + weight / 2) / weight & 0xFF;
+      };
+      images.paint[pixel] = mean(sums[0]) | mean(sums[0] >> 32) << 8 | mean(sums[1]) << 16;
+      images.depth[pixel] += blend_step(projection, blending, images.depth[pixel]) * static_cast<float>(sums[2]) /
+                             static_cast<float>(weight);
     });
   }
 

@@ -7,6 +7,9 @@
 
 namespace cloudsieve {
 
+/// Every OpenGL allows a stride of 2,048 bytes, which is 2^8 doubles.
+inline constexpr std::uint32_t max_thinning = 8;
+
 /// Takes stored positions to pixels in floats alone. shaders/points.vert does the same arithmetic.
 struct Projection {
   /// A stored position near the camera's target, which is subtracted before narrowing to float. For int32 columns it is
@@ -23,6 +26,8 @@ struct Projection {
   int max_point_size;
   int width;
   int height;
+  int min_rejected_size;
+  std::uint32_t thinning;  ///< Only one point in 2^thinning is drawn. At most max_thinning.
 };
 
 /// What a point puts in the colour image. The shading pass makes a colour of it.
@@ -38,6 +43,18 @@ struct Paint {
   float gain = 1;
   float bias = 0;
   const Key* sorted = nullptr;  ///< From sample_values().
+  MaskView rejected;            ///< If it has bits, these points are drawn too, as `rejected_paint`.
+};
+
+/// No colour, no class, and a NaN that no arithmetic makes.
+inline constexpr std::uint32_t rejected_paint = 0xFFA5'5A5A;
+
+/// What blend() needs besides.
+struct Blending {
+  const std::uint32_t* palette;  ///< 256 colours.
+  const float* paint_range;      ///< Where the colour map starts and ends: Summary::paint_low and paint_high.
+  float pixel_length;            ///< In perspective, at a depth of 1.
+  std::uint64_t* sums;           ///< Three words a pixel of working memory.
 };
 
 inline constexpr std::uint32_t rank_samples = 1 << 16;
@@ -58,6 +75,11 @@ class Splatting : public Algorithms {
   /// working memory.
   virtual void splat(const PositionView& position, const MaskView& mask, const Projection& projection,
                      const Paint& paint, std::uint64_t* nearest, const PointImages& images) = 0;
+
+  /// After splat(): gives each pixel the mean colour, as Paint::Kind::rgb, and the mean depth of the points that lie
+  /// close behind its nearest. The sums are integers, so the picture does not depend on their order.
+  virtual void blend(const PositionView& position, const MaskView& mask, const Projection& projection,
+                     const Paint& paint, const Blending& blending, const PointImages& images) = 0;
 
   /// Sorts an even sample of `rank_samples` points, all of them in a smaller cloud. NaNs and gaps go last, as all ones.
   virtual void sample_values(const ColumnView& column, const MaskView& mask, Key* sorted) = 0;

@@ -248,6 +248,18 @@ struct ThrustStatistics final : Statistics {
     });
   }
 
+  void span_colours(const ColumnView& painted, double low, double high, Summary* summary) override {
+    run_once(device_, [=] DEVICE {
+      const double start = 0.5 * value_of(painted.encoding, painted.extent->low);
+      const double span = 0.5 * value_of(painted.encoding, painted.extent->high) - start;
+      summary->min[3] = low;
+      summary->max[3] = high;
+      // A field of one value has no span, and paints every point as 0.
+      summary->paint_low = static_cast<float>((0.5 * low - start) / (span > 0 ? span : 1));
+      summary->paint_high = static_cast<float>((0.5 * high - start) / (span > 0 ? span : 1));
+    });
+  }
+
   void histogram(const ColumnView& column, const MaskView& mask, const KeyRange* span, std::uint32_t* bins) override {
     const Scratch<Ruler> ruler(device_.arena(), 1);
     run_once(device_,

@@ -44,6 +44,9 @@ class Statistics : public Algorithms {
   virtual void summarise(const PositionView& position, const ColumnView* painted, const KeyRange* paint_limits,
                          const MaskView& mask, Summary* summary) = 0;
 
+  /// Makes the summary's colour map span these values of `painted` instead.
+  virtual void span_colours(const ColumnView& painted, double low, double high, Summary* summary) = 0;
+
   /// Counts the finite values into `histogram_bins` bins, by the Ruler of `span`, which starts where the column's
   /// extent does.
   virtual void histogram(const ColumnView& column, const MaskView& mask, const KeyRange* span, std::uint32_t* bins) = 0;

@@ -4,6 +4,7 @@
 
 #include "cloud/error.hpp"
 #include "io/conventions.hpp"
+#include "io/read.hpp"
 #include "io/text/lines.hpp"
 
 namespace cloudsieve::io {
@@ -116,3 +117,9 @@ Table CloudFile::read(std::uint64_t first, std::uint64_t count, const Progress& 
 }
 
 }  // namespace cloudsieve::io
+
+bool cloudsieve::has_cloud_ending(const std::filesystem::path& file) {
+  const std::string ending = lower_case(file.extension().native());
+  return std::ranges::any_of(io::readers,
+                             [&](const io::Reader& reader) { return std::ranges::count(reader.endings, ending) > 0; });
+}

@@ -1,6 +1,7 @@
 #include "io/read.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "cloud/error.hpp"
 #include "io/cloud_file.hpp"
@@ -59,11 +60,32 @@ Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions
     const Progress progress = part_of(options.progress, done / files.size(), (done + 1) / files.size());
     parts.push_back(CloudFile(file, options.columns).read_all(progress));
   }
+  std::vector<Part> runs;
+  runs.reserve(parts.size());
+  for (const Table& part : parts)
+    runs.push_back({part.name, runs.empty() ? 0 : runs.back().first + runs.back().size, part.size});
   Table table = merge(parts);
+  table.parts = std::move(runs);
   table.name = fmt::format("{} and {} more", parts[0].name, parts.size() - 1);
   table.origin = common_origin(parts, table.warnings);
   table.crs = origin_of(table).crs.name;
   return table;
+}
+
+std::string length_unit(const Table& table) {
+  const Origin& origin = origin_of(table);
+  if (origin.format == Format::e57) return "m";
+  if (origin.crs.degrees) return "";
+  const std::string wkt = lower_case(origin.crs.wkt);
+  constexpr std::string_view opening = "unit[\"";
+  std::set<std::string> units;
+  for (std::size_t at = wkt.find(opening); at != std::string::npos; at = wkt.find(opening, at)) {
+    at += opening.size();
+    const std::string name = wkt.substr(at, wkt.find('"', at) - at);
+    if (name.starts_with("degree") || name == "grad" || name == "radian" || name == "unity") continue;
+    units.insert(name == "metre" || name == "meter" ? "m" : name.find("foot") != std::string::npos ? "ft" : "");
+  }
+  return units.size() == 1 ? *units.begin() : "";
 }
 
 }  // namespace cloudsieve

@@ -7,6 +7,14 @@ namespace cloudsieve {
 /// Three rows over (x, y, z, 1).
 using Matrix = std::array<std::array<double, 4>, 3>;
 
+/// The points for which |row · (x, y, z, 1)| <= half_width.
+struct Band {
+  std::array<double, 4> row;
+  double half_width;
+
+  bool operator==(const Band&) const = default;
+};
+
 inline constexpr Matrix identity{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
 
 /// Anticlockwise about an axis through the origin, seen from its tip. Quarter turns are exact.

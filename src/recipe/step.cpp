@@ -68,12 +68,17 @@ Step with_argument(const Step& step, std::string_view argument) {
   Step edited = parse_step(step.kind->name, argument);
   edited.inverted = step.inverted;
   edited.enabled = step.enabled;
+  edited.shows_rejected = step.shows_rejected;
   return edited;
 }
 
 std::string to_text(const Step& step) {
   return fmt::format("{}{}{}{}{}", step.kind->name, step.argument.empty() ? "" : " ", step.argument,
                      step.inverted ? " invert" : "", step.enabled ? "" : " (off)");
+}
+
+bool same_effect(const Step& a, const Step& b) {
+  return a.action == b.action && a.inverted == b.inverted && a.enabled == b.enabled;
 }
 
 bool looks_at_neighbours(const Action& action) {

@@ -62,6 +62,7 @@ struct CropStep {
 struct WhereStep {
   std::string text;
   std::vector<Term> terms;
+  std::vector<Band> bands;  ///< If there are any, the terms hold where all these do, but for rounding.
 
   bool operator==(const WhereStep&) const = default;
 };
@@ -127,6 +128,7 @@ struct Step {
   Action action;
   bool inverted = false;
   bool enabled = true;
+  bool shows_rejected = false;  ///< Draws the points that it drops in red. It has no part in what is kept.
 
   bool operator==(const Step&) const = default;
 };
@@ -134,11 +136,13 @@ struct Step {
 /// Reads the argument of the flag `name`, or throws a UsageError that quotes it.
 Step parse_step(std::string_view name, std::string_view argument);
 Step range_step(const RangeStep& range);
-/// The same step, inverted and enabled alike, with another argument.
+/// The same step, with the same switches, but another argument.
 Step with_argument(const Step& step, std::string_view argument);
 
 /// As on the command line, without the dashes: "range z:430.25:450.01", or "class 2 invert".
 std::string to_text(const Step& step);
+
+bool same_effect(const Step& a, const Step& b);
 
 bool looks_at_neighbours(const Action& action);
 

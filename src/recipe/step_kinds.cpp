@@ -100,17 +100,34 @@ Action parse_crop(std::string_view text) {
 
 Action parse_where(std::string_view text) { return WhereStep{std::string(text), parse_expression(text)}; }
 
+struct Slab {
+  std::array<double, 3> normal;  ///< Of unit length.
+  double thickness;
+};
+
+/// The points in all of some slabs through one centre.
+Action within(std::span<const double> centre, std::span<const Slab> slabs) {
+  WhereStep step;
+  for (const auto& [normal, thickness] : slabs) {
+    step.text +=
+        fmt::format("{}abs({} * (x - {}) + {} * (y - {}) + {} * (z - {})) <= {}", step.text.empty() ? "" : " && ",
+                    normal[0], centre[0], normal[1], centre[1], normal[2], centre[2], thickness / 2);
+    const double offset = normal[0] * centre[0] + normal[1] * centre[1] + normal[2] * centre[2];
+    step.bands.push_back({{normal[0], normal[1], normal[2], -offset}, thickness / 2});
+  }
+  step.terms = parse_expression(step.text);
+  return step;
+}
+
 Action parse_box(std::string_view text) {
   auto box = numbers_in(text, {7, 9});
   box.resize(9);
   if (std::min({box[3], box[4], box[5]}) < 0) throw UsageError("a box's sides cannot be negative");
   const Matrix turn = rotation(2, box[6]) * rotation(1, box[7]) * rotation(0, box[8]);
-  std::string condition;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    condition += fmt::format("{}abs({} * (x - {}) + {} * (y - {}) + {} * (z - {})) <= {}", axis > 0 ? " && " : "",
-                             turn[0][axis], box[0], turn[1][axis], box[1], turn[2][axis], box[2], box[3 + axis] / 2);
-  }
-  return parse_where(condition);
+  std::array<Slab, 3> slabs{};
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    slabs[axis] = {{turn[0][axis], turn[1][axis], turn[2][axis]}, box[3 + axis]};
+  return within(box, slabs);
 }
 
 Action parse_slab(std::string_view text) {
@@ -119,9 +136,8 @@ Action parse_slab(std::string_view text) {
   const auto normal = numbers_in(parts[1], {3});
   const double length = std::hypot(normal[0], normal[1], normal[2]);
   if (length == 0) throw UsageError("a slab's normal cannot be 0,0,0");
-  return parse_where(fmt::format("abs({} * (x - {}) + {} * (y - {}) + {} * (z - {})) <= {}", normal[0] / length,
-                                 point[0], normal[1] / length, point[1], normal[2] / length, point[2],
-                                 length_in(parts[2]) / 2));
+  const Slab slab{{normal[0] / length, normal[1] / length, normal[2] / length}, length_in(parts[2])};
+  return within(point, {&slab, 1});
 }
 
 Action parse_lasso(std::string_view text) {

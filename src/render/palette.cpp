@@ -34,6 +34,27 @@ Palette ramp(double first_hue, double last_hue, double chroma) {
   return palette;
 }
 
+/// Blue to red, lightest at yellow. Its many hues tell small steps apart.
+Palette spectrum() {
+  Palette palette;
+  for (std::size_t i = 0; i < palette.size(); ++i) {
+    const double along = static_cast<double>(i) / 255;
+    const double lightness = 0.5 + 0.38 * std::sin(std::numbers::pi * std::lerp(0.0, 0.9, std::pow(along, 1.15)));
+    palette[i] = from_oklch(lightness, 0.16, std::lerp(275, 25, along));
+  }
+  return palette;
+}
+
+/// Blue through near white to orange, for values on either side of a middle.
+Palette balance() {
+  Palette palette;
+  for (std::size_t i = 0; i < palette.size(); ++i) {
+    const double away = std::abs(static_cast<double>(i) - 127.5) / 127.5;
+    palette[i] = from_oklch(std::lerp(0.94, 0.54, away), 0.16 * away, i < 128 ? 255 : 45);
+  }
+  return palette;
+}
+
 Palette classes() {
   Palette palette;
   // Steps of the golden angle keep the classes that have no standard colour apart.
@@ -55,12 +76,28 @@ Palette classes() {
 
 }  // namespace
 
-const Palette& palette_for(const Colouring& colouring) {
-  static const Palette by_class = classes();
-  static const Palette by_height = ramp(275, 85, 0.135);
-  static const Palette by_field = ramp(290, 465, 0.17);
-  if (colouring.kind == Paint::Kind::classes) return by_class;
-  return colouring.name == "z" ? by_height : by_field;
+const Palette& class_palette() {
+  static const Palette palette = classes();
+  return palette;
+}
+
+const Palette& palette_of(ColourMap map) {
+  static const Palette lagoon = ramp(275, 85, 0.135);
+  static const std::array palettes{lagoon, lagoon, ramp(290, 465, 0.17), ramp(0, 0, 0), spectrum(), balance()};
+  return palettes.at(static_cast<std::size_t>(map));
+}
+
+const Palette& palette_for(const Colouring& colouring, ColourMap map) {
+  if (colouring.kind == Paint::Kind::classes) return class_palette();
+  return palette_of(map == ColourMap::automatic && colouring.name != "z" ? ColourMap::ember : map);
+}
+
+const Inks& inks_for(Background background) {
+  static constexpr Inks dark{{27, 32, 42, 255},    {11, 13, 18, 255},    {255, 194, 71, 255},
+                             {228, 232, 240, 255}, {150, 159, 178, 255}, {20, 23, 30, 215}};
+  static constexpr Inks light{{250, 251, 253, 255}, {222, 227, 235, 255}, {200, 112, 0, 255},
+                              {28, 33, 43, 255},    {92, 101, 120, 255},  {255, 255, 255, 220}};
+  return background == Background::dark ? dark : light;
 }
 
 }  // namespace cloudsieve

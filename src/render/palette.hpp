@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "render/look.hpp"
 #include "scene/colouring.hpp"
 
 namespace cloudsieve {
@@ -10,7 +11,21 @@ namespace cloudsieve {
 using Rgba = std::array<std::uint8_t, 4>;
 using Palette = std::array<Rgba, 256>;
 
-/// A colour for each class, or a map whose lightness rises evenly from the least value to the greatest.
-const Palette& palette_for(const Colouring& colouring);
+const Palette& class_palette();
+/// Each runs evenly through the Oklab colour space, so that equal steps in value look equal.
+const Palette& palette_of(ColourMap map);
+const Palette& palette_for(const Colouring& colouring, ColourMap map = ColourMap::automatic);
+
+/// The colours that go with a background.
+struct Inks {
+  Rgba sky;     ///< The background at the top,
+  Rgba ground;  ///< and at the bottom.
+  Rgba box;
+  Rgba text;
+  Rgba quiet;
+  Rgba plate;  ///< Behind text.
+};
+
+const Inks& inks_for(Background background);
 
 }  // namespace cloudsieve

@@ -33,8 +33,8 @@ PointTextures::PointTextures(Size size)
       depth(gl::make_texture(GL_R32F, size.width, size.height)),
       id(gl::make_texture(GL_R32UI, size.width, size.height)) {}
 
-Projection project(const Camera& camera, Size size, const Schema& schema, const Footprint& footprint,
-                   float point_scale) {
+Projection project(const Camera& camera, Size size, const Schema& schema, const Footprint& footprint, float point_scale,
+                   std::uint32_t thinning) {
   const Bounds bounds = footprint.bounds.value_or(Bounds{});
   Projection projection{};
   glm::dvec3 origin;
@@ -51,11 +51,13 @@ Projection project(const Camera& camera, Size size, const Schema& schema, const 
   projection.depth = narrowed(rows[2] * scale);
   projection.perspective = camera.perspective;
   projection.near = static_cast<float>(camera.near());
-  projection.point_size =
-      static_cast<float>(point_scale * size_per_spacing * footprint.spacing / camera.pixel_length(size, 1));
+  const double spacing = footprint.spacing * std::sqrt(1 << thinning);
+  projection.point_size = static_cast<float>(point_scale * size_per_spacing * spacing / camera.pixel_length(size, 1));
+  projection.thinning = thinning;
   // Points with no distance between them would otherwise be one pixel, and easy to miss.
   projection.min_point_size = footprint.spacing > 0 ? 1 : 5;
   projection.max_point_size = std::clamp(static_cast<int>(point_scale * static_cast<float>(size.height) / 100), 5, 40);
+  projection.min_rejected_size = std::clamp(size.height / 270, std::max(projection.min_point_size, 2), 40);
   projection.width = size.width;
   projection.height = size.height;
   return projection;
@@ -68,10 +70,23 @@ SplatPass::SplatPass(Device& device, Size size)
 
 void SplatPass::compute(Engine& engine, const PositionView& position, const MaskView& mask,
                         const Projection& projection, const Paint& paint) {
-  auto* words = images_.data<std::uint32_t>();
-  engine.splatting->splat(position, mask, projection, paint, nearest_.data<std::uint64_t>(),
-                          {words, reinterpret_cast<float*>(words + pixels_), words + 2 * pixels_});
+  engine.splatting->splat(position, mask, projection, paint, nearest_.data<std::uint64_t>(), images());
   images_.touch();
+}
+
+PointImages SplatPass::images() const {
+  auto* words = images_.data<std::uint32_t>();
+  return {words, reinterpret_cast<float*>(words + pixels_), words + 2 * pixels_};
+}
+
+void SplatPass::blend(Scene& scene, const Projection& projection, const Palette& palette, float pixel_length) {
+  Engine& engine = scene.cloud().engine();
+  if (sums_.bytes() == 0) sums_ = Buffer(*engine.device, 3 * pixels_ * sizeof(std::uint64_t), Readers::device);
+  const Scratch<Rgba> colours = to_device<Rgba>(*engine.device, palette);
+  const Blending blending{reinterpret_cast<const std::uint32_t*>(colours.data()), &scene.summary()->paint_low,
+                          pixel_length, sums_.data<std::uint64_t>()};
+  engine.splatting->blend(scene.cloud().position(scene.stack().schema()), scene.stack().mask().view(), projection,
+                          scene.paint(), blending, images());
 }
 
 void SplatPass::draw(const PointTextures& textures) {
@@ -102,14 +117,22 @@ void PointsPass::compute(Scene& scene) {
 
 void PointsPass::draw(Scene& scene, const Projection& projection) {
   const Layout layout = scene.cloud().layout();
-  const auto& [x, y, z] = scene.stack().schema().position;
-  begin(x->field().encoding.type, projection, true);
-  for (std::uint32_t segment = 0; segment < layout.segments(); ++segment) {
-    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, scene.stack().mask().vbo(),
-                      static_cast<GLintptr>(layout.first_of(segment) / 8), layout.capacity_of(segment) / 8);
-    draw_segment({x->segment(segment).vbo(), y->segment(segment).vbo(), z->segment(segment).vbo(),
-                  paint_.segment(segment).vbo()},
-                 layout.first_of(segment), layout.points_in(segment));
+  const auto& position = scene.stack().schema().position;
+  begin(position[0]->field().encoding.type, projection, true);
+  const auto draw_mask = [&](Mask& mask) {
+    for (std::uint32_t segment = 0; segment < layout.segments(); ++segment) {
+      glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, mask.vbo(), static_cast<GLintptr>(layout.first_of(segment) / 8),
+                        layout.capacity_of(segment) / 8);
+      draw_segment({position[0]->segment(segment).vbo(), position[1]->segment(segment).vbo(),
+                    position[2]->segment(segment).vbo(), paint_.segment(segment).vbo()},
+                   layout.first_of(segment), layout.points_in(segment));
+    }
+  };
+  draw_mask(scene.stack().mask());
+  if (Mask* rejected = scene.stack().rejected()) {
+    glUniform3f(6, projection.point_size, projection.min_rejected_size, projection.max_point_size);
+    glUniform1ui(14, rejected_paint);
+    draw_mask(*rejected);
   }
   end();
 }
@@ -149,6 +172,8 @@ void PointsPass::begin(ScalarType position_type, const Projection& projection, b
   glUniform1f(8, projection.near);
   glUniform1i(9, projection.perspective ? 1 : 0);
   glUniform1i(11, masked ? 1 : 0);
+  glUniform1ui(13, thinning_ = projection.thinning);
+  glUniform1ui(14, 0);
   glUniform1f(12, std::ldexp(1.0F, -64 - std::max(std::ilogb(projection.near), -100)));
 
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
@@ -168,10 +193,11 @@ void PointsPass::begin(ScalarType position_type, const Projection& projection, b
 
 void PointsPass::draw_segment(const std::array<GLuint, 4>& vbos, std::uint32_t first_point, std::uint32_t points) {
   for (GLuint i = 0; i < vbos.size(); ++i) {
-    glBindVertexBuffer(i, vbos[i], 0, static_cast<GLsizei>(i < 3 ? size_of(position_type_) : sizeof(std::uint32_t)));
+    const std::size_t width = i < 3 ? size_of(position_type_) : sizeof(std::uint32_t);
+    glBindVertexBuffer(i, vbos[i], 0, static_cast<GLsizei>(width << thinning_));
   }
   glUniform1ui(10, first_point);
-  glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(points));
+  glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>((points + (1U << thinning_) - 1) >> thinning_));
 }
 
 void PointsPass::end() {

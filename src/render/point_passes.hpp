@@ -7,6 +7,7 @@
 
 #include "gl/handles.hpp"
 #include "render/camera.hpp"
+#include "render/palette.hpp"
 #include "scene/scene.hpp"
 
 namespace cloudsieve {
@@ -22,8 +23,8 @@ struct PointTextures {
 };
 
 /// `point_scale` multiplies the size at which points just close the surface.
-Projection project(const Camera& camera, Size size, const Schema& schema, const Footprint& footprint,
-                   float point_scale);
+Projection project(const Camera& camera, Size size, const Schema& schema, const Footprint& footprint, float point_scale,
+                   std::uint32_t thinning = 0);
 
 /// The compute rasteriser.
 class SplatPass {
@@ -33,13 +34,18 @@ class SplatPass {
   /// Within the frame's Mapping.
   void compute(Engine& engine, const PositionView& position, const MaskView& mask, const Projection& projection,
                const Paint& paint);
-  /// After it.
+  /// After compute(), in the same Mapping: blends the points of each pixel, which leaves colours in the paint image.
+  void blend(Scene& scene, const Projection& projection, const Palette& palette, float pixel_length);
+  /// After the Mapping.
   void draw(const PointTextures& textures);
 
  private:
+  [[nodiscard]] PointImages images() const;
+
   std::size_t pixels_;
   Buffer nearest_;
   Buffer images_;
+  Buffer sums_;
 };
 
 /// GL_POINTS, straight from the VBOs.
@@ -63,6 +69,7 @@ class PointsPass {
   gl::Handle vertices_ = gl::make_vertex_array();
   std::map<ScalarType, gl::Handle> programs_;
   ScalarType position_type_ = ScalarType::int32;
+  std::uint32_t thinning_ = 0;
   ResidentColumn paint_{Field{"paint", {ScalarType::uint32}}};
   std::uint64_t paint_revision_ = 0;
 };

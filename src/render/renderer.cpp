@@ -23,6 +23,10 @@ double clearance_for(const Camera& camera, const Bounds& bounds) {
   return std::max(reach, 0.0);
 }
 
+void set_colour(GLint location, Rgba colour) {
+  glUniform3f(location, colour[0] / 255.0F, colour[1] / 255.0F, colour[2] / 255.0F);
+}
+
 }  // namespace
 
 Renderer::Targets::Targets(Size size)
@@ -31,49 +35,61 @@ Renderer::Targets::Targets(Size size)
       framebuffer(gl::make_framebuffer({picture.name()})) {}
 
 Renderer::Renderer(Scene& scene)
-    : scene_(scene),
-      shade_program_(gl::make_program({{GL_COMPUTE_SHADER, shader_source({"summary.glsl", "shade.comp"})}})),
+    : shade_program_(gl::make_program({{GL_COMPUTE_SHADER, shader_source({"summary.glsl", "shade.comp"})}})),
       box_program_(gl::make_program({{GL_VERTEX_SHADER, shader_source({"summary.glsl", "box.vert"})},
                                      {GL_FRAGMENT_SHADER, shader_source({"box.frag"})}})) {
+  show(scene);
+}
+
+void Renderer::show(Scene& scene) {
   if (!scene.has_colouring()) scene.set_colouring("");
+  scene_ = &scene;
+  frame_.revision = 0;
+  if (targets_) targets_->points.reset();
 }
 
 bool Renderer::draw(const Camera& camera, const Look& look, Size size, bool post_numbers) {
-  const Frame frame{scene_.revision(), camera, look, size};
+  const Frame frame{scene_->revision(), camera, look, size, thinning_};
   if (frame == frame_) {
-    if (post_numbers) scene_.request_numbers();
+    if (post_numbers) scene_->request_numbers();
     return false;
   }
-  Cloud& cloud = scene_.cloud();
+  Cloud& cloud = scene_->cloud();
   Device& device = *cloud.engine().device;
   if (!targets_ || size != targets_->textures.size) targets_.emplace(size);
-  const bool by_splat = look.raster == Raster::splat;
+  const bool by_splat = look.raster == Raster::splat || look.smooth;
   if (by_splat && !targets_->splat) targets_->splat.emplace(device, size);
   if (!by_splat && !targets_->points) targets_->points.emplace(targets_->textures);
 
   {
     const Mapping mapping(device);
-    scene_.evaluate();
-    const Footprint footprint = scene_.footprint();
+    scene_->evaluate();
+    const Footprint footprint = scene_->footprint();
     camera_ = camera;
     camera_.clearance = clearance_for(camera, footprint.bounds.value_or(Bounds{}));
-    projection_ = project(camera_, size, scene_.stack().schema(), footprint, look.point_scale);
-    if (post_numbers) scene_.request_numbers();
+    projection_ = project(camera_, size, scene_->stack().schema(), footprint, look.point_scale, thinning_);
+    paint_kind_ = scene_->colouring().kind;
+    if (post_numbers) scene_->request_numbers();
     if (by_splat) {
-      targets_->splat->compute(cloud.engine(), cloud.position(scene_.stack().schema()), scene_.stack().mask().view(),
-                               projection_, scene_.paint());
+      targets_->splat->compute(cloud.engine(), cloud.position(scene_->stack().schema()), scene_->stack().mask().view(),
+                               projection_, scene_->paint());
+      if (look.smooth && thinning_ == 0) {
+        targets_->splat->blend(*scene_, projection_, palette_for(scene_->colouring(), look.colour_map),
+                               static_cast<float>(camera_.pixel_length(size, 1)));
+        paint_kind_ = Paint::Kind::rgb;
+      }
     } else {
-      targets_->points->compute(scene_);
+      targets_->points->compute(*scene_);
     }
   }
-  by_splat ? targets_->splat->draw(targets_->textures) : targets_->points->draw(scene_, projection_);
+  by_splat ? targets_->splat->draw(targets_->textures) : targets_->points->draw(*scene_, projection_);
   frame_ = frame;
-  shade(scene_.results_vbo());
+  shade(scene_->results_vbo());
   return true;
 }
 
 void Renderer::shade(GLuint summary_vbo) {
-  const Palette& palette = palette_for(scene_.colouring());
+  const Palette& palette = palette_for(scene_->colouring(), frame_.look.colour_map);
   if (std::exchange(palette_, &palette) != &palette) {
     glTextureSubImage2D(palette_texture_.name(), 0, 0, 0, palette.size(), 1, GL_RGBA, GL_UNSIGNED_BYTE, palette.data());
   }
@@ -84,11 +100,14 @@ void Renderer::shade(GLuint summary_vbo) {
   glBindTextureUnit(2, palette_texture_.name());
   glBindImageTexture(0, targets_->picture.name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
   glUseProgram(shade_program_.name());
-  glUniform1i(0, static_cast<GLint>(scene_.colouring().kind));
+  glUniform1i(0, static_cast<GLint>(paint_kind_));
   glUniform1f(1, frame_.look.eye_dome);
   glUniform1i(2, 1 + size.height / 1400);
   const auto length = static_cast<float>(camera_.pixel_length(size, 1));
   glUniform2f(3, camera_.perspective ? length : 0, camera_.perspective ? 0 : length);
+  set_colour(4, inks_for(frame_.look.background).sky);
+  set_colour(5, inks_for(frame_.look.background).ground);
+  glUniform1ui(6, rejected_paint);
   glDispatchCompute((size.width + 15) / 16, (size.height + 7) / 8, 1);
   glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT);
   if (frame_.look.box) draw_box();
@@ -106,6 +125,7 @@ void Renderer::draw_box() const {
   glUniform1f(5, static_cast<float>(camera_.near()));
   glUniform1i(6, camera_.perspective ? 1 : 0);
   glUniform1f(7, std::max(1.25F, static_cast<float>(size.height) / 720));
+  set_colour(8, inks_for(frame_.look.background).box);
   glEnable(GL_BLEND);
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
   glBindVertexArray(no_vertices_.name());
@@ -145,8 +165,8 @@ std::optional<Pick> Renderer::pick(glm::ivec2 pixel, int radius) const {
   return best;
 }
 
-Camera frame_view(Scene& scene, const std::optional<Bounds>& bounds, View view, Size size) {
-  Camera camera;
+Camera frame_view(Scene& scene, const std::optional<Bounds>& bounds, View view, Size size, Up up) {
+  Camera camera{.up_axis = up};
   camera.look(view);
   camera.fit(bounds.value_or(scene.footprint().bounds.value_or(Bounds{})), size);
   return camera;

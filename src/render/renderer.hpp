@@ -8,17 +8,6 @@
 
 namespace cloudsieve {
 
-enum class Raster : std::uint8_t { splat, points };
-
-struct Look {
-  Raster raster = Raster::splat;
-  bool box = true;
-  float point_scale = 1;  ///< 1 just closes the surface.
-  float eye_dome = 1;     ///< 0 is unlit.
-
-  bool operator==(const Look&) const = default;
-};
-
 /// What is under a pixel.
 struct Pick {
   std::uint32_t point;  ///< Its place in the cloud.
@@ -29,6 +18,11 @@ struct Pick {
 class Renderer {
  public:
   explicit Renderer(Scene& scene);
+
+  /// Draws another scene of the same device from now on.
+  void show(Scene& scene);
+  /// From now on draws only one point in 2^thinning, enlarged to close the surface, and does not blend.
+  void thin(std::uint32_t thinning) { thinning_ = std::min(thinning, max_thinning); }
 
   /// A whole frame: map, filter, box, histograms, draw, shade. It reads nothing back and waits for nothing; with
   /// `post_numbers` it starts the panel's one small copy. Returns false, having done no work, if nothing has changed.
@@ -51,6 +45,7 @@ class Renderer {
     Camera camera;
     Look look;
     Size size;
+    std::uint32_t thinning = 0;
 
     bool operator==(const Frame&) const = default;
   };
@@ -67,7 +62,9 @@ class Renderer {
 
   void draw_box() const;
 
-  Scene& scene_;
+  Scene* scene_ = nullptr;
+  std::uint32_t thinning_ = 0;
+  Paint::Kind paint_kind_ = Paint::Kind::scalar;  ///< Of the paint image.
   Frame frame_;
   Camera camera_;  ///< The frame's, with its clearance.
   Projection projection_{};
@@ -80,6 +77,6 @@ class Renderer {
 };
 
 /// A camera that shows the box from one side; the scene's whole cloud where there is no box.
-Camera frame_view(Scene& scene, const std::optional<Bounds>& bounds, View view, Size size);
+Camera frame_view(Scene& scene, const std::optional<Bounds>& bounds, View view, Size size, Up up = Up::z);
 
 }  // namespace cloudsieve

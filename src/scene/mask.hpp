@@ -19,6 +19,11 @@ class Mask {
     bits_.touch();
     return view();
   }
+  void clear(Device& device) {
+    bits_.touch();
+    device.fill(counts_.data(), 0, counts_.bytes());
+    device.fill(bits_.data(), 0, bits_.bytes());
+  }
   GLuint vbo() { return bits_.vbo(); }
 
  private:

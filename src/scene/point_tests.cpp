@@ -74,7 +74,7 @@ struct TestOf {
         throw Error("--where: {}", point_at(where.text, term.place, error.what()));
       }
     };
-    PointTest test;
+    PointTest test{.bands = where.bands, .position = cloud.position(schema)};
     for (std::span<const Term> terms = where.terms; !terms.empty();) {
       const auto starts = [&](Operation first, Operation second) {
         return terms.size() >= 3 && terms[0].operation == first && terms[1].operation == second &&

@@ -33,6 +33,16 @@ void Scene::set_steps(std::vector<Step> steps) {
   if (stack_.set_steps(std::move(steps))) ++revision_;
 }
 
+void Scene::hide(std::vector<std::size_t> parts) {
+  if (parts == stack_.hidden()) return;
+  stack_.hide(std::move(parts));
+  ++revision_;
+}
+
+void Scene::set_colour_range(std::optional<ColourRange> range) {
+  if (std::exchange(colour_range_, range) != range) ++revision_;
+}
+
 void Scene::set_colouring(const std::string& name, bool by_rank) {
   if (colour_name_ == name && by_rank_ == by_rank) return;
   for (const ColumnPtr& column : choose_colouring(cloud_, stack_.final_schema(), name, by_rank).columns)
@@ -48,6 +58,7 @@ Paint Scene::paint() {
   const ColourFields colour = cloud_.header().colour.value_or(ColourFields{});
   Paint paint{.kind = colouring_.kind, .gain = colour.gain, .bias = colour.bias, .sorted = sorted_values_.data<Key>()};
   for (std::size_t i = 0; i < colouring_.columns.size(); ++i) paint.columns[i] = cloud_.view(*colouring_.columns[i]);
+  if (const Mask* rejected = stack_.rejected()) paint.rejected = rejected->view();
   return paint;
 }
 
@@ -77,7 +88,7 @@ void Scene::evaluate() {
     if (results_.bytes() > 0) engine_.device->copy(larger.data(), results_.data(), results_.bytes());
     results_ = std::move(larger);
   }
-  stack_.run(reinterpret_cast<StepResult*>(results_.data() + sizeof(Summary)), with_histograms_);
+  stack_.run(reinterpret_cast<StepResult*>(results_.data() + sizeof(Totals)), with_histograms_);
   if (colour_name_) update_colouring();
   summarise();
   results_.touch();
@@ -110,13 +121,19 @@ void Scene::update_colouring() {
 void Scene::summarise() {
   Statistics& statistics = *engine_.statistics;
   const bool is_scalar = colouring_.kind == Paint::Kind::scalar && !colouring_.columns.empty();
-  const ColumnView painted = is_scalar ? cloud_.view(*colouring_.columns[0]) : ColumnView{};
+  const ColumnView painted = colouring_.columns.empty() ? ColumnView{} : cloud_.view(*colouring_.columns[0]);
   const auto* limits = paint_limits_.data<KeyRange>();
-  auto* summary = results_.data<Summary>();
+  auto* totals = results_.data<Totals>();
+  Summary* summary = &totals->summary;
   const MaskView kept = stack_.mask().view();
   statistics.summarise(cloud_.position(stack_.schema()), is_scalar ? &painted : nullptr, is_scalar ? limits : nullptr,
                        kept, summary);
   engine_.masking->count(kept, &summary->kept);
+  if (is_scalar && colour_range_) statistics.span_colours(painted, (*colour_range_)[0], (*colour_range_)[1], summary);
+  if (colouring_.kind == Paint::Kind::classes) {
+    engine_.device->copy(&totals->class_extent, painted.extent, sizeof(KeyRange));
+    statistics.histogram(painted, kept, painted.extent, totals->classes.data());
+  }
 }
 
 void Scene::request_numbers() {
@@ -126,6 +143,8 @@ void Scene::request_numbers() {
   posted_.revision = revision_;
   posted_.steps.resize(stack_.done());
   for (std::size_t i = 0; i < stack_.done(); ++i) posted_.steps[i].field = stack_.threshold_field(i);
+  posted_classes_.reset();
+  if (colouring_.kind == Paint::Kind::classes) posted_classes_ = colouring_.columns[0]->field().encoding;
   mailbox_.post(results_.data(), result_bytes(stack_.done()));
 }
 
@@ -133,14 +152,16 @@ const Numbers& Scene::numbers() {
   const std::span<const std::byte> message = mailbox_.collect();
   if (message.empty()) return numbers_;
   numbers_ = posted_;
-  const auto& summary = *reinterpret_cast<const Summary*>(message.data());
+  const auto& totals = *reinterpret_cast<const Totals*>(message.data());
+  const Summary& summary = totals.summary;
+  if (posted_classes_) numbers_.classes = class_counts(*posted_classes_, totals.class_extent, totals.classes);
   numbers_.kept = summary.kept;
   if (summary.kept > 0) {
     numbers_.bounds = {{summary.min[0], summary.min[1], summary.min[2]},
                        {summary.max[0], summary.max[1], summary.max[2]}};
   }
   numbers_.colour_range = {summary.min[3], summary.max[3]};
-  const auto* result = reinterpret_cast<const StepResult*>(&summary + 1);
+  const auto* result = reinterpret_cast<const StepResult*>(&totals + 1);
   for (StepResult& step : numbers_.steps) step = *result++;
   return numbers_;
 }
@@ -154,10 +175,18 @@ const Numbers& Scene::wait_for_numbers() {
 }
 
 void Scene::apply() {
-  finish();
-  history_.push_back({steps(), cloud_.apply(stack_.mask(), stack_.schema())});
+  const std::vector<std::size_t> hidden = stack_.hidden();
+  hide({});
+  try {
+    finish();
+    history_.push_back({steps(), cloud_.apply(stack_.mask(), stack_.schema())});
+  } catch (const Error&) {
+    hide(hidden);
+    throw;
+  }
   stack_.set_steps({});
   ++revision_;
+  hide(hidden);
 }
 
 std::vector<Step> Scene::all_steps() const {
@@ -172,6 +201,9 @@ void Scene::undo() {
   set_steps({});
   cloud_.undo(history_.back().points);
   ++revision_;
+  const std::vector<std::size_t> hidden = stack_.hidden();
+  hide({});
+  hide(hidden);
   std::vector<Step> steps = std::move(history_.back().steps);
   history_.pop_back();
   set_steps(std::move(steps));

@@ -5,11 +5,14 @@
 #include <vector>
 
 #include "memory/mailbox.hpp"
+#include "scene/classes.hpp"
 #include "scene/cloud.hpp"
 #include "scene/colouring.hpp"
 #include "scene/stack.hpp"
 
 namespace cloudsieve {
+
+using ColourRange = std::array<double, 2>;
 
 /// The host's copy of what the device has worked out.
 struct Numbers {
@@ -20,8 +23,9 @@ struct Numbers {
   std::uint64_t revision = 0;  ///< Of the scene they describe.
   std::uint64_t kept = 0;
   std::optional<Bounds> bounds;
-  std::array<double, 2> colour_range{};
-  std::vector<OfStep> steps;  ///< Those that were done.
+  ColourRange colour_range{};
+  std::vector<ClassCount> classes;  ///< Of the kept points, while they are coloured by class.
+  std::vector<OfStep> steps;        ///< Those that were done.
 };
 
 /// A cloud, its steps and their results. The results stay in an OpenGL buffer, which starts with a Summary.
@@ -40,8 +44,13 @@ class Scene {
 
   [[nodiscard]] const std::vector<Step>& steps() const { return stack_.steps(); }
   void set_steps(std::vector<Step> steps);
+  /// As Stack::hide().
+  void hide(std::vector<std::size_t> parts);
   /// As choose_colouring() takes it. While a step has yet to make the field, or no longer does, the default stands in.
   void set_colouring(const std::string& name, bool by_rank = false);
+  /// The values that the colour map spans; with none, those of the kept points, less the cloud's strays.
+  void set_colour_range(std::optional<ColourRange> range);
+  [[nodiscard]] const std::optional<ColourRange>& colour_range() const { return colour_range_; }
   [[nodiscard]] bool has_colouring() const { return colour_name_.has_value(); }
   [[nodiscard]] bool is_by_rank() const { return by_rank_; }
   [[nodiscard]] const Colouring& colouring() const { return colouring_; }
@@ -57,6 +66,8 @@ class Scene {
   void finish();
   /// For OpenGL, after evaluate().
   GLuint results_vbo() { return results_.vbo(); }
+  /// For the device, within a Mapping.
+  [[nodiscard]] const Summary* summary() const { return results_.data<Summary>(); }
 
   /// Starts copying the numbers to the host, unless they are there or a copy is under way. Never waits.
   void request_numbers();
@@ -65,7 +76,7 @@ class Scene {
   /// The current numbers. Waits for the device, though not for work in the background.
   const Numbers& wait_for_numbers();
 
-  /// Makes the kept points the cloud, and empties the stack.
+  /// Makes the kept points the cloud, and empties the stack. The steps are applied to hidden parts too.
   void apply();
   /// The steps of every Apply that stands, and then the stack's: all that lead from the source to the kept points.
   [[nodiscard]] std::vector<Step> all_steps() const;
@@ -79,7 +90,14 @@ class Scene {
     Cloud::Applied points;
   };
 
-  static constexpr std::size_t result_bytes(std::size_t steps) { return sizeof(Summary) + steps * sizeof(StepResult); }
+  /// The results start with this, and go on with a StepResult for each step.
+  struct Totals {
+    Summary summary;
+    KeyRange class_extent;
+    Histogram classes;
+  };
+
+  static constexpr std::size_t result_bytes(std::size_t steps) { return sizeof(Totals) + steps * sizeof(StepResult); }
   void update_colouring();
   void summarise();
 
@@ -90,6 +108,7 @@ class Scene {
   Colouring colouring_;
   std::optional<std::string> colour_name_;
   bool by_rank_ = false;
+  std::optional<ColourRange> colour_range_;
   std::uint64_t colour_stamp_ = 0;
   Footprint footprint_;
   std::uint64_t footprint_stamp_ = 0;
@@ -100,6 +119,7 @@ class Scene {
   Buffer sorted_values_;
   Mailbox mailbox_;
   Numbers posted_;  ///< All but the contents of the message in flight.
+  std::optional<Encoding> posted_classes_;
   Numbers numbers_;
 
   std::uint64_t revision_ = 1;

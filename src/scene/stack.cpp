@@ -9,15 +9,43 @@ namespace cloudsieve {
 bool Stack::set_steps(std::vector<Step> steps) {
   if (steps == steps_) return false;
   if (steps.size() > max_steps) throw UsageError("there may be at most {} steps", max_steps);
-  const std::size_t first_changed = std::ranges::mismatch(steps, steps_).in1 - steps.begin();
+  const std::size_t first_changed = std::ranges::mismatch(steps, steps_, same_effect).in1 - steps.begin();
+  restage(std::move(steps), first_changed, true);
+  return true;
+}
+
+void Stack::hide(std::vector<std::size_t> parts) {
+  if (parts == hidden_) return;
+  std::optional<Mask> visible;
+  if (!parts.empty()) {
+    Engine& engine = cloud_.engine();
+    const Mapping mapping(*engine.device);
+    visible.emplace(*engine.device, cloud_.layout());
+    const ColumnView index = cloud_.source_index();
+    engine.statistics->index_blocks(index, cloud_.live().view());
+    PointTest test{.any_clause = true, .inverted = true, .output = visible->overwrite()};
+    for (const std::size_t hidden : parts) {
+      const Part& part = cloud_.header().parts.at(hidden);
+      if (part.size > 0) test.clauses.push_back({index, {part.first, part.first + part.size - 1}});
+    }
+    engine.masking->filter(cloud_.live().view(), {&test, 1});
+  }
+  restage(steps_, 0, false);
+  visible_ = std::move(visible);
+  hidden_ = std::move(parts);
+}
+
+void Stack::restage(std::vector<Step> steps, std::size_t first_changed, bool same_points) {
+  if (!rejected_ && std::ranges::any_of(steps, &Step::shows_rejected))
+    rejected_.emplace(*cloud_.engine().device, cloud_.layout());
   std::vector<Stage> stages(stages_.begin(), stages_.begin() + static_cast<std::ptrdiff_t>(first_changed));
   for (std::size_t i = first_changed; i < steps.size(); ++i) {
     stages.emplace_back(cloud_, i == 0 ? cloud_.schema() : stages.back().output(), steps[i],
-                        i < stages_.size() ? &stages_[i] : nullptr, i == first_changed);
+                        i < stages_.size() ? &stages_[i] : nullptr, same_points && i == first_changed);
   }
   if (job_step_ && *job_step_ >= first_changed) {
     const std::size_t step = *job_step_;
-    const bool still_wanted = step == first_changed && step < steps.size() && steps[step].enabled &&
+    const bool still_wanted = same_points && step == first_changed && step < steps.size() && steps[step].enabled &&
                               same_job(steps[step].action, steps_[step].action);
     if (!still_wanted) abandon_job();
   }
@@ -25,7 +53,6 @@ bool Stack::set_steps(std::vector<Step> steps) {
   stages_ = std::move(stages);
   first_stale_ = std::min(first_stale_, first_changed);
   done_ = std::min(done_, steps_.size());
-  return true;
 }
 
 void Stack::abandon_job() {
@@ -103,6 +130,16 @@ void Stack::run(StepResult* results, bool with_histograms) {
   done_ = next;
   for (std::size_t i = 0; i < done_ && with_histograms; ++i)
     stages_[i].count_histograms(mask_before(i), mask(), &results[i]);
+  gather_rejected();
+}
+
+void Stack::gather_rejected() {
+  shows_rejected_ = false;
+  for (std::size_t i = 0; i < done_; ++i) {
+    if (!steps_[i].shows_rejected || !steps_[i].enabled) continue;
+    if (!std::exchange(shows_rejected_, true)) rejected_->clear(*cloud_.engine().device);
+    cloud_.engine().masking->add_dropped(mask_before(i).view(), stages_[i].mask().view(), rejected_->overwrite());
+  }
 }
 
 }  // namespace cloudsieve

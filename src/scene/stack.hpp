@@ -15,6 +15,9 @@ class Stack {
   [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
   /// Returns whether they differ. Steps that do not fit the cloud, or its memory, throw and change nothing.
   bool set_steps(std::vector<Step> steps);
+  /// Leaves these of the cloud's parts out before the first step. The cloud must be in spatial order.
+  void hide(std::vector<std::size_t> parts);
+  [[nodiscard]] const std::vector<std::size_t>& hidden() const { return hidden_; }
   /// From now on run() does not wait for neighbour steps, but stops before the first that is not done.
   void work_in_background() { in_background_ = true; }
 
@@ -25,6 +28,8 @@ class Stack {
   [[nodiscard]] std::size_t done() const { return done_; }
   [[nodiscard]] const Schema& schema() const { return schema_before(done_); }
   [[nodiscard]] Mask& mask() { return mask_before(done_); }
+  /// The points dropped by the steps that show them, or null if there is no such step.
+  [[nodiscard]] Mask* rejected() { return shows_rejected_ ? &*rejected_ : nullptr; }
   /// The columns that there will be once all are done.
   [[nodiscard]] const Schema& final_schema() const { return schema_before(stages_.size()); }
   /// The field that a step's slider moves on; one with no name if it has none.
@@ -40,7 +45,11 @@ class Stack {
   [[nodiscard]] const Schema& schema_before(std::size_t step) const {
     return step == 0 ? cloud_.schema() : stages_[step - 1].output();
   }
-  Mask& mask_before(std::size_t step) { return step == 0 ? cloud_.live() : stages_[step - 1].mask(); }
+  Mask& mask_before(std::size_t step) {
+    return step > 0 ? stages_[step - 1].mask() : visible_ ? *visible_ : cloud_.live();
+  }
+  void restage(std::vector<Step> steps, std::size_t first_changed, bool same_points);
+  void gather_rejected();
   bool finish_job(std::size_t step);
   void abandon_job();
 
@@ -49,6 +58,10 @@ class Stack {
   std::vector<Stage> stages_;
   std::size_t first_stale_ = 0;
   std::size_t done_ = 0;
+  std::vector<std::size_t> hidden_;
+  std::optional<Mask> visible_;  ///< While any part is hidden.
+  std::optional<Mask> rejected_;
+  bool shows_rejected_ = false;
 
   bool in_background_ = false;
   /// At most one job exists, so that a moving slider cannot pile them up. An abandoned one has no step.

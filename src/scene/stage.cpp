@@ -41,6 +41,8 @@ Stage::Stage(Cloud& cloud, Schema input, Step step, const Stage* old, bool same_
     threshold_ = require(range->field);
     low_ = range->low;
     high_ = range->high;
+  } else if (std::holds_alternative<ClassStep>(action)) {
+    threshold_ = require("classification");
   } else if (const auto* sor = std::get_if<SorStep>(&action)) {
     add_score("mean_distance", float32);
     high_ = {Bound::Kind::deviations, sor->deviations};
@@ -165,7 +167,8 @@ Clause Stage::threshold_clause(const Mask& input, StepResult* result) {
 PointTest Stage::test(const Mask& input, StepResult* result) {
   if (!step_.enabled) return {.output = mask_->overwrite()};
   PointTest test = point_test(*cloud_, input_, step_.action);
-  if (threshold_) test.clauses.push_back(threshold_clause(input, result));
+  if (threshold_ && !std::holds_alternative<ClassStep>(step_.action))
+    test.clauses.push_back(threshold_clause(input, result));
   if (std::holds_alternative<VoxelStep>(step_.action)) test.clauses.push_back({made_[0]->view(), {1, 1}});
   if (const auto* transform = std::get_if<TransformStep>(&step_.action)) {
     move_points(transform->matrix);

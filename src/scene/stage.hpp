@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "recipe/step.hpp"
+#include "scene/classes.hpp"
 #include "scene/cloud.hpp"
 #include "scene/neighbour_job.hpp"
 
@@ -13,11 +14,11 @@ namespace cloudsieve {
 /// What a step leaves in device memory for the panel.
 struct StepResult {
   std::uint64_t kept;
-  KeyRange passing;  ///< The keys that its threshold lets through, with computed bounds resolved.
-  KeyRange extent;   ///< Of the threshold's field, less a score's tail. The histograms span it.
-  Spread spread;     ///< Of the points that reach the step, if a bound needs it.
-  std::array<std::uint32_t, histogram_bins> incoming;   ///< Of the points that reach the step.
-  std::array<std::uint32_t, histogram_bins> surviving;  ///< Of those that pass every step.
+  KeyRange passing;     ///< The keys that its threshold lets through, with computed bounds resolved.
+  KeyRange extent;      ///< Of the threshold's field, less a score's tail. The histograms span it.
+  Spread spread;        ///< Of the points that reach the step, if a bound needs it.
+  Histogram incoming;   ///< Of the points that reach the step.
+  Histogram surviving;  ///< Of those that pass every step.
 };
 
 /// A step bound to a cloud: its mask, and the columns that it makes. Those are whole for every live point, so an edit
@@ -30,7 +31,7 @@ class Stage {
 
   [[nodiscard]] const Schema& output() const { return output_; }
   [[nodiscard]] Mask& mask() const { return *mask_; }
-  /// The column that its slider moves on, or null.
+  /// The column that its slider moves on or its classes are of, or null.
   [[nodiscard]] const ColumnPtr& threshold() const { return threshold_; }
 
   /// Whether test() reads the finished mask of the step before.

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace cloudsieve {
+
+enum class Raster : std::uint8_t { splat, points };
+enum class Background : std::uint8_t { dark, light };
+enum class ColourMap : std::uint8_t {
+  automatic,  ///< Lagoon for z, and ember for any other field.
+  lagoon,
+  ember,
+  grey,
+  spectrum,
+  balance,
+};
+
+struct Look {
+  Raster raster = Raster::splat;
+  bool box = true;
+  float point_scale = 1;  ///< 1 just closes the surface.
+  float eye_dome = 1;     ///< 0 is unlit.
+  bool smooth = false;    ///< Blends the points of a pixel. It draws by splat, whatever the raster.
+  ColourMap colour_map = ColourMap::automatic;
+  Background background = Background::dark;
+  /// What Annotations draws over the picture.
+  bool legend = false;
+  bool axes = false;
+  bool scale_bar = false;
+  bool dimensions = false;
+
+  bool operator==(const Look&) const = default;
+};
+
+inline constexpr std::array point_scale_limits{0.1F, 8.0F};
+inline constexpr std::array eye_dome_limits{0.0F, 4.0F};
+
+}  // namespace cloudsieve

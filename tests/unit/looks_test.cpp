@@ -1,0 +1,195 @@
+#include <gmock/gmock.h>
+
+#include <glm/geometric.hpp>
+#include <numbers>
+#include <random>
+
+#include "render/renderer.hpp"
+#include "support/clouds.hpp"
+#include "support/modes.hpp"
+
+namespace cloudsieve {
+namespace {
+
+constexpr Size size{200, 200};
+using Rgb = std::array<int, 3>;
+
+Rgb colour_at(const Image& image, glm::ivec2 pixel) {
+  const std::uint8_t* rgb = &image.rgb[3 * ((image.size.height - 1 - pixel.y) * image.size.width + pixel.x)];
+  return {rgb[0], rgb[1], rgb[2]};
+}
+
+Rgb colour_in(const Palette& palette, std::size_t index) {
+  return {palette[index][0], palette[index][1], palette[index][2]};
+}
+
+/// From above, with a unit of length to a pixel and the origin at the image's corner.
+Camera plan_view() {
+  Camera camera{.target = {100, 100, 0}, .distance = 100 / Camera::half_height};
+  camera.look(View::top);
+  return camera;
+}
+
+/// A point in the middle of each pixel of plan_view(), `copies` times over.
+std::vector<Point> grid(int copies = 1) {
+  std::vector<Point> points;
+  points.reserve(std::size_t{40'000} * copies);
+  for (int i = 0; i < 40'000 * copies; ++i) {
+    const int row = i / 200 % 200;
+    points.push_back({i % 200 + 0.5, row + 0.5, 0});
+  }
+  return points;
+}
+
+class Looks : public InEachMode {
+ protected:
+  static constexpr Look flat{.box = false, .point_scale = 0.1F, .eye_dome = 0};
+};
+RUN_IN_EACH_MODE(Looks);
+
+TEST_P(Looks, OnlyThePointsThatTheChosenStepDropsAreRed) {
+  Engine engine(GetParam(), Graphics::opengl);
+  Scene scene(engine, table_of(grid()));
+  std::vector<Step> chain = steps({"range x:50:", "range y::100"});
+  chain[1].shows_rejected = true;
+  scene.set_steps(chain);
+  EXPECT_EQ(scene.wait_for_numbers().kept, 150 * 100);
+  Renderer renderer(scene);
+  for (const Raster raster : {Raster::splat, Raster::points}) {
+    Look look = flat;
+    look.raster = raster;
+    renderer.draw(plan_view(), look, size);
+    const Image image = renderer.read();
+    EXPECT_EQ(colour_at(image, {150, 150}), (Rgb{255, 41, 36}));
+    EXPECT_EQ(colour_at(image, {150, 50}), colour_in(palette_of(ColourMap::lagoon), 128));
+    EXPECT_FALSE(renderer.pick({20, 150}, 0));
+  }
+}
+
+TEST_P(Looks, SmoothGivesAPixelTheMeanOfTheSurfaceInFront) {
+  // Each pixel holds greys of 40 and 200 on one surface, and white far beneath it.
+  std::vector<Point> points = grid(3);
+  std::vector<double> greys(points.size());
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    greys[i] = std::array{40, 200, 255}[i / 40'000];
+    points[i][2] = std::array{0.0, -0.5, -30.0}[i / 40'000];
+  }
+  Table table = table_of(points);
+  for (const char* channel : {"red", "green", "blue"}) add_column(table, {channel, {ScalarType::uint8}}, greys);
+  table.colour.emplace();
+  Engine engine(GetParam(), Graphics::opengl);
+  Scene scene(engine, std::move(table));
+  Renderer renderer(scene);
+  Look look = flat;
+  renderer.draw(plan_view(), look, size);
+  EXPECT_EQ(colour_at(renderer.read(), {70, 90}), (Rgb{40, 40, 40}));
+  look.smooth = true;
+  renderer.draw(plan_view(), look, size);
+  EXPECT_EQ(colour_at(renderer.read(), {70, 90}), (Rgb{120, 120, 120}));
+}
+
+TEST_P(Looks, AFixedColourRangeSetsWhereTheMapStartsAndEnds) {
+  Engine engine(GetParam(), Graphics::opengl);
+  Scene scene(engine, table_of(grid()));
+  scene.set_colouring("x");
+  scene.set_colour_range(ColourRange{50.5, 101.5});
+  Renderer renderer(scene);
+  for (const bool smooth : {false, true}) {
+    Look look = flat;
+    look.colour_map = ColourMap::grey;
+    look.smooth = smooth;
+    renderer.draw(plan_view(), look, size);
+    const Image image = renderer.read();
+    for (const auto& [x, index] : {std::pair{10, 0}, {60, 50}, {90, 200}, {180, 255}})
+      EXPECT_EQ(colour_at(image, {x, 30}), colour_in(palette_of(ColourMap::grey), index));
+  }
+}
+
+TEST_P(Looks, ThinningDrawsItsShareOfThePointsAlikeByBothRasters) {
+  Engine engine(GetParam(), Graphics::opengl);
+  Scene scene(engine, table_of(grid()));
+  Renderer renderer(scene);
+  renderer.thin(4);
+  for (const Raster raster : {Raster::splat, Raster::points}) {
+    Look look = flat;
+    look.raster = raster;
+    renderer.draw(plan_view(), look, size);
+    std::vector<std::uint32_t> ids(40'000);
+    glGetTextureImage(renderer.textures().id.name(), 0, GL_RED_INTEGER, GL_UNSIGNED_INT, 4 * ids.size(), ids.data());
+    std::erase(ids, no_point);
+    EXPECT_EQ(ids.size(), 40'000 / 16);
+    EXPECT_TRUE(std::ranges::all_of(ids, [](std::uint32_t id) { return id % 16 == 0; }));
+  }
+}
+
+TEST_P(Looks, AHiddenPartIsLeftOutBeforeTheStepsButIsAppliedToAsWell) {
+  Table table = table_of(grid());
+  table.parts = {{"south", 0, 10'000}, {"middle", 10'000, 20'000}, {"north", 30'000, 10'000}};
+  Engine engine(GetParam(), Graphics::opengl);
+  Scene scene(engine, std::move(table));
+  scene.set_steps(steps({"range x::100", "range y:p0:p100"}));
+  scene.hide({0, 2});
+  EXPECT_EQ(scene.wait_for_numbers().kept, 10'000);
+  EXPECT_EQ(scene.numbers().bounds, (Bounds{{0.5, 50.5, 0}, {99.5, 149.5, 0}}));
+  scene.apply();
+  EXPECT_EQ(scene.wait_for_numbers().bounds, (Bounds{{0.5, 50.5, 0}, {99.5, 149.5, 0}}));
+  scene.hide({1});
+  EXPECT_EQ(scene.wait_for_numbers().bounds, (Bounds{{0.5, 0.5, 0}, {99.5, 199.5, 0}}));
+  scene.undo();
+  scene.set_steps({});
+  EXPECT_EQ(scene.wait_for_numbers().kept, 20'000);
+}
+
+TEST_P(Looks, ClassesAreCountedWhateverTheirType) {
+  for (const ScalarType type : {ScalarType::uint8, ScalarType::float32, ScalarType::float64}) {
+    Table table = table_of(grid());
+    std::vector<double> codes(40'000, 2);
+    std::fill_n(codes.begin(), 300, 255);
+    std::fill_n(codes.begin(), 100, 3);
+    add_column(table, {"classification", {type}}, codes);
+    Engine engine(GetParam(), Graphics::opengl);
+    Scene scene(engine, std::move(table));
+    scene.set_colouring("class");
+    EXPECT_EQ(scene.wait_for_numbers().classes, (std::vector<ClassCount>{{2, 39'700}, {3, 100}, {255, 200}}));
+  }
+}
+
+TEST_P(Looks, BlocksSettledByTheirBoxKeepWhatTheirPointsWould) {
+  std::mt19937 random(5);
+  std::uniform_real_distribution<double> place(-100, 100);
+  std::vector<Point> points(300'000);
+  for (Point& point : points) point = {place(random), place(random), place(random) / 20};
+  Engine engine(GetParam(), Graphics::opengl);
+  Scene scene(engine, table_of(points));
+  const auto expect_kept = [&](const std::string& text, const auto& passes) {
+    scene.set_steps({step(text)});
+    EXPECT_EQ(scene.wait_for_numbers().kept, std::ranges::count_if(points, passes)) << text;
+  };
+  expect_kept("box 10,0,0,150,100,50,45", [](Point p) {
+    return std::abs(p[0] - 10 + p[1]) <= 75 * std::numbers::sqrt2 &&
+           std::abs(p[1] - p[0] + 10) <= 50 * std::numbers::sqrt2;
+  });
+  expect_kept("slab 0,5,0:3,4,0:70", [](Point p) { return std::abs(0.6 * p[0] + 0.8 * (p[1] - 5)) <= 35; });
+  expect_kept("lasso -90,-90,90,-90,90,0,0,0,0,90,-90,90",
+              [](Point p) { return std::max(std::abs(p[0]), std::abs(p[1])) < 90 && (p[0] < 0 || p[1] < 0); });
+  // From an eye at x = -20 inside the cloud.
+  expect_kept("lasso -1,-1,1,-1,1,1,-1,1:0,1,0,0,0,0,1,0,1,0,0,20",
+              [](Point p) { return std::max(std::abs(p[1]), std::abs(p[2])) < p[0] + 20; });
+}
+
+TEST(Camera, EveryUpAxisGivesARightHandedViewAndOrbitsAboutItsPivot) {
+  const std::array<glm::dvec3, 6> zeniths{{{0, 0, 1}, {0, 1, 0}, {1, 0, 0}, {0, 0, -1}, {0, -1, 0}, {-1, 0, 0}}};
+  for (std::size_t i = 0; i < zeniths.size(); ++i) {
+    Camera camera{.target = {512'000, 5'403'000, 200}, .distance = 50, .up_axis = static_cast<Up>(i)};
+    EXPECT_EQ(camera.up(), zeniths[i]);
+    const glm::dvec3 pivot = camera.target + glm::dvec3(3, -4, 5);
+    const glm::dvec2 pixel = *camera.project(size, pivot);
+    camera.orbit(pivot, 1.1, 0.7);
+    EXPECT_LT(glm::distance(*camera.project(size, pivot), pixel), 1e-6);
+    camera.aim({1, 2, 2});
+    EXPECT_LT(glm::distance(camera.forward(), glm::dvec3(1, 2, 2) / 3.0), 1e-12);
+  }
+}
+
+}  // namespace
+}  // namespace cloudsieve

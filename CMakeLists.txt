@@ -45,7 +45,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-
                     "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;--diag-error=20013>")
 
 # A folder of src/ may use only the folders before it.
-foreach(folder cloud gl recipe memory compute io scene render viewer cli)
+foreach(folder cloud gl recipe memory compute io scene render viewer cloudsieve cli)
   add_subdirectory(src/${folder})
 endforeach()
 

@@ -3,13 +3,12 @@
 #include <deque>
 #include <future>
 #include <map>
-#include <mutex>
 
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
 #include "cli/terminal.hpp"
 #include "cloud/error.hpp"
-#include "io/stream.hpp"
+#include "scene/file_filter.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -24,50 +23,17 @@ struct Outcome {
   std::vector<std::string> warnings;
 };
 
-/// Takes files through the steps. Several threads may read and write at once; they take turns at the device.
-class Filter {
- public:
-  explicit Filter(const Options& options) : options_(options), engine_(options.mode, Graphics::none) {}
+FileFilter filter_for(const Options& options) {
+  return FileFilter({options.mode, options.steps, options.columns, options.write, options.snapshot});
+}
 
-  Outcome run(const std::vector<std::string>& inputs, const fs::path& output, const Progress& progress) {
-    check_output(output, options_.write);
-    Outcome outcome;
-    const StreamOptions stream{{options_.columns, progress}, options_.write};
-    if (inputs.size() == 1 && !names_sample(inputs[0]) && std::ranges::all_of(options_.steps, is_pointwise) &&
-        can_stream(inputs[0], output, stream)) {
-      outcome.warnings = stream_cloud(inputs[0], output, stream, [&](Table& slice) {
-                           Snapshot snapshot = sieve(std::move(slice), outcome.report);
-                           slice = std::move(snapshot.table);
-                           return std::move(snapshot.kept);
-                         }).warnings;
-      return outcome;
-    }
-    const auto half = [&](double start) {
-      return progress ? Progress([&progress, start](double part) { progress(start + part / 2); }) : nullptr;
-    };
-    const Snapshot snapshot = sieve(read_source(inputs, {options_.columns, half(0)}), outcome.report);
-    WriteOptions write = options_.write;
-    write.progress = half(0.5);
-    outcome.warnings = snapshot.table.warnings;
-    for (std::string& warning : write_cloud(snapshot.table, snapshot.kept, output, write))
-      outcome.warnings.push_back(std::move(warning));
-    return outcome;
-  }
-
- private:
-  Snapshot sieve(Source source, Report& report) {
-    const std::scoped_lock turn(mutex_);
-    engine_.device->adopt_thread();
-    Scene scene(engine_, std::move(source), {.order = Order::file});
-    scene.set_steps(options_.steps);
-    report.add(scene, options_.json || options_.each);
-    return take_snapshot(scene, options_.snapshot);
-  }
-
-  const Options& options_;
-  Engine engine_;
-  std::mutex mutex_;
-};
+Outcome run(FileFilter& filter, const Options& options, const std::vector<std::string>& inputs, const fs::path& output,
+            const Progress& progress) {
+  Outcome outcome;
+  const auto report = [&](Scene& scene) { outcome.report.add(scene, options.json || options.each); };
+  outcome.warnings = filter.run(inputs, output, report, progress);
+  return outcome;
+}
 
 /// Each input's own name in the output folder.
 std::vector<fs::path> outputs_of(const Options& options) {
@@ -93,7 +59,7 @@ ExitStatus filter_each(const Options& options) {
   std::error_code problem;
   fs::create_directories(options.output, problem);
   if (problem) throw Error("{}: {}", options.output, problem.message());
-  Filter filter(options);
+  FileFilter filter = filter_for(options);
   std::atomic<std::size_t> failures = 0;
   const auto one_file = [&](std::size_t index) {
     std::vector<std::pair<std::string, std::string>> labels{
@@ -101,7 +67,7 @@ ExitStatus filter_each(const Options& options) {
     try {
       // An output is whole or absent, so one that exists is done.
       if (options.resume && fs::exists(outputs[index])) return json_of(nullptr, labels);
-      const Outcome outcome = filter.run({options.files[index]}, outputs[index], {});
+      const Outcome outcome = run(filter, options, {options.files[index]}, outputs[index], {});
       labels.back().second = "written";
       if (!outcome.warnings.empty()) labels.emplace_back("warning", fmt::to_string(fmt::join(outcome.warnings, "\n")));
       return json_of(&outcome.report, labels);
@@ -139,7 +105,8 @@ ExitStatus run_filter(const Options& options) {
   Outcome outcome;
   {
     ProgressLine line("filtering");
-    outcome = Filter(options).run(options.files, options.output, line.progress());
+    FileFilter filter = filter_for(options);
+    outcome = run(filter, options, options.files, options.output, line.progress());
   }
   print_warnings(outcome.warnings);
   const Report& report = outcome.report;

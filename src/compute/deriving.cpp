@@ -63,6 +63,57 @@ struct List {
   }
 };
 
+struct CopyIn {
+  Strided from;
+  std::uint32_t first;
+  ColumnView column;
+
+  HOST_DEVICE void operator()(std::uint32_t i) const {
+    const std::byte* address = from.data + i * from.stride;
+    visit_width(size_of(from.type), [&](auto bits) {
+      using Bits = decltype(bits);
+      if (reinterpret_cast<std::uintptr_t>(address) % sizeof bits == 0) {
+        bits = *reinterpret_cast<const Bits*>(address);
+      } else {
+        memcpy(&bits, address, sizeof bits);
+      }
+      if (column.encoding.type == from.type) {
+        column.at<Bits>(first + i) = bits;
+      } else {
+        column.at<double>(first + i) = stored_as<double>(from.type, KeyCodec<Key>(from.type).key(bits));
+      }
+    });
+  }
+};
+
+struct CopyOut {
+  ColumnView column;
+  MaskView mask;
+  ColumnView source_index;
+  const std::uint8_t* file_bits;
+  const std::uint32_t* running;  ///< The bits set in `file_bits` up to the end of each group.
+  Strided to;
+
+  HOST_DEVICE void operator()(std::uint32_t point) const {
+    if (!mask.keeps(point)) return;
+    const std::uint32_t source = source_index.segments != nullptr ? source_index.at<std::uint32_t>(point) : point;
+    const std::uint32_t onwards = file_bits[source / group_points] >> source % group_points;
+    std::byte* address = to.data + (running[source / group_points] - count_ones(onwards)) * to.stride;
+    if (column.segments == nullptr) {
+      *reinterpret_cast<std::int64_t*>(address) = source;
+    } else if (to.type == column.encoding.type) {
+      visit_width(size_of(to.type), [&](auto bits) {
+        using Bits = decltype(bits);
+        *reinterpret_cast<Bits*>(address) = column.at<Bits>(point);
+      });
+    } else if (to.type == ScalarType::float32) {
+      *reinterpret_cast<float*>(address) = static_cast<float>(column.value_at(point));
+    } else {
+      *reinterpret_cast<double*>(address) = column.value_at(point);
+    }
+  }
+};
+
 struct ThrustDeriving final : Deriving {
   using Deriving::Deriving;
 
@@ -78,11 +129,16 @@ struct ThrustDeriving final : Deriving {
     }
   }
 
+  Scratch<std::uint32_t> running_counts(const std::uint8_t* bits, std::uint32_t groups) {
+    Scratch<std::uint32_t> running(device_.arena(), groups);
+    const auto kept = thrust::make_transform_iterator(indices, KeptInGroup{bits});
+    thrust::inclusive_scan(policy(device_), kept, kept + groups, running.data());
+    return running;
+  }
+
   void list(const PositionView& position, const MaskView& mask, const Tags& tags, ListedPoint* points) override {
     const std::uint32_t groups = mask.blocks * block_groups;
-    const Scratch<std::uint32_t> running(device_.arena(), groups);
-    const auto kept = thrust::make_transform_iterator(indices, KeptInGroup{mask.bits});
-    thrust::inclusive_scan(policy(device_), kept, kept + groups, running.data());
+    const auto running = running_counts(mask.bits, groups);
     for_each_index(device_, std::uint64_t{groups} * group_points, List{position, mask, tags, running.data(), points});
   }
 
@@ -93,6 +149,40 @@ struct ThrustDeriving final : Deriving {
       const ListedPoint listed = points[i];
       tags.at<std::uint32_t>(listed.point) = listed.tag;
       if (moved[0].segments != nullptr) Store{moved, 0}(listed.point, listed.position);
+    });
+  }
+
+  void copy_in(const Strided& from, std::uint32_t first, std::uint32_t count, const ColumnView& column) override {
+    for_each_index(device_, count, CopyIn{from, first, column});
+  }
+
+  void copy_out(const ColumnView& column, const MaskView& mask, const ColumnView& source_index,
+                const std::uint8_t* file_bits, const Strided& to) override {
+    const std::uint32_t groups = mask.blocks * block_groups;
+    const auto running = running_counts(file_bits, groups);
+    for_each_index(device_, std::uint64_t{groups} * group_points,
+                   CopyOut{column, mask, source_index, file_bits, running.data(), to});
+  }
+
+  void unpack_bits(const std::uint8_t* bits, std::uint32_t count, std::uint8_t* bytes) override {
+    for_each_index(device_, count, [=] DEVICE(std::uint32_t i) { bytes[i] = bits[i / 8] >> i % 8 & 1; });
+  }
+
+  void decode(const Encoding& encoding, const KeyRange* keys, double* ends, std::uint32_t gap) override {
+    run_once(device_, [=] DEVICE {
+      constexpr double none = std::numeric_limits<double>::quiet_NaN();
+      ends[0] = keys->empty() ? none : value_of(encoding, keys->low);
+      ends[gap] = keys->empty() ? none : value_of(encoding, keys->high);
+    });
+  }
+
+  void box_edges(const double* box, double* vertices) override {
+    for_each_index(device_, edge_vertices, [=] DEVICE(std::uint32_t vertex) {
+      // Eight vertices for each axis: bit 0 is the end of the edge along it, and bits 1 and 2 are which edge.
+      for (std::uint32_t bit = 0; bit < 3; ++bit) {
+        const std::uint32_t axis = (vertex / 8 + bit) % 3;
+        vertices[3 * vertex + axis] = std::isnan(box[0]) ? 0 : box[3 * (vertex >> bit & 1) + axis];
+      }
     });
   }
 };

@@ -13,7 +13,14 @@ struct alignas(32) ListedPoint {
   std::uint32_t tag;    ///< What the work needs to know of it, and afterwards the bits of its result.
 };
 
-/// Makes columns from other columns, and moves points to lists and back.
+/// Numbers in an array that is not a column. They need not be aligned.
+struct Strided {
+  std::byte* data;
+  std::ptrdiff_t stride;  ///< In bytes.
+  ScalarType type;
+};
+
+/// Makes columns from other columns, and moves points to lists and arrays and back.
 class Deriving : public Algorithms {
  public:
   using Algorithms::Algorithms;
@@ -33,6 +40,26 @@ class Deriving : public Algorithms {
   /// Writes each listed point's tag into a 32-bit column, and its position into three of doubles if they are given.
   virtual void unlist(const ListedPoint* points, std::uint32_t count, const ColumnView& tags,
                       const PositionView* position) = 0;
+
+  /// Writes `count` numbers to the points from `first` on. The column has their type, or is float64.
+  virtual void copy_in(const Strided& from, std::uint32_t first, std::uint32_t count, const ColumnView& column) = 0;
+
+  /// Writes the values of the points of `mask` without gaps and in file order, where their bits are `file_bits`. The
+  /// array is aligned, and is of floats or of the column's type. With no segments in `column`, the values are the
+  /// source indices, as int64; with none in `source_index`, a point's source index is its place.
+  virtual void copy_out(const ColumnView& column, const MaskView& mask, const ColumnView& source_index,
+                        const std::uint8_t* file_bits, const Strided& to) = 0;
+
+  /// A byte, 0 or 1, for each bit.
+  virtual void unpack_bits(const std::uint8_t* bits, std::uint32_t count, std::uint8_t* bytes) = 0;
+
+  /// Writes the value of a range's low key to `ends[0]` and that of its high key to `ends[gap]`; NaN if it is empty.
+  virtual void decode(const Encoding& encoding, const KeyRange* keys, double* ends, std::uint32_t gap) = 0;
+
+  static constexpr std::uint32_t edge_vertices = 24;
+  /// The x, y and z of both ends of each edge of a box, which is its least corner and then its greatest. A box of NaNs
+  /// gives zeros.
+  virtual void box_edges(const double* box, double* vertices) = 0;
 };
 
 }  // namespace cloudsieve

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "cloud/error.hpp"
-#include "gl/driver.hpp"
+#include "gl/binding.hpp"
 
 namespace cloudsieve::gl {
 namespace {
@@ -46,7 +46,7 @@ HeadlessContext::HeadlessContext() {
                   eglDestroyContext(display, old);
                 }};
     if (!context_ || eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_.get()) == EGL_FALSE) continue;
-    load_functions([](const char* name) { return reinterpret_cast<void*>(eglGetProcAddress(name)); });
+    load_functions_of_current_context();
     return;
   }
   throw Error(

@@ -52,7 +52,38 @@ Cloud::Cloud(Engine& engine, Source source, CloudOptions options)
 
   source_fields_ = schema_.fields();
   finite_points_ = count(live_);
+  if (options.writable) survey_.emplace(engine);
   device.arena().trim();
+}
+
+Cloud::Storage Cloud::enlarged(std::uint64_t capacity) {
+  Device& device = *engine_.device;
+  const Mapping mapping(device);
+  const Layout layout{capacity, layout_.segment_shift};
+  Storage storage{layout, {}, Mask(device, layout)};
+  for (const ColumnPtr& old : schema_.columns) {
+    const ColumnPtr& column = storage.schema.columns.emplace_back(std::make_shared<ResidentColumn>(old->field()));
+    column->allocate(device, layout);
+    for (std::uint32_t segment = 0; segment < layout_.segments(); ++segment) {
+      device.copy(column->segment(segment).data(), old->segment(segment).data(), old->segment(segment).bytes());
+    }
+  }
+  std::copy_n(storage.schema.columns.begin(), 3, storage.schema.position.begin());
+  return storage;
+}
+
+void Cloud::swap(Storage& storage) {
+  std::swap(layout_, storage.layout);
+  std::swap(schema_, storage.schema);
+  std::swap(live_, storage.live);
+}
+
+void Cloud::contents_changed(std::uint64_t points) {
+  const Mapping mapping(*engine_.device);
+  header_.size = points;
+  for (const ColumnPtr& column : schema_.columns) column->overwrite();
+  engine_.masking->keep_finite(position(schema_), points, live_.overwrite());
+  index_columns();
 }
 
 void Cloud::take(Table table) {
@@ -236,7 +267,7 @@ Footprint Cloud::measure(const Schema& schema) {
 std::vector<std::uint8_t> Cloud::in_file_order(const Mask& mask) {
   Device& device = *engine_.device;
   const Mapping mapping(device);
-  std::vector<std::uint8_t> bits((layout_.points + 7) / 8);
+  std::vector<std::uint8_t> bits((header_.size + 7) / 8);
   if (!source_index_) {
     device.download(bits.data(), mask.view().bits, bits.size());
     return bits;
@@ -251,10 +282,11 @@ Column Cloud::download(ResidentColumn& column) {
   if (column.source()) return *column.source();
   Device& device = *engine_.device;
   const Mapping mapping(device);
-  Column result(column.field(), layout_.points);
+  const Layout filled{header_.size, layout_.segment_shift};
+  Column result(column.field(), filled.points);
   const std::size_t width = size_of(column.field().encoding.type);
-  for (std::uint32_t segment = 0; segment < layout_.segments(); ++segment) {
-    const std::size_t bytes = layout_.points_in(segment) * width;
+  for (std::uint32_t segment = 0; segment < filled.segments(); ++segment) {
+    const std::size_t bytes = filled.points_in(segment) * width;
     const Scratch<std::byte> ordered(device.arena(), source_index_ ? bytes : 0);
     if (source_index_) {
       engine_.arranging->permute(column.view(), layout_, segment, source_index_->segment(segment).data<std::uint32_t>(),

@@ -8,6 +8,7 @@
 #include "scene/mask.hpp"
 #include "scene/resident_column.hpp"
 #include "scene/source.hpp"
+#include "scene/survey.hpp"
 
 namespace cloudsieve {
 
@@ -19,12 +20,8 @@ enum class Order : std::uint8_t {
 struct CloudOptions {
   Order order = Order::spatial;
   std::uint32_t segment_shift = Layout{}.segment_shift;  ///< At least 11, for one block.
-};
-
-/// Where a cloud lies and how dense it is, for framing it and sizing its points.
-struct Footprint {
-  std::optional<Bounds> bounds;
-  double spacing = 0;  ///< A typical distance between neighbours.
+  /// Its owner writes the columns, and may do so for every frame. It starts from an empty table, in file order.
+  bool writable = false;
 };
 
 /// Points resident on a device. A field goes there when it is first used. Methods that return a view must be called
@@ -38,7 +35,7 @@ class Cloud {
   /// What is known of the source. Its columns are not here but in the schema.
   [[nodiscard]] const Table& header() const { return header_; }
   [[nodiscard]] const Schema& schema() const { return schema_; }
-  [[nodiscard]] std::uint64_t finite_points() const { return finite_points_; }
+  [[nodiscard]] std::uint64_t finite_points() const { return survey_ ? survey_->points() : finite_points_; }
   /// The points that have a finite position and that no Apply has dropped.
   [[nodiscard]] Mask& live() { return live_; }
 
@@ -56,6 +53,22 @@ class Cloud {
   std::uint64_t count(const Mask& mask);
   double value_at(ResidentColumn& column, std::uint32_t point);
 
+  /// A writable cloud has header().size points, in a layout that may have room for more.
+  [[nodiscard]] bool is_writable() const { return survey_.has_value(); }
+  /// What stands in for measure(), if it is writable.
+  [[nodiscard]] Survey& survey() { return *survey_; }
+  struct Storage {
+    Layout layout;
+    Schema schema;
+    Mask live;
+  };
+  /// A copy of the columns with room for `capacity` points, which swap() makes the cloud's own.
+  Storage enlarged(std::uint64_t capacity);
+  void swap(Storage& storage);
+  /// Takes in what has been written to the first `points` points. It neither waits nor allocates.
+  void contents_changed(std::uint64_t points);
+
+  [[nodiscard]] bool can_apply() const { return source_index_ != nullptr; }
   /// What undo() needs.
   struct Applied {
     Mask kept;
@@ -92,6 +105,7 @@ class Cloud {
   Mask live_;
   ColumnPtr source_index_;  ///< Each point's place in the file; null while that is its place here.
   std::uint64_t finite_points_ = 0;
+  std::optional<Survey> survey_;
 };
 
 }  // namespace cloudsieve

@@ -19,7 +19,11 @@ Scene::Scene(Engine& engine, Source source, CloudOptions options)
 Footprint Scene::footprint() {
   evaluate();
   const std::uint64_t stamp = stack_.schema().position[0]->stamp();
-  if (std::exchange(footprint_stamp_, stamp) != stamp) footprint_ = cloud_.measure(stack_.schema());
+  if (cloud_.is_writable()) {
+    footprint_ = cloud_.survey().footprint(stack_.schema(), cloud_.live());
+  } else if (std::exchange(footprint_stamp_, stamp) != stamp) {
+    footprint_ = cloud_.measure(stack_.schema());
+  }
   Footprint footprint = footprint_;
   for (const Step& step : std::span(steps()).first(stack_.done())) {
     const auto* voxel = std::get_if<VoxelStep>(&step.action);
@@ -62,7 +66,33 @@ Paint Scene::paint() {
   return paint;
 }
 
+void Scene::reserve(std::uint64_t points) {
+  const std::uint64_t room = cloud_.layout().points;
+  if (points <= room) return;
+  Cloud::Storage storage = cloud_.enlarged(std::clamp(room + room / 2, points, max_points));
+  const std::vector<Step> kept_steps = steps();
+  const auto change_storage = [&] {
+    stack_.set_steps({});
+    cloud_.swap(storage);
+    contents_changed(cloud_.header().size);
+    stack_.set_steps(kept_steps);
+  };
+  try {
+    change_storage();
+  } catch (const Error&) {
+    change_storage();
+    throw;
+  }
+}
+
+void Scene::contents_changed(std::uint64_t points) {
+  cloud_.contents_changed(points);
+  stack_.points_changed();
+  ++revision_;
+}
+
 void Scene::poll(bool wait) {
+  if (cloud_.is_writable() && cloud_.survey().poll()) ++revision_;
   try {
     if (stack_.poll(wait)) ++revision_;
   } catch (...) {

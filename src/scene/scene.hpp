@@ -58,6 +58,11 @@ class Scene {
   Paint paint();
   void enable_histograms();
 
+  /// For a writable cloud. Makes room for so many points, and keeps those there are; if it throws, nothing has changed.
+  void reserve(std::uint64_t points);
+  /// The cloud's first `points` points have been written, and are now all of it. It neither waits nor allocates.
+  void contents_changed(std::uint64_t points);
+
   /// Queues whatever is out of date: masks, counts, the box, the colour range and histograms. It does not wait for the
   /// device, and allocates only for a field or a step that is new.
   void evaluate();

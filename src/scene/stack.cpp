@@ -55,6 +55,15 @@ void Stack::restage(std::vector<Step> steps, std::size_t first_changed, bool sam
   done_ = std::min(done_, steps_.size());
 }
 
+void Stack::points_changed() {
+  abandon_job();
+  for (Stage& stage : stages_) stage.forget();
+  // The cloud's layout may have grown, which it does only while there are no steps.
+  if (stages_.empty()) rejected_.reset();
+  shows_rejected_ = false;
+  first_stale_ = 0;
+}
+
 void Stack::abandon_job() {
   if (job_) job_->cancel();
   job_step_.reset();

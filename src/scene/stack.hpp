@@ -18,6 +18,8 @@ class Stack {
   /// Leaves these of the cloud's parts out before the first step. The cloud must be in spatial order.
   void hide(std::vector<std::size_t> parts);
   [[nodiscard]] const std::vector<std::size_t>& hidden() const { return hidden_; }
+  /// The cloud's numbers are new, so no step's result stands. It allocates nothing.
+  void points_changed();
   /// From now on run() does not wait for neighbour steps, but stops before the first that is not done.
   void work_in_background() { in_background_ = true; }
 

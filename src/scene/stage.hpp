@@ -34,6 +34,9 @@ class Stage {
   /// The column that its slider moves on or its classes are of, or null.
   [[nodiscard]] const ColumnPtr& threshold() const { return threshold_; }
 
+  /// Drops what it has worked out from the cloud's numbers.
+  void forget() { known_ = {}; }
+
   /// Whether test() reads the finished mask of the step before.
   [[nodiscard]] bool needs_input_mask() const { return !is_pointwise(step_); }
   [[nodiscard]] bool needs_job() const { return step_.enabled && looks_at_neighbours(step_.action) && !known_.score; }

@@ -1,0 +1,24 @@
+# The two shared libraries hold all the folders below this one, so that nothing else needs a copy of them.
+add_library(cloudsieve_core SHARED box_buffer.cpp cloud.cpp files.cpp picture.cpp steps.cpp
+            detail/callers_cuda.cpp detail/home.cpp detail/state.cpp detail/writing.cpp)
+target_compile_definitions(cloudsieve_core PRIVATE CLOUDSIEVE_VERSION="${PROJECT_VERSION}")
+foreach(folder render scene io compute memory recipe gl cloud)
+  target_link_libraries(cloudsieve_core PRIVATE cloudsieve_${folder})
+  list(APPEND archives "$<TARGET_FILE:cloudsieve_${folder}>")
+endforeach()
+target_link_options(cloudsieve_core PRIVATE "LINKER:--whole-archive" ${archives} "LINKER:--no-whole-archive")
+if(CLOUDSIEVE_CUDA)
+  target_link_libraries(cloudsieve_core PRIVATE CUDA::cudart_static)
+endif()
+
+set_target_properties(cloudsieve_core PROPERTIES OUTPUT_NAME cloudsieve EXPORT_NAME cloudsieve)
+foreach(library cloudsieve_core)
+  set_target_properties(${library} PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR}
+                        LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+  target_link_options(${library} PRIVATE LINKER:--no-undefined LINKER:--as-needed LINKER:-Bsymbolic-functions)
+endforeach()
+add_library(cloudsieve::cloudsieve ALIAS cloudsieve_core)
+
+file(GLOB headers CONFIGURE_DEPENDS *.hpp)
+target_sources(cloudsieve_core PUBLIC FILE_SET HEADERS BASE_DIRS "${PROJECT_SOURCE_DIR}/src" FILES ${headers})
+target_compile_features(cloudsieve_core INTERFACE cxx_std_17)

@@ -1,0 +1,12 @@
+#pragma once
+
+// The core library, cloudsieve::cloudsieve. These headers need C++17, and neither CUDA nor OpenGL.
+
+#include "cloudsieve/box_buffer.hpp"
+#include "cloudsieve/cloud.hpp"
+#include "cloudsieve/files.hpp"
+#include "cloudsieve/picture.hpp"
+
+namespace cloudsieve {
+using namespace v1;
+}

@@ -1,6 +1,6 @@
 add_library(cloudsieve_io STATIC
-  cloud_file.cpp conventions.cpp input_file.cpp merge.cpp output_file.cpp raw_floats.cpp read.cpp records.cpp source.cpp
-  stream.cpp unnamed_columns.cpp wkt.cpp write.cpp writer.cpp
+  cloud_file.cpp conventions.cpp input_file.cpp join.cpp merge.cpp output_file.cpp preview.cpp raw_floats.cpp read.cpp
+  records.cpp runs.cpp source.cpp stream.cpp subset.cpp unnamed_columns.cpp wkt.cpp write.cpp writer.cpp
   e57/packets.cpp e57/pages.cpp e57/read.cpp
   las/chunk_table.cpp las/fields.cpp las/header.cpp las/laz.cpp las/plan.cpp las/read.cpp las/write.cpp
   npy/read.cpp npy/write.cpp

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cloud/error.hpp"
+#include "cloud/parallel.hpp"
 #include "io/conventions.hpp"
 #include "io/read.hpp"
 #include "io/text/lines.hpp"
@@ -90,30 +91,64 @@ bool names_longitude(const Spelling& spelling) {
 
 }  // namespace
 
-CloudFile::CloudFile(std::string path, const std::vector<std::string>& columns)
+CloudFile::CloudFile(std::string path, const std::vector<std::string>& columns, Purpose purpose)
     : path_(std::move(path)),
-      source_(naming_file(path_, [&] { return open_source({InputFile(path_), lower_case(path_), columns}); })) {}
+      source_(
+          naming_file(path_, [&] { return open_source({InputFile(path_), lower_case(path_), columns, purpose}); })) {}
 
 Table CloudFile::read(std::uint64_t first, std::uint64_t count, const Progress& progress) const {
+  return naming_file(path_, [&] { return finished(source_.read(first, count, progress)); });
+}
+
+std::size_t CloudFile::usual_slice() const {
+  constexpr std::size_t most_bytes = 256'000'000;
+  return std::min(50'000 * std::max<std::size_t>(40, 4 * core_count()),
+                  most_bytes / bytes_per_point(read(0, 0, {}).fields()));
+}
+
+void CloudFile::each_slice(std::size_t points, const Progress& progress,
+                           const std::function<void(Table&, bool, const Progress&)>& visit) const {
+  const std::uint64_t size = source_.size;
+  const std::uint64_t slice = !source_.sliced ? size : points != 0 ? points : usual_slice();
+  std::uint64_t first = 0;
+  do {
+    const std::uint64_t count = std::min(slice, size - first);
+    const auto part = [&](double from, double to) {
+      return size == 0 ? part_of(progress, from, to)
+                       : part_of(progress, (first + from * count) / size, (first + to * count) / size);
+    };
+    Table table = read(first, count, part(0, 0.5));
+    visit(table, first + count == size, part(0.5, 1));
+    first += count;
+  } while (first < size);
+}
+
+Table CloudFile::preview(const PreviewBudget& budget) const {
+  const auto read_run = [&](std::uint64_t first, std::uint64_t count) {
+    return source_.read(first, std::min(count, source_.size - first), {});
+  };
   return naming_file(path_, [&] {
-    Table table = source_.read(first, count, progress);
-    Origin origin = source_.origin;
-    if (table.origin.has_value()) origin.details = std::move(table.origin);
-    origin.spellings = name_fields(table, /*keep_names=*/origin.format == Format::las);
-    if (!table.colour) table.colour = find_colour(table, /*typed=*/origin.format != Format::text);
-    table.name = path_.substr(path_.rfind('/') + 1);
-    table.crs = origin.crs.name;
-    table.warnings.insert(table.warnings.begin(), source_.warnings.begin(), source_.warnings.end());
-    const bool says_degrees = origin.crs.degrees || std::ranges::any_of(origin.spellings, names_longitude);
-    if (says_degrees || (origin.crs.name.empty() && looks_like_degrees(table))) {
-      table.warnings.push_back(
-          fmt::format("x and y {} degrees, so shapes and distances are distorted; reproject it first",
-                      says_degrees ? "are" : "seem to be"));
-    }
-    for (std::string& warning : table.warnings) warning = fmt::format("{}: {}", path_, warning);
-    table.origin = std::move(origin);
-    return table;
+    return finished(source_.seekable ? read_runs(source_.size, budget, read_run) : source_.preview(budget));
   });
+}
+
+Table CloudFile::finished(Table table) const {
+  Origin origin = source_.origin;
+  if (table.origin.has_value()) origin.details = std::move(table.origin);
+  origin.spellings = name_fields(table, /*keep_names=*/origin.format == Format::las);
+  if (!table.colour) table.colour = find_colour(table, /*typed=*/origin.format != Format::text);
+  table.name = path_.substr(path_.rfind('/') + 1);
+  table.crs = origin.crs.name;
+  table.warnings.insert(table.warnings.begin(), source_.warnings.begin(), source_.warnings.end());
+  const bool says_degrees = origin.crs.degrees || std::ranges::any_of(origin.spellings, names_longitude);
+  if (says_degrees || (origin.crs.name.empty() && looks_like_degrees(table))) {
+    table.warnings.push_back(
+        fmt::format("x and y {} degrees, so shapes and distances are distorted; reproject it first",
+                    says_degrees ? "are" : "seem to be"));
+  }
+  for (std::string& warning : table.warnings) warning = fmt::format("{}: {}", path_, warning);
+  table.origin = std::move(origin);
+  return table;
 }
 
 }  // namespace cloudsieve::io

@@ -4,8 +4,10 @@
 #include <cctype>
 #include <cmath>
 #include <limits>
+#include <ranges>
 
 #include "cloud/error.hpp"
+#include "cloud/parallel.hpp"
 #include "io/records.hpp"
 
 namespace cloudsieve::io {
@@ -167,18 +169,23 @@ std::optional<std::size_t> column_named(const Table& table, std::string_view nam
 }
 
 std::pair<double, double> stored_extremes(const Column& column) {
-  return visit_type(column.field.encoding.type, [&]<class T>(T) {
-    T least = std::numeric_limits<T>::max();
-    T greatest = std::numeric_limits<T>::lowest();
-    for (const T value : column.stored<T>()) {
-      if constexpr (std::is_floating_point_v<T>) {
-        if (!std::isfinite(value)) continue;
+  constexpr std::size_t piece = std::size_t{1} << 20;
+  std::vector<std::pair<double, double>> pieces(column.size() / piece + 1);
+  parallel_for(pieces.size(), [&](std::size_t index) {
+    pieces[index] = visit_type(column.field.encoding.type, [&]<class T>(T) {
+      T least = std::numeric_limits<T>::max();
+      T greatest = std::numeric_limits<T>::lowest();
+      for (const T value : column.stored<T>().subspan(index * piece, std::min(piece, column.size() - index * piece))) {
+        if constexpr (std::is_floating_point_v<T>) {
+          if (!std::isfinite(value)) continue;
+        }
+        least = std::min(least, value);
+        greatest = std::max(greatest, value);
       }
-      least = std::min(least, value);
-      greatest = std::max(greatest, value);
-    }
-    return std::pair<double, double>(least, greatest);
+      return std::pair<double, double>(least, greatest);
+    });
   });
+  return {std::ranges::min(pieces | std::views::keys), std::ranges::max(pieces | std::views::values)};
 }
 
 void convert_column(Column& column, ScalarType type) {

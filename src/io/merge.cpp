@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "cloud/error.hpp"
+#include "cloud/parallel.hpp"
 #include "io/conventions.hpp"
 #include "io/records.hpp"
 
@@ -97,6 +98,27 @@ void fill_with_nan(Column& column, std::size_t first, std::size_t count) {
   });
 }
 
+bool same_colour(const ColourFields& a, const ColourFields& b) {
+  return a.names == b.names && a.gain == b.gain && a.bias == b.bias;
+}
+
+/// To 16 bits.
+void widen_colour(Table& part) {
+  for (std::size_t channel = 0; part.colour && channel < 3; ++channel) {
+    const Column& from = part.columns[*column_named(part, part.colour->names[channel])];
+    Column to({colour_names[channel], {ScalarType::uint16}}, part.size);
+    for (std::size_t i = 0; i < part.size; ++i) {
+      const double level = from.value(i) * part.colour->gain + part.colour->bias;
+      to.stored<std::uint16_t>()[i] = level > 0 ? std::lrint(std::min(level, 1.0) * 65535) : 0;
+    }
+    if (const auto index = column_named(part, to.field.name)) {
+      part.columns[*index] = std::move(to);
+    } else {
+      part.columns.push_back(std::move(to));
+    }
+  }
+}
+
 /// Gives every coloured part the same colour fields and range.
 std::optional<ColourFields> common_colour(std::vector<Table>& parts, std::vector<std::string>& warnings) {
   std::optional<ColourFields> common;
@@ -104,27 +126,23 @@ std::optional<ColourFields> common_colour(std::vector<Table>& parts, std::vector
   for (const Table& part : parts) {
     if (!part.colour) continue;
     if (!common) common = part.colour;
-    alike = alike && part.colour->names == common->names && part.colour->gain == common->gain &&
-            part.colour->bias == common->bias;
+    alike = alike && same_colour(*part.colour, *common);
   }
   if (alike) return common;
   warnings.emplace_back("the colours differ in depth, and were all brought to 16 bits");
-  for (Table& part : parts) {
-    for (std::size_t channel = 0; part.colour && channel < 3; ++channel) {
-      const Column& from = part.columns[*column_named(part, part.colour->names[channel])];
-      Column to({colour_names[channel], {ScalarType::uint16}}, part.size);
-      for (std::size_t i = 0; i < part.size; ++i) {
-        const double level = from.value(i) * part.colour->gain + part.colour->bias;
-        to.stored<std::uint16_t>()[i] = level > 0 ? std::lrint(std::min(level, 1.0) * 65535) : 0;
-      }
-      if (const auto index = column_named(part, to.field.name)) {
-        part.columns[*index] = std::move(to);
-      } else {
-        part.columns.push_back(std::move(to));
-      }
-    }
-  }
+  for (Table& part : parts) widen_colour(part);
   return ColourFields{.gain = 1.0F / 65535};
+}
+
+/// Whether copy_piece() gives every value back.
+bool fits(const Column& piece, const Encoding& to) {
+  const Encoding& from = piece.field.encoding;
+  if (from == to || piece.size() == 0 || to == Encoding{ScalarType::float64}) return true;
+  const auto change = is_float(from.type) || is_float(to.type) ? std::nullopt : regrid(from, to);
+  if (!change) return false;
+  const Slot slot{{"", {to.type}}};
+  const auto [low, high] = stored_extremes(piece);
+  return slot.can_hold(low * change->factor + change->shift) && slot.can_hold(high * change->factor + change->shift);
 }
 
 /// Groups the parts' columns by name. Names that differ only in case go together, unless one part has both.
@@ -153,9 +171,10 @@ std::vector<Pieces> match_columns(std::vector<Table>& parts) {
 Table merge(std::vector<Table>& parts) {
   std::vector<std::string> warnings;
   std::uint64_t size = 0;
+  std::vector<std::size_t> firsts;
   for (const Table& part : parts) {
     warnings.insert(warnings.end(), part.warnings.begin(), part.warnings.end());
-    size += part.size;
+    firsts.push_back(std::exchange(size, size + part.size));
   }
   const auto colour = common_colour(parts, warnings);
   const std::vector<Pieces> groups = match_columns(parts);
@@ -178,20 +197,52 @@ Table merge(std::vector<Table>& parts) {
     warnings.push_back(fmt::format("only some points have {}; the rest got 0, or NaN in floats", partial));
 
   Table table = make_table(fields, size);
+  const Column nothing({}, 0);
   for (std::size_t i = 0; i < groups.size(); ++i) {
-    std::size_t first = 0;
-    for (std::size_t p = 0; p < parts.size(); first += parts[p++].size) {
+    parallel_for(parts.size(), [&](std::size_t p) {
       if (Column* piece = groups[i][p]) {
-        copy_piece(*piece, table.columns[i], first);
-        *piece = Column({}, 0);
+        copy_piece(*piece, table.columns[i], firsts[p]);
+        *piece = nothing;
       } else {
-        fill_with_nan(table.columns[i], first, parts[p].size);
+        fill_with_nan(table.columns[i], firsts[p], parts[p].size);
       }
-    }
+    });
     malloc_trim(0);  // Or the pieces of small parts would stay in the heap, beside the whole table.
   }
   table.colour = colour;
   table.warnings = std::move(warnings);
+  return table;
+}
+
+Table conformed(Table part, const Table& model) {
+  if (part.colour && model.colour) {
+    const auto in_floats = [](const Table& table) {
+      return is_float(table.columns[*column_named(table, table.colour->names[0])].field.encoding.type);
+    };
+    if (!same_colour(*part.colour, *model.colour) || (in_floats(part) && !in_floats(model))) widen_colour(part);
+  }
+  const std::vector<Field> fields = model.fields();
+  Pieces pieces(fields.size());
+  for (Column& piece : part.columns) {
+    const auto index = find_field(fields, piece.field.name);
+    if (!index || !fits(piece, fields[*index].encoding)) {
+      throw Error("the field {} of {} does not fit the type that it has in the other files; save the files one by one",
+                  excerpt(piece.field.name), part.name);
+    }
+    pieces[*index] = &piece;
+  }
+  Table table = model;
+  table.size = part.size;
+  table.columns.clear();
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (pieces[i] == nullptr) {
+      fill_with_nan(table.add(fields[i]), 0, part.size);
+    } else if (pieces[i]->field.encoding == fields[i].encoding) {
+      table.columns.emplace_back(*pieces[i]).field = fields[i];
+    } else {
+      copy_piece(*pieces[i], table.add(fields[i]), 0);
+    }
+  }
   return table;
 }
 

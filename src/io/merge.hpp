@@ -11,4 +11,8 @@ namespace cloudsieve::io {
 /// the colour and the warnings, and frees each part's columns as it goes.
 Table merge(std::vector<Table>& parts);
 
+/// More points of one of the parts, as merge() would have made them had it given `model`. All but the columns and the
+/// size are the model's.
+Table conformed(Table part, const Table& model);
+
 }  // namespace cloudsieve::io

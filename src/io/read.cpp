@@ -5,39 +5,11 @@
 
 #include "cloud/error.hpp"
 #include "io/cloud_file.hpp"
-#include "io/merge.hpp"
+#include "io/join.hpp"
 
 namespace cloudsieve {
-namespace {
 
 using namespace io;
-
-bool same_system(const CoordinateSystem& a, const CoordinateSystem& b) {
-  return a.epsg != 0 && b.epsg != 0 ? a.epsg == b.epsg : a.name == b.name;
-}
-
-/// That of the first file with a coordinate system. Of all formats, only the header of LAS still applies.
-Origin common_origin(const std::vector<Table>& parts, std::vector<std::string>& warnings) {
-  auto leader = std::ranges::find_if(parts, [](const Table& part) { return !part.crs.empty(); });
-  if (leader == parts.end()) leader = parts.begin();
-  Origin origin = origin_of(*leader);
-  origin.merged = true;
-  if (origin.format != Format::las) origin.format = Format::none;
-  for (const Table& part : parts) {
-    const Origin& other = origin_of(part);
-    if (&part == &*leader) continue;
-
-    origin.left_out.insert(origin.left_out.end(), other.left_out.begin(), other.left_out.end());
-    if (!part.crs.empty() && !same_system(origin.crs, other.crs)) {
-      warnings.push_back(
-          fmt::format("the coordinate systems differ, and nothing was reprojected: {} is in {}, but {} is in {}",
-                      leader->name, excerpt(leader->crs), part.name, excerpt(part.crs)));
-    }
-  }
-  return origin;
-}
-
-}  // namespace
 
 Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions& options) {
   if (files.empty()) throw UsageError("no file to read");
@@ -60,16 +32,7 @@ Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions
     const Progress progress = part_of(options.progress, done / files.size(), (done + 1) / files.size());
     parts.push_back(CloudFile(file, options.columns).read_all(progress));
   }
-  std::vector<Part> runs;
-  runs.reserve(parts.size());
-  for (const Table& part : parts)
-    runs.push_back({part.name, runs.empty() ? 0 : runs.back().first + runs.back().size, part.size});
-  Table table = merge(parts);
-  table.parts = std::move(runs);
-  table.name = fmt::format("{} and {} more", parts[0].name, parts.size() - 1);
-  table.origin = common_origin(parts, table.warnings);
-  table.crs = origin_of(table).crs.name;
-  return table;
+  return join_files(parts);
 }
 
 std::string length_unit(const Table& table) {

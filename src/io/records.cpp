@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "cloud/error.hpp"
+#include "cloud/parallel.hpp"
 #include "io/bytes.hpp"
 #include "io/limits.hpp"
 
@@ -161,16 +162,21 @@ void require_records(std::uint64_t count, std::size_t record_size, std::uint64_t
 void read_records_from(Source& source, const InputFile& file, std::uint64_t offset, std::uint64_t count,
                        const RecordLayout& layout) {
   require_records(count, layout.size, file.size_from(offset));
-  source.sliced = true;
+  source.sliced = source.seekable = true;
   source.size = count;
   source.read = [=](std::uint64_t first, std::uint64_t size, const Progress& progress) {
     Table table = make_table(layout.column_fields(), size);
     const std::size_t block = max_record_bytes / layout.size;
-    parallel_jobs((size + block - 1) / block, progress, [&](std::size_t index) {
-      const std::size_t start = index * block;
-      const std::size_t length = std::min(block, size - start);
-      const std::string records = file.read(offset + (first + start) * layout.size, length * layout.size);
-      unpack(layout, records.data(), length, table, start);
+    // Cores keep far apart, because each that touches a huge page while it is being cleared clears one of its own.
+    const std::size_t job = std::clamp<std::size_t>(size / (4 * core_count()), block, std::size_t{1} << 21);
+    parallel_jobs((size + job - 1) / job, progress, [&](std::size_t index) {
+      const std::size_t end = std::min((index + 1) * job, size);
+      std::string records(std::min(block, size) * layout.size, '\0');
+      for (std::size_t start = index * job; start < end; start += block) {
+        const std::size_t length = std::min(block, end - start);
+        file.read_into(records.data(), offset + (first + start) * layout.size, length * layout.size);
+        unpack(layout, records.data(), length, table, start);
+      }
     });
     return table;
   };
@@ -184,6 +190,17 @@ void pack(const Table& table, Rows rows, std::span<const Transfer> transfers, st
       pack_slot(table.columns[transfer.column], run, transfer, to, record_size);
     }
   }
+}
+
+void copy_rows(const Table& from, Rows rows, Table& to, std::size_t first) {
+  parallel_for(from.columns.size(), [&](std::size_t index) {
+    visit_width(from.columns[index].field.encoding.type, [&]<class T>(T) {
+      const std::byte* source = from.columns[index].data();
+      std::byte* target = to.columns[index].data() + first * sizeof(T);
+      for (std::size_t i = 0; i < rows.size(); ++i)
+        store(target + i * sizeof(T), load<T>(source + rows[i] * sizeof(T)));
+    });
+  });
 }
 
 void gather_values(const Column& column, Rows rows, double* values) {

@@ -57,6 +57,9 @@ struct Transfer {
 /// Fills records whose slots are zero. A value that its slot cannot hold is an Error.
 void pack(const Table& table, Rows rows, std::span<const Transfer> transfers, std::size_t record_size, char* records);
 
+/// Copies `rows` into a table with the same fields, from its point `first` on.
+void copy_rows(const Table& from, Rows rows, Table& to, std::size_t first);
+
 /// The values of `rows`, with the scale and offset applied.
 void gather_values(const Column& column, Rows rows, double* values);
 

@@ -3,6 +3,7 @@
 #include <any>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,6 +11,11 @@
 #include "cloud/progress.hpp"
 #include "cloud/table.hpp"
 #include "io/input_file.hpp"
+#include "io/runs.hpp"
+
+namespace cloudsieve {
+struct Subset;
+}
 
 namespace cloudsieve::io {
 
@@ -35,6 +41,7 @@ struct Origin {
   std::vector<std::string> left_out;  ///< Parts of the file that no writer keeps: `12 "face" elements`.
   std::any details;                   ///< The format's own, for its writer.
   bool merged = false;                ///< Whether the table has the points of other files too.
+  std::shared_ptr<const Subset> subset;
 };
 
 /// An empty Origin for a table that no file made.
@@ -48,6 +55,15 @@ struct Source {
   std::uint64_t size = 0;  ///< Points; 0 where only reading them tells.
   /// The fields come in the file's order and spelling. The table's `origin`, if set, replaces Origin::details.
   std::function<Table(std::uint64_t first, std::uint64_t count, const Progress&)> read;
+  bool seekable =
+      false;  ///< Whether `read` takes any run, and quickly, though unless `sliced` their fields may differ.
+  /// Points from all over a file that is not seekable, if it can give them in a moment.
+  std::function<Table(const PreviewBudget&)> preview;
+};
+
+enum class Purpose : std::uint8_t {
+  reading,
+  preview,  ///< A file that would be slow to open is refused.
 };
 
 /// `columns` names the fields of a file that does not.
@@ -55,6 +71,7 @@ struct OpenRequest {
   InputFile file;
   std::string lower_case_name;
   std::vector<std::string> columns;
+  Purpose purpose = Purpose::reading;
 };
 
 Source open_las(const OpenRequest& request);

@@ -32,4 +32,11 @@ bool can_stream(const std::filesystem::path& input, const std::filesystem::path&
 StreamResult stream_cloud(const std::filesystem::path& input, const std::filesystem::path& output,
                           const StreamOptions& options, const std::function<Selection(Table&)>& filter);
 
+/// As stream_cloud, for every point of the files that a subset came from, less the files whose numbers are `left_out`.
+/// `model` is the subset's table with no points, and each slice takes its fields. A file that cannot be read in slices
+/// is held whole, and so are the kept points where the grid of a LAS output must be fitted to them.
+StreamResult stream_source(const Table& model, const std::vector<std::size_t>& left_out,
+                           const std::filesystem::path& output, const StreamOptions& options,
+                           const std::function<Selection(Table&)>& filter);
+
 }  // namespace cloudsieve

@@ -10,6 +10,7 @@
 
 #include "memory/cuda_check.hpp"
 #include "memory/exported_memory.hpp"
+#include "memory/uploader.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -107,6 +108,7 @@ class CudaDevice final : public Device {
   std::unique_ptr<Event> make_event() override { return std::make_unique<CudaEvent>(stream_.get()); }
 
   void copy(void* to, const void* from, std::size_t bytes) override {
+    if (Uploader::is_quicker(to, from, bytes)) return uploader_.copy(to, from, bytes);
     check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_.get()), "copy memory");
   }
   void fill(void* to, std::uint8_t value, std::size_t bytes) override {
@@ -116,7 +118,8 @@ class CudaDevice final : public Device {
   void wait() override { check_cuda(cudaStreamSynchronize(stream_.get()), "finish its work"); }
 
  private:
-  /// Registered once, and mapped whenever the device is.
+  /// Registered once, and mapped whenever the device is. Each buffer adds to the time that mapping takes, so one that
+  /// OpenGL has never asked for, such as a column under the splat, stays mapped in between.
   class Vbo final : public SharedVbo {
    public:
     Vbo(CudaDevice& device, std::size_t bytes) : device_(device), bytes_(bytes) {
@@ -129,23 +132,26 @@ class CudaDevice final : public Device {
         vbo_ = gl::make_buffer(bytes, 0);
       }
       resource_ = register_vbo(vbo_);
-      if (device.is_mapped()) {
-        cudaGraphicsResource_t resource = resource_.get();
-        check_cuda(cudaGraphicsMapResources(1, &resource, device.stream_.get()), "map a VBO");
-      }
-      device.resources_.push_back(resource_.get());
+      cudaGraphicsResource_t resource = resource_.get();
+      check_cuda(cudaGraphicsMapResources(1, &resource, device.stream_.get()), "map a VBO");
     }
     ~Vbo() override {
       cudaGraphicsResource_t resource = resource_.get();
-      if (device_.is_mapped()) cudaGraphicsUnmapResources(1, &resource, device_.stream_.get());
+      if (!is_drawn_ || device_.is_mapped()) cudaGraphicsUnmapResources(1, &resource, device_.stream_.get());
       cudaStreamSynchronize(device_.stream_.get());
-      std::erase(device_.resources_, resource);
+      std::erase(device_.drawn_, resource);
     }
     Vbo(const Vbo&) = delete;
     Vbo& operator=(const Vbo&) = delete;
 
     [[nodiscard]] unsigned name() const override {
       if (device_.is_mapped()) throw std::logic_error("OpenGL must not use a mapped buffer");
+      if (!is_drawn_) {
+        cudaGraphicsResource_t resource = resource_.get();
+        check_cuda(cudaGraphicsUnmapResources(1, &resource, device_.stream_.get()), "unmap a VBO");
+        device_.drawn_.push_back(resource);
+        is_drawn_ = true;
+      }
       return vbo_.name();
     }
     [[nodiscard]] std::byte* data() const override {
@@ -159,6 +165,7 @@ class CudaDevice final : public Device {
    private:
     CudaDevice& device_;
     std::size_t bytes_;
+    mutable bool is_drawn_ = false;
     // These die in the order that the drivers require: last first.
     std::unique_ptr<ExportedMemory> memory_;
     gl::Handle vbo_;
@@ -166,19 +173,19 @@ class CudaDevice final : public Device {
   };
 
   void map_all() override {
-    if (resources_.empty()) return;
-    check_cuda(cudaGraphicsMapResources(static_cast<int>(resources_.size()), resources_.data(), stream_.get()),
-               "map the VBOs");
+    if (drawn_.empty()) return;
+    check_cuda(cudaGraphicsMapResources(static_cast<int>(drawn_.size()), drawn_.data(), stream_.get()), "map the VBOs");
   }
   void unmap_all() noexcept override {
-    if (resources_.empty()) return;
-    cudaGraphicsUnmapResources(static_cast<int>(resources_.size()), resources_.data(), stream_.get());
+    if (drawn_.empty()) return;
+    cudaGraphicsUnmapResources(static_cast<int>(drawn_.size()), drawn_.data(), stream_.get());
   }
 
   bool interop_;
   int ordinal_ = 0;
   Owner<cudaStream_t, cudaStreamDestroy> stream_;
-  std::vector<cudaGraphicsResource_t> resources_;
+  std::vector<cudaGraphicsResource_t> drawn_;  ///< The VBOs that OpenGL has asked for.
+  Uploader uploader_{*this};
 };
 
 }  // namespace
@@ -201,6 +208,13 @@ std::optional<std::string> obstacle_to_cuda(bool interop) {
     return error.what();
   }
   return std::nullopt;
+}
+
+std::uint64_t free_cuda_memory() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check_cuda(cudaMemGetInfo(&free, &total), "describe its memory");
+  return free;
 }
 
 std::unique_ptr<Device> open_cuda_device(Mode mode, Graphics graphics) {

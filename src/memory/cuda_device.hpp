@@ -7,6 +7,9 @@ namespace cloudsieve {
 /// Why CUDA, with interop on the current OpenGL context if asked for, cannot run here.
 std::optional<std::string> obstacle_to_cuda(bool interop);
 
+/// Of the calling thread's GPU.
+std::uint64_t free_cuda_memory();
+
 std::unique_ptr<Device> open_cuda_device(Mode mode, Graphics graphics);
 
 }  // namespace cloudsieve

@@ -1,7 +1,7 @@
 add_library(io_fixtures STATIC fixtures.cpp)
 target_link_libraries(io_fixtures PUBLIC cloudsieve_io test_support)
 
-add_test_program(io_tests SOURCES corpus_test.cpp las_test.cpp read_test.cpp text_test.cpp write_test.cpp
+add_test_program(io_tests SOURCES corpus_test.cpp large_test.cpp las_test.cpp read_test.cpp text_test.cpp write_test.cpp
                  LIBRARIES io_fixtures)
 # These spend their time in the library, and compile faster unoptimised.
 target_compile_options(io_tests PRIVATE -O0)

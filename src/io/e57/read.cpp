@@ -256,6 +256,15 @@ Source open_e57(const OpenRequest& request) {
   source.read = [pages, scans](auto, std::uint64_t total, const Progress& progress) {
     return read_scans(pages, scans, total, progress);
   };
+  if (scans.empty()) return source;
+  // A packet holds a different number of values of each field, so a scan can only be read from its start.
+  source.preview = [pages, scans](const PreviewBudget& budget) {
+    return read_runs(scans.size(), budget, [&](std::uint64_t place, std::uint64_t count) {
+      Scan start = scans[place];
+      start.records.count = std::min(start.records.count, count);
+      return read_scan(pages, start, {});
+    });
+  };
   return source;
 }
 

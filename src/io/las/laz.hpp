@@ -17,6 +17,8 @@ class Compression {
 
   /// False in the oldest files, whose points are one stream.
   [[nodiscard]] bool chunked() const;
+  /// Whether even a chunk's first points need all of its bytes.
+  [[nodiscard]] bool layered() const { return layers_ != 0; }
   /// Points in each chunk but the last, or 0 where the chunk table says.
   [[nodiscard]] std::uint32_t chunk_points() const;
   /// The number of points that a chunk of format 6 to 10 says it has.

@@ -18,6 +18,11 @@ constexpr std::uint64_t most_points_per_byte = 4096;
 /// A slice that starts inside a chunk decodes it from its start, which is too slow past this size.
 constexpr std::uint64_t largest_sliced_chunk = 2'000'000;
 
+/// Even noise does not double in size.
+constexpr std::uint64_t most_bytes_for(std::uint64_t points, std::size_t record_size) {
+  return 2 * (points + 64) * record_size;
+}
+
 struct Chunk {
   std::uint64_t offset = 0;
   std::uint64_t bytes = 0;
@@ -78,8 +83,7 @@ std::vector<Chunk> walked_chunks(const InputFile& file, const Header& header, co
         count - points_in(chunks));
     std::optional<std::size_t> bytes;
     if (points != 0 && points <= file.size_from(offset) * most_points_per_byte) {
-      // Even noise does not double in size.
-      bytes = compression.decode(file.read_up_to(offset, 2 * (points + 64) * record_size), points, [](auto...) {});
+      bytes = compression.decode(file.read_up_to(offset, most_bytes_for(points, record_size)), points, [](auto...) {});
     }
     if (!bytes) {
       throw Error("the header promises {} points, but the file is truncated or corrupt after {}, at byte {}",
@@ -91,7 +95,7 @@ std::vector<Chunk> walked_chunks(const InputFile& file, const Header& header, co
 }
 
 std::vector<Chunk> find_chunks(const InputFile& file, const Header& header, const Compression& compression,
-                               std::uint64_t count, std::vector<std::string>& warnings) {
+                               std::uint64_t count, Purpose purpose, std::vector<std::string>& warnings) {
   const std::uint64_t start = header.get(at::points_offset);
   if (!compression.chunked()) return {{start, header.points_end - start, 0, count}};
   if (count == 0 && header.points_end - start < 8U + header.get(at::record_size)) return {};
@@ -101,6 +105,7 @@ std::vector<Chunk> find_chunks(const InputFile& file, const Header& header, cons
     throw Error("the header counts no points, yet compressed points follow it; its writer did not finish");
   }
   if (!chunks) {
+    if (purpose == Purpose::preview) throw Error("the table of compressed chunks is missing or damaged");
     warnings.emplace_back("the table of compressed chunks is missing or damaged, so reading was slow");
     return walked_chunks(file, header, compression, count);
   }
@@ -137,8 +142,26 @@ void read_chunk(const InputFile& file, const Compression& compression, const Rec
   }
 }
 
-void read_compressed(Source& source, const InputFile& file, const Header& header, const RecordLayout& layout,
+/// A chunk can only be decoded from its start.
+Table read_chunk_start(const InputFile& file, const Compression& compression, const RecordLayout& layout,
+                       const Chunk& chunk, std::uint64_t count) {
+  Table table = make_table(layout.column_fields(), std::min(count, chunk.points));
+  if (table.size == 0) return table;
+  const std::uint64_t bytes =
+      compression.layered() ? chunk.bytes : std::min(chunk.bytes, most_bytes_for(table.size, layout.size));
+  std::size_t next = 0;
+  const auto take = [&](const char* records, std::size_t run) {
+    unpack(layout, records, run, table, std::exchange(next, next + run));
+  };
+  if (!compression.decode(file.read(chunk.offset, bytes), table.size, take)) {
+    throw Error("the compressed points at byte {} are corrupt", with_commas(chunk.offset));
+  }
+  return table;
+}
+
+void read_compressed(Source& source, const OpenRequest& request, const Header& header, const RecordLayout& layout,
                      std::uint64_t count) {
+  const InputFile& file = request.file;
   const Compression compression(header);
   const auto require_room = [&](std::uint64_t points, std::uint64_t bytes) {
     if (points <= std::min(bytes * most_points_per_byte, max_points)) return;
@@ -146,7 +169,7 @@ void read_compressed(Source& source, const InputFile& file, const Header& header
                 with_commas(file.size_from(header.get(at::points_offset))));
   };
   if (count / most_points_per_byte > file.size()) require_room(count, 0);
-  const std::vector<Chunk> chunks = find_chunks(file, header, compression, count, source.warnings);
+  const std::vector<Chunk> chunks = find_chunks(file, header, compression, count, request.purpose, source.warnings);
   for (const Chunk& chunk : chunks) require_room(chunk.points, chunk.bytes);
   source.size = count;
   source.sliced = std::ranges::all_of(chunks, [](const Chunk& chunk) { return chunk.points <= largest_sliced_chunk; });
@@ -160,6 +183,12 @@ void read_compressed(Source& source, const InputFile& file, const Header& header
       read_chunk(file, compression, layout, wanted[index], table, first, wanted.size() == 1 ? progress : nullptr);
     });
     return table;
+  };
+  if (chunks.empty()) return;
+  source.preview = [=](const PreviewBudget& budget) {
+    return read_runs(chunks.size(), budget, [&](std::uint64_t place, std::uint64_t points) {
+      return read_chunk_start(file, compression, layout, chunks[place], points);
+    });
   };
 }
 
@@ -204,7 +233,7 @@ Source open_las(const OpenRequest& request) {
   // Some writers leave the LASzip VLR in a file that they decompress, and some forget the format's top bits.
   const bool too_small = count > request.file.size_from(header.get(at::points_offset)) / layout.size;
   if (header.get(at::point_format) != header.point_format() || (too_small && !header.find(laszip_record).empty())) {
-    read_compressed(source, request.file, header, layout, count);
+    read_compressed(source, request, header, layout, count);
   } else {
     read_plain(source, request.file, header, layout, count);
   }

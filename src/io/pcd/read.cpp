@@ -138,7 +138,7 @@ RecordLayout layout_of(std::span<const Declared> fields) {
   return layout;
 }
 
-Table read_ascii(const InputFile& file, const Header& header, const Progress& progress) {
+RowFormat row_format(const InputFile& file, const Header& header) {
   const RecordLayout layout = layout_of(header.fields);
   // PCL leaves padding out of the rows that it writes, but expects it in those that it reads.
   const std::string start = file.read_up_to(header.end.offset, max_line_bytes);
@@ -150,8 +150,12 @@ Table read_ascii(const InputFile& file, const Header& header, const Progress& pr
       format.cells.insert(format.cells.end(), field.count, field.is_padding() ? CellKind::skipped : CellKind::number);
     }
   }
-  const TextRows rows(file, header.end, format, part_of(progress, 0, 0.1));
-  Table table = rows.read(layout.column_fields(), 0, header.points, part_of(progress, 0.1, 1));
+  return format;
+}
+
+Table read_ascii(const InputFile& file, const Header& header, const Progress& progress) {
+  const TextRows rows(file, header.end, row_format(file, header), part_of(progress, 0, 0.1));
+  Table table = rows.read(layout_of(header.fields).column_fields(), 0, header.points, part_of(progress, 0.1, 1));
   if (rows.size() > header.points) {
     table.warnings.push_back(fmt::format("the {} lines after the header's {} points were ignored",
                                          with_commas(rows.size() - header.points), with_commas(header.points)));
@@ -259,6 +263,14 @@ Source open_pcd(const OpenRequest& request) {
       Details details = whole;
       unpack_colour(table, *details.colour);
       table.origin = details;
+      return table;
+    };
+  }
+  if (header.data == "ascii") {
+    source.preview = [=](const PreviewBudget& budget) {
+      Table table = preview_rows(file, header.end, file.size(), row_format(file, header),
+                                 layout_of(header.fields).column_fields(), budget);
+      if (auto colour = header.details.colour) unpack_colour(table, *colour);
       return table;
     };
   }

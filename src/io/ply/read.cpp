@@ -165,12 +165,30 @@ std::string cut_short(const Element& element) {
   return fmt::format("the file ends inside its {} elements, after the points", excerpt(element.name));
 }
 
-Table read_ascii(const InputFile& file, const Header& header, const Element& vertex, const Progress& progress) {
+RowFormat row_format(const Element& vertex) {
   RowFormat format;
   for (const Property& property : vertex.properties) {
     format.cells.push_back(property.length_type ? CellKind::list : CellKind::number);
   }
-  const TextRows rows(file, header.end, format, part_of(progress, 0, 0.1));
+  return format;
+}
+
+/// The vertices come first. Where other lines follow, only counting would tell which is which, so it gives the start.
+Table preview_ascii(const InputFile& file, const Header& header, const PreviewBudget& budget) {
+  const Element& vertex = header.elements[0];
+  const std::vector<Field> fields = scalars_of(vertex, false).column_fields();
+  const auto has_lines = [](const Element& element) { return element.count != 0; };
+  if (std::ranges::count_if(header.elements, has_lines) == 1) {
+    return preview_rows(file, header.end, file.size(), row_format(vertex), fields, budget);
+  }
+  return read_runs(1, budget, [&](std::uint64_t, std::uint64_t count) {
+    const TextRows rows(file, header.end, row_format(vertex), {}, count * typical_line_bytes);
+    return rows.read(fields, 0, std::min({count, rows.size(), vertex.count}), {});
+  });
+}
+
+Table read_ascii(const InputFile& file, const Header& header, const Element& vertex, const Progress& progress) {
+  const TextRows rows(file, header.end, row_format(vertex), part_of(progress, 0, 0.1));
   Table table;
   std::uint64_t row = 0;
   for (const Element& element : header.elements) {
@@ -231,7 +249,7 @@ void read_binary(Source& source, const InputFile& file, const Header& header, st
   const Element& vertex = header.elements[vertex_index];
   const RecordLayout layout = scalars_of(vertex, header.big_endian);
   read_records_from(source, file, walker.offset(), vertex.count, layout);
-  source.sliced = !vertex.has_lists();
+  source.sliced = source.seekable = !vertex.has_lists();
   source.read = [=, read = source.read](std::uint64_t first, std::uint64_t count, const Progress& progress) {
     Walker rest = walker;
     Table table =
@@ -268,6 +286,11 @@ Source open_ply(const OpenRequest& request) {
     source.read = [file = request.file, header, index](auto, auto, const Progress& progress) {
       return read_ascii(file, header, header.elements[index], progress);
     };
+    if (index == 0) {
+      source.preview = [file = request.file, header](const PreviewBudget& budget) {
+        return preview_ascii(file, header, budget);
+      };
+    }
   } else {
     read_binary(source, request.file, header, index);
   }

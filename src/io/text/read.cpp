@@ -19,14 +19,30 @@ ScalarType natural_type(const Column& column) {
   return integer_type_for(least, greatest);
 }
 
+std::vector<Field> fields_of(const TextLayout& layout) {
+  std::vector<Field> fields(std::ranges::count(layout.format.cells, CellKind::number));
+  check_limits(0, fields.size());
+  UniqueNames names;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const bool named = !layout.names.empty() && !layout.names[i].empty();
+    fields[i] = {names.claim(named ? layout.names[i] : fmt::format("column_{}", i + 1)), {ScalarType::float64}};
+  }
+  return fields;
+}
+
 /// Text has no types. Positions are float64, and other columns of whole numbers become integers.
-Table read_part(const TextRows& rows, std::vector<Field> fields, const Triple& position, std::uint64_t first,
-                std::uint64_t count, const Progress& progress) {
-  Table table = rows.read(fields, first, count, progress);
-  parallel_for(fields.size(), [&](std::size_t i) {
-    if (std::ranges::count(position, i) == 0) fields[i].encoding.type = natural_type(table.columns[i]);
-    convert_column(table.columns[i], fields[i].encoding.type);
+void give_types(Table& table, const TextLayout& layout) {
+  const Triple position = find_position(layout.names).value_or(Triple{0, 1, 2});
+  parallel_for(table.columns.size(), [&](std::size_t i) {
+    if (std::ranges::count(position, i) == 0) convert_column(table.columns[i], natural_type(table.columns[i]));
   });
+}
+
+Table read_part(const TextRows& rows, const TextLayout& layout, std::uint64_t first, std::uint64_t count,
+                const Progress& progress) {
+  Table table = rows.read(fields_of(layout), first, count, progress);
+  give_types(table, layout);
+  const std::vector<Field> fields = table.fields();
   // Nanosecond times have more digits than float64 kept.
   const auto is_long = [](const Field& field) {
     return !is_float(field.encoding.type) && size_of(field.encoding.type) == 8;
@@ -41,14 +57,8 @@ Table read_text(const InputFile& file, const TextLayout& layout, const Progress&
     throw Error("its count line promises {} points, but the file ends after {}", with_commas(promised),
                 with_commas(rows.size()));
   }
-  std::vector<Field> fields(std::ranges::count(layout.format.cells, CellKind::number));
+  const std::vector<Field> fields = fields_of(layout);
   check_limits(rows.size(), fields.size());
-  UniqueNames names;
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    const bool named = !layout.names.empty() && !layout.names[i].empty();
-    fields[i] = {names.claim(named ? layout.names[i] : fmt::format("column_{}", i + 1)), {ScalarType::float64}};
-  }
-  const Triple position = find_position(layout.names).value_or(Triple{0, 1, 2});
 
   // In parts, so that only one part's small integers are ever held as float64.
   const std::uint64_t part_rows = std::max<std::size_t>(8, core_count()) * 8'000'000 / (bytes_per_point(fields) + 1);
@@ -56,8 +66,7 @@ Table read_text(const InputFile& file, const TextLayout& layout, const Progress&
   std::vector<Table> parts;
   for (std::uint64_t first = 0; first < rows.size() || parts.empty(); first += part_rows) {
     const std::uint64_t count = std::min(part_rows, rows.size() - first);
-    parts.push_back(
-        read_part(rows, fields, position, first, count, part_of(progress, share(first), share(first + count))));
+    parts.push_back(read_part(rows, layout, first, count, part_of(progress, share(first), share(first + count))));
     require_memory(rows.size(), rows.size() * bytes_per_point(parts.back().fields()));
   }
   Table table = parts.size() == 1 ? std::move(parts[0]) : merge(parts);
@@ -79,6 +88,12 @@ Source open_text(const OpenRequest& request) {
   source.warnings = layout.warnings;
   source.read = [file = request.file, layout](auto, auto, const Progress& progress) {
     return read_text(file, layout, progress);
+  };
+  source.preview = [file = request.file, layout](const PreviewBudget& budget) {
+    Table table = preview_rows(file, layout.start, file.size(), layout.format, fields_of(layout), budget);
+    give_types(table, layout);
+    if (layout.names.empty()) guess_names(table);
+    return table;
   };
   return source;
 }

@@ -169,10 +169,12 @@ bool TextRows::is_row(std::string_view line) const {
   return !(format_.count_lines && count_on(line)) && trimmed(line) != format_.header;
 }
 
-TextRows::TextRows(InputFile file, const LinePlace& start, RowFormat format, const Progress& progress)
+TextRows::TextRows(InputFile file, const LinePlace& start, RowFormat format, const Progress& progress,
+                   std::optional<std::uint64_t> bytes)
     : file_(std::move(file)), line_end_(start.line_end), format_(std::move(format)) {
-  for (std::uint64_t offset = start.offset; offset < file_.size(); offset += blocks_.back().bytes) {
-    blocks_.push_back({offset, next_line_start(file_, offset + block_bytes, line_end_) - offset});
+  const std::uint64_t end = std::min(start.offset + bytes.value_or(file_.size()), file_.size());
+  for (std::uint64_t offset = start.offset; offset < end; offset += blocks_.back().bytes) {
+    blocks_.push_back({offset, next_line_start(file_, std::min(offset + block_bytes, end), line_end_) - offset});
   }
   parallel_jobs(blocks_.size(), progress, [&](std::size_t index) {
     Block block = blocks_[index];
@@ -236,6 +238,16 @@ Table TextRows::read(std::vector<Field> fields, std::uint64_t first, std::uint64
   table.warnings.emplace_back(
       "the positions have more digits than their declared float32 holds, and were read as float64");
   return table;
+}
+
+Table preview_rows(const InputFile& file, const LinePlace& start, std::uint64_t end, const RowFormat& format,
+                   const std::vector<Field>& fields, const PreviewBudget& budget) {
+  return read_runs(end - std::min(start.offset, end), budget, [&](std::uint64_t place, std::uint64_t count) {
+    LinePlace from = start;
+    from.offset = next_line_start(file, start.offset + place, start.line_end);
+    const TextRows rows(file, from, format, {}, std::min(count * typical_line_bytes, end - std::min(from.offset, end)));
+    return rows.read(fields, 0, std::min(count, rows.size()), {});
+  });
 }
 
 }  // namespace cloudsieve::io

@@ -42,8 +42,9 @@ std::optional<std::uint64_t> count_on(std::string_view line);
 /// The rows from a place in a file to its end.
 class TextRows {
  public:
-  /// Counts them.
-  TextRows(InputFile file, const LinePlace& start, RowFormat format, const Progress& progress);
+  /// Counts them. With `bytes`, they stop at the first line end after so many.
+  TextRows(InputFile file, const LinePlace& start, RowFormat format, const Progress& progress,
+           std::optional<std::uint64_t> bytes = std::nullopt);
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
   /// The sum of the count lines.
@@ -76,5 +77,9 @@ class TextRows {
   std::uint64_t size_ = 0;
   std::uint64_t promised_ = 0;
 };
+
+/// Runs of the rows between `start` and the byte `end`.
+Table preview_rows(const InputFile& file, const LinePlace& start, std::uint64_t end, const RowFormat& format,
+                   const std::vector<Field>& fields, const PreviewBudget& budget);
 
 }  // namespace cloudsieve::io

@@ -1,0 +1,26 @@
+#include "memory/free_memory.hpp"
+
+#include <fstream>
+#include <string>
+
+#include "cloud/error.hpp"
+#include "memory/cuda_device.hpp"
+
+namespace cloudsieve {
+
+std::uint64_t free_host_memory() {
+  // sysinfo() counts the page cache as taken.
+  std::ifstream lines("/proc/meminfo");
+  std::uint64_t kibibytes = 0;
+  for (std::string word; lines >> word;) {
+    if (word == "MemAvailable:" && lines >> kibibytes) return kibibytes << 10;
+  }
+  throw Error("/proc/meminfo does not say how much memory is free");
+}
+
+std::uint64_t free_gpu_memory() {
+  if constexpr (built_with_cuda) return free_cuda_memory();
+  return 0;
+}
+
+}  // namespace cloudsieve

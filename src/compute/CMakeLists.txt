@@ -1,5 +1,5 @@
 # Each of these is one Thrust source, compiled here for all cores and, through a one-line .cu file, for CUDA.
-set(algorithms arranging deriving masking neighbours plain_way sample splatting statistics)
+set(algorithms arranging deriving masking neighbours plain_way sample splatting statistics tiles)
 
 list(TRANSFORM algorithms APPEND .cpp OUTPUT_VARIABLE sources)
 add_library(cloudsieve_compute STATIC engine.cpp ${sources})

@@ -5,57 +5,32 @@
 #include <thrust/sort.h>
 
 #include "compute/lanes.hpp"
+#include "compute/projector.hpp"
+#include "compute/tiles.hpp"
 
 namespace cloudsieve {
 namespace {
 
 constexpr std::uint64_t empty_pixel = ~std::uint64_t{0};
 
-using Row = std::array<float, 4>;
-using Offset = std::array<float, 3>;
-
-HOST_DEVICE float along(const Row& row, const Offset& offset) {
-  return row[0] * offset[0] + row[1] * offset[1] + row[2] * offset[2] + row[3];
-}
-
-/// T is the stored type of the position.
+/// Draws each point by itself, at any size.
 template <class T>
-struct Splat {
-  PositionView position;
-  MaskView mask;
-  Projection view;
-  std::array<T, 3> origin;
-  std::uint64_t* nearest;
+struct Splat : Projector<T> {
+  using Projector<T>::position;
+  using Projector<T>::view;
 
-  [[nodiscard]] HOST_DEVICE float offset(T stored, std::size_t axis) const {
-    if constexpr (std::is_integral_v<T>) {
-      return static_cast<float>(static_cast<T>(static_cast<std::uint32_t>(stored) - origin[axis]));
-    } else {
-      return static_cast<float>(stored - origin[axis]);
-    }
-  }
+  MaskView mask;
+  std::uint64_t* nearest;
 
   /// False only if the block's box is wholly behind the camera or beyond one side of the image.
   [[nodiscard]] HOST_DEVICE bool may_show(std::uint32_t block) const {
     if (position[0].blocks == nullptr) return true;
-    Offset centre;
-    Offset half;
-    UNROLL
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      const KeyRange keys = position[axis].blocks[block].finite;
-      const float low = offset(stored_as<T>(type, keys.low), axis);
-      const float high = offset(stored_as<T>(type, keys.high), axis);
-      centre[axis] = 0.5F * (low + high);
-      half[axis] = 0.5F * (high - low) + 1e-6F * std::abs(centre[axis]);
-    }
-    const auto reach = [&](const Row& row) {
-      return std::abs(row[0]) * half[0] + std::abs(row[1]) * half[1] + std::abs(row[2]) * half[2];
-    };
-    const float farthest = along(view.depth, centre) + reach(view.depth);
+    const OffsetBox box = this->box_of(block);
+    const float farthest = along(view.depth, box.centre) + box.reach(view.depth);
     const float pixel = view.perspective ? farthest : 1;
     const auto misses = [&](const Row& row, int size) {
-      const float middle = along(row, centre);
-      return middle + reach(row) < -pixel || middle - reach(row) > static_cast<float>(size + 1) * pixel;
+      const float middle = along(row, box.centre);
+      return middle + box.reach(row) < -pixel || middle - box.reach(row) > static_cast<float>(size + 1) * pixel;
     };
     return farthest > 0 && !misses(view.x, view.width) && !misses(view.y, view.height);
   }
@@ -86,12 +61,8 @@ struct Splat {
   /// Calls `function(x, y, depth, size)` if the point is in the image. For passes that take points one by one.
   template <class Function>
   HOST_DEVICE void if_shown(std::uint32_t index, Function function) const {
-    const Offset point{offset(position[0].at<T>(index), 0), offset(position[1].at<T>(index), 1),
-                       offset(position[2].at<T>(index), 2)};
-    const float depth = along(view.depth, point);
-    const float shrink = view.perspective ? 1 / depth : 1;
-    const float x = along(view.x, point) * shrink;
-    const float y = along(view.y, point) * shrink;
+    const PositionView& axes = position;
+    const auto [x, y, depth, shrink] = this->project(axes[0].at<T>(index), axes[1].at<T>(index), axes[2].at<T>(index));
     if (depth > view.near && x >= 0 && x < static_cast<float>(view.width) && y >= 0 &&
         y < static_cast<float>(view.height)) {
       function(x, y, depth, disc_size(shrink));
@@ -117,11 +88,7 @@ struct Splat {
       const Group<T> zs = load(groups[2] + lane.group(step));
       UNROLL
       for (std::uint32_t i = 0; i < group_points; ++i) {
-        const Offset point{offset(xs[i], 0), offset(ys[i], 1), offset(zs[i], 2)};
-        const float depth = along(view.depth, point);
-        const float shrink = view.perspective ? 1 / depth : 1;
-        const float x = along(view.x, point) * shrink;
-        const float y = along(view.y, point) * shrink;
+        const auto [x, y, depth, shrink] = this->project(xs[i], ys[i], zs[i]);
         if ((byte >> i & 1) == 0 || !(depth > view.near && x >= 0 && x < width && y >= 0 && y < height)) continue;
 
         const std::uint64_t word =
@@ -141,9 +108,6 @@ struct Splat {
     }
     if (run_word != empty_pixel) lower_to(nearest + run_pixel, run_word);
   }
-
-  static constexpr ScalarType type =
-      std::is_integral_v<T> ? ScalarType::int32 : (sizeof(T) == 4 ? ScalarType::float32 : ScalarType::float64);
 };
 
 template <class T>
@@ -251,22 +215,19 @@ struct Blend {
 template <class Function>
 void with_splat(const PositionView& position, const MaskView& mask, const Projection& view, std::uint64_t* nearest,
                 Function function) {
-  const auto as = [&]<class T>(T) {
-    const std::array origin{static_cast<T>(view.origin[0]), static_cast<T>(view.origin[1]),
-                            static_cast<T>(view.origin[2])};
-    function(Splat<T>{position, mask, view, origin, nearest});
-  };
-  switch (position[0].encoding.type) {
-    case ScalarType::int32: return as(std::int32_t{});
-    case ScalarType::float32: return as(float{});
-    default: return as(double{});
-  }
+  with_projector(position, view,
+                 [&]<class T>(const Projector<T>& projector) { function(Splat<T>{projector, mask, nearest}); });
 }
 
 struct ThrustSplatting final : Splatting {
   using Splatting::Splatting;
 
-  void draw(const PositionView& position, const MaskView& mask, const Projection& view, std::uint64_t* nearest) {
+  void draw(const PositionView& position, MaskView mask, const Projection& view, std::uint64_t* nearest) {
+    const Scratch<std::uint16_t> counts_left(device_.arena(), mask.blocks);
+    if (position[0].blocks != nullptr && view.thinning == 0 && view.min_point_size == 1) {
+      splat_small_blocks(device_, position, mask, view, nearest, counts_left.data());
+      mask.counts = counts_left.data();
+    }
     with_splat(position, mask, view, nearest, [&]<class T>(const Splat<T>& splat) {
       if (view.thinning == 0) return for_each_lane(device_, mask.blocks, splat);
       for_each_index(device_, std::uint64_t{mask.blocks} * block_points >> view.thinning, ThinSplat<T>{splat});

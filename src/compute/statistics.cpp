@@ -100,49 +100,97 @@ struct CertainExtents {
   }
 };
 
-/// Reads only the blocks whose range reaches beyond what is certain.
-struct LaneExtents {
+/// Lists the blocks whose range reaches beyond what is certain. They are few, and lie along the box's faces.
+struct ListOpenBlocks {
   Columns columns;
   MaskView mask;
   const Extents* certain;
+  std::uint32_t* list;
+  std::uint32_t* length;
 
-  HOST_DEVICE Extents operator()(Lane lane) const {
-    Extents extents = certain != nullptr ? *certain : Extents{};
-    if (mask.counts[lane.block] == 0) return extents;
-    LaneBits bits = 0;
+  HOST_DEVICE void operator()(std::uint32_t block) const {
+    if (mask.counts[block] == 0) return;
+    bool is_open = false;
+    UNROLL
+    for (std::size_t i = 0; i < Statistics::max_extents; ++i) {
+      const ColumnView& column = columns[i];
+      if (column.segments != nullptr)
+        is_open |= column.blocks == nullptr || !(*certain)[i].holds(column.blocks[block].finite);
+    }
+    if (is_open) list[add_to(length, 1U)] = block;
+  }
+};
+
+struct LaneExtents {
+  Columns columns;
+  MaskView mask;
+
+  /// Reads only the columns whose range in the block reaches beyond `extents`.
+  HOST_DEVICE Extents operator()(Lane lane, Extents extents = {}) const {
+    const LaneBits bits = load_bits(mask, lane);
+    if (bits == 0) return extents;
     bool unused = true;
     UNROLL
     for (std::size_t i = 0; i < Statistics::max_extents; ++i) {
       const ColumnView& column = columns[i];
       if (column.segments == nullptr) continue;
       if (column.blocks != nullptr && extents[i].holds(column.blocks[lane.block].finite)) continue;
-      if (bits == 0) bits = load_bits(mask, lane);
-      if (bits != 0) extents[i] = extents[i].joined(scan_extent(column, lane, bits, unused));
+      extents[i] = extents[i].joined(scan_extent(column, lane, bits, unused));
     }
     return extents;
+  }
+};
+
+/// The host does not know the list's length, so a fixed number of readers share it. A lane's block is its reader.
+struct ListedExtents {
+  LaneExtents read;
+  const Extents* certain;
+  const std::uint32_t* list;
+  const std::uint32_t* length;
+  std::uint32_t readers;
+
+  HOST_DEVICE Extents operator()(Lane lane) const {
+    Extents extents = *certain;
+    for (std::uint32_t i = lane.block; i < *length; i += readers) extents = read({list[i], lane.index}, extents);
+    return extents;
+  }
+};
+
+struct Binning {
+  Ruler ruler;
+  /// The bins from the first up to the second, whose counts are known.
+  std::uint32_t first_known = 0;
+  std::uint32_t past_known = 0;
+
+  [[nodiscard]] HOST_DEVICE bool knows(std::uint32_t low, std::uint32_t high) const {
+    return first_known <= low && high < past_known;
   }
 };
 
 struct BinValues {
   ColumnView column;
   MaskView mask;
-  const Ruler* shared_ruler;
+  const Binning* binning;
 
   template <class Add>
   HOST_DEVICE void operator()(Lane lane, Add add) const {
     const std::uint32_t count = mask.counts[lane.block];
     if (count == 0) return;
-    const Ruler ruler = *shared_ruler;
+    const Ruler ruler = binning->ruler;
     const BlockRange block = column.blocks[lane.block];
-    if (block.all_finite && ruler.bin(block.finite.low) == ruler.bin(block.finite.high)) {
-      if (lane.index == 0) add(ruler.bin(block.finite.low), count);
+    if (block.finite.empty()) return;
+    const std::uint32_t low = ruler.bin(block.finite.low);
+    const std::uint32_t high = ruler.bin(block.finite.high);
+    if (binning->knows(low, high)) return;
+    if (block.all_finite && low == high) {
+      if (lane.index == 0) add(low, count);
       return;
     }
     const LaneBits bits = load_bits(mask, lane);
     read_keys(column, lane.block, [&](const auto& reader) {
       if (!is_float(column.encoding.type)) {
         reader.for_each(lane, bits, [&](auto key) { add(ruler.integer_bin(key), 1); });
-      } else if (!block.finite.empty()) {
+      } else {
         reader.for_each(lane, bits, [&](auto key) {
           if (is_within(key, block.finite)) add(ruler.bin(key), 1);
         });
@@ -218,10 +266,17 @@ struct ThrustStatistics final : Statistics {
   void extents(std::span<const ColumnView> columns, const MaskView& mask, Extents* result) override {
     Columns all;
     std::copy(columns.begin(), columns.end(), all.begin());
+    const LaneExtents read{all, mask};
+    if (columns[0].blocks == nullptr) return reduce_lanes(device_, mask.blocks, read, Extents{}, Join{}, result);
+
     const Scratch<Extents> certain(device_.arena(), 1);
-    const bool has_ranges = columns[0].blocks != nullptr;
-    if (has_ranges) reduce_indices(device_, mask.blocks, CertainExtents{all, mask}, Extents{}, Join{}, certain.data());
-    reduce_lanes(device_, mask.blocks, LaneExtents{all, mask, has_ranges ? certain.data() : nullptr}, Extents{}, Join{},
+    const Scratch<std::uint32_t> list(device_.arena(), mask.blocks + 1);
+    std::uint32_t* length = list.data() + mask.blocks;
+    device_.fill(length, 0, sizeof *length);
+    reduce_indices(device_, mask.blocks, CertainExtents{all, mask}, Extents{}, Join{}, certain.data());
+    for_each_index(device_, mask.blocks, ListOpenBlocks{all, mask, certain.data(), list.data(), length});
+    const std::uint32_t readers = std::min(mask.blocks, 8192U);
+    reduce_lanes(device_, readers, ListedExtents{read, certain.data(), list.data(), length, readers}, Extents{}, Join{},
                  result);
   }
 
@@ -261,10 +316,26 @@ struct ThrustStatistics final : Statistics {
   }
 
   void histogram(const ColumnView& column, const MaskView& mask, const KeyRange* span, std::uint32_t* bins) override {
-    const Scratch<Ruler> ruler(device_.arena(), 1);
-    run_once(device_,
-             [span, type = column.encoding.type, ruler = ruler.data()] DEVICE { *ruler = Ruler(type, *span); });
-    tally_lanes(device_, mask.blocks, BinValues{column, mask, ruler.data()}, bins);
+    histogram_within(column, mask, span, nullptr, nullptr, bins);
+  }
+
+  void histogram_within(const ColumnView& column, const MaskView& mask, const KeyRange* span, const KeyRange* passing,
+                        const std::uint32_t* whole, std::uint32_t* bins) override {
+    const Scratch<Binning> plan(device_.arena(), 1);
+    run_once(device_, [column, span, passing, binning = plan.data()] DEVICE {
+      const Ruler ruler(column.encoding.type, *span);
+      const KeyRange extent = *column.extent;
+      const KeyRange keys = passing != nullptr ? passing->common(extent) : KeyRange{};
+      *binning = {ruler};
+      if (keys.empty()) return;
+      binning->first_known = keys.low == extent.low ? 0 : ruler.bin(keys.low) + 1;
+      binning->past_known = keys.high == extent.high ? histogram_bins : ruler.bin(keys.high);
+    });
+    tally_lanes(device_, mask.blocks, BinValues{column, mask, plan.data()}, bins);
+    if (whole == nullptr) return;
+    for_each_index(device_, histogram_bins, [whole, bins, binning = plan.data()] DEVICE(std::uint32_t bin) {
+      if (binning->knows(bin, bin)) bins[bin] = whole[bin];
+    });
   }
 
   void narrow_to_percentile(const ColumnView& column, const MaskView& mask, Side side, double percent,

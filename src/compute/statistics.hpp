@@ -51,6 +51,11 @@ class Statistics : public Algorithms {
   /// extent does.
   virtual void histogram(const ColumnView& column, const MaskView& mask, const KeyRange* span, std::uint32_t* bins) = 0;
 
+  /// As histogram(), where `mask` keeps just those of the points that gave the bins `whole` whose key is in `passing`.
+  /// Only the bins that a bound cuts through are counted again, so only blocks that reach into them are read.
+  virtual void histogram_within(const ColumnView& column, const MaskView& mask, const KeyRange* span,
+                                const KeyRange* passing, const std::uint32_t* whole, std::uint32_t* bins) = 0;
+
   /// Narrows `range` on one side to the nearest-rank percentile of the values that are not NaN.
   virtual void narrow_to_percentile(const ColumnView& column, const MaskView& mask, Side side, double percent,
                                     KeyRange* range) = 0;

@@ -110,7 +110,9 @@ PointsPass::PointsPass(const PointTextures& textures)
 void PointsPass::compute(Scene& scene) {
   if (paint_revision_ == scene.paint_revision()) return;
   Cloud& cloud = scene.cloud();
-  if (!paint_.is_resident()) paint_.allocate(*cloud.engine().device, cloud.layout());
+  if (!paint_.is_resident() || paint_points_ != cloud.layout().points)
+    paint_.allocate(*cloud.engine().device, cloud.layout());
+  paint_points_ = cloud.layout().points;
   cloud.engine().splatting->paint_points(scene.paint(), cloud.live().view(), paint_.overwrite());
   paint_revision_ = scene.paint_revision();
 }

@@ -71,6 +71,7 @@ class PointsPass {
   ScalarType position_type_ = ScalarType::int32;
   std::uint32_t thinning_ = 0;
   ResidentColumn paint_{Field{"paint", {ScalarType::uint32}}};
+  std::uint64_t paint_points_ = 0;
   std::uint64_t paint_revision_ = 0;
 };
 

@@ -194,7 +194,12 @@ void Stage::count_histograms(const Mask& input, const Mask& final, StepResult* r
     }
     engine.statistics->histogram(column, input.view(), &result->extent, result->incoming.data());
   }
-  engine.statistics->histogram(column, final.view(), &result->extent, result->surviving.data());
+  if (&final == mask_.get() && !step_.inverted && !std::holds_alternative<ClassStep>(step_.action)) {
+    engine.statistics->histogram_within(column, final.view(), &result->extent, &result->passing,
+                                        result->incoming.data(), result->surviving.data());
+  } else {
+    engine.statistics->histogram(column, final.view(), &result->extent, result->surviving.data());
+  }
 }
 
 }  // namespace cloudsieve

@@ -6,19 +6,26 @@
 
 #include "cli/commands.hpp"
 #include "cli/plain_frame.hpp"
+#include "cli/terminal.hpp"
 #include "cli/tiling.hpp"
 #include "cloud/error.hpp"
 #include "gl/driver.hpp"
 #include "gl/headless_context.hpp"
+#include "memory/free_memory.hpp"
 
 namespace cloudsieve {
 namespace {
 
 using Json = nlohmann::ordered_json;
+using Clock = std::chrono::steady_clock;
 
 constexpr int warm_up_frames = 3;
 constexpr int baseline_frames = 10;
 constexpr int kernel_runs = 15;
+
+double milliseconds_since(Clock::time_point start) {
+  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
 
 double percentile(std::vector<double> values, double percent) {
   std::ranges::sort(values);
@@ -30,11 +37,10 @@ double percentile(std::vector<double> values, double percent) {
 Json time_frames(int frames, const std::function<void(double)>& frame) {
   std::vector<double> times;
   for (int i = -warm_up_frames; i < frames; ++i) {
-    const auto start = std::chrono::steady_clock::now();
+    const auto start = Clock::now();
     frame(i < 0 ? 1.0 + 0.1 * i : (i + 0.5) / frames);
     glFinish();
-    const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
-    if (i >= 0) times.push_back(time.count());
+    if (i >= 0) times.push_back(milliseconds_since(start));
   }
   gl::check_errors();
   return {{"frames", frames}, {"median_ms", percentile(times, 50)}, {"p99_ms", percentile(times, 99)}};
@@ -87,7 +93,18 @@ std::function<RangeStep(double)> sweep_of(Scene& scene, const std::string& field
              double along) { return RangeStep{field, {}, {Bound::Kind::value, std::lerp(low, high, along)}}; };
 }
 
-void time_slider(Scene& scene, Renderer& renderer, const Options& options, Json& result) {
+/// What the middle frame cannot avoid reading: each kept point's position, and any other field that the slider is on.
+double least_bytes(Scene& scene, const std::string& slider) {
+  const Schema& schema = scene.cloud().schema();
+  const auto width = [](const ColumnPtr& column) {
+    return static_cast<double>(size_of(column->field().encoding.type));
+  };
+  const double bytes = 3 * width(schema.position[0]) * static_cast<double>(scene.wait_for_numbers().kept);
+  const auto field = scene.steps().empty() ? std::nullopt : find_field(schema.fields(), slider);
+  return field > 2 ? bytes + width(schema.columns[*field]) * static_cast<double>(scene.cloud().layout().points) : bytes;
+}
+
+void time_slider(Scene& scene, Renderer& renderer, const Options& options, std::uint64_t free_before, Json& result) {
   const bool slides = options.slider != "none";
   const auto sweep = slides ? sweep_of(scene, options.slider) : nullptr;
   const Camera start = frame_view(scene, std::nullopt, options.view, options.size);
@@ -101,10 +118,17 @@ void time_slider(Scene& scene, Renderer& renderer, const Options& options, Json&
     if (slides) scene.set_steps({range_step(sweep(along))});
     renderer.draw(camera, options.look, options.size, options.panel);
   });
+  if (free_before != 0) {
+    result["gpu_bytes_per_point"] = (static_cast<double>(free_before) - static_cast<double>(free_gpu_memory())) /
+                                    static_cast<double>(scene.cloud().layout().points);
+  }
+  if (slides) scene.set_steps({range_step(sweep(0.5))});
+  result["kept"] = scene.wait_for_numbers().kept;
   time_box(scene.cloud(), result);
+  const double least_ms = least_bytes(scene, options.slider) / result["copy"]["gb_per_s"].get<double>() / 1e6;
+  result["frame_share_of_copy"] = least_ms / result["frame"]["median_ms"].get<double>();
 
   if (options.baseline) {
-    scene.set_steps({range_step(sweep(0.5))});
     renderer.draw(start, options.look, options.size);
     PlainFrame plain(scene, renderer);
     if (scene.cloud().finite_points() == scene.cloud().layout().points &&
@@ -124,10 +148,10 @@ void time_steps(Scene& scene, Renderer& renderer, const Options& options, Json& 
   for (int run = 0; run < 3; ++run) {
     scene.set_steps({});
     scene.wait_for_numbers();
-    const auto start = std::chrono::steady_clock::now();
+    const auto start = Clock::now();
     scene.set_steps(options.steps);
     result["kept"] = scene.wait_for_numbers().kept;
-    times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    times.push_back(milliseconds_since(start));
   }
   result["steps_ms"] = percentile(times, 50);
 
@@ -146,10 +170,51 @@ void time_steps(Scene& scene, Renderer& renderer, const Options& options, Json& 
 }
 
 Source source_of_size(const Options& options) {
-  if (options.points.empty()) return read_input(options);
   const Sample sample = std::get<Sample>(read_source(std::array{"sample:" + options.points}));
-  const Source source = read_input(options);
-  return std::holds_alternative<Sample>(source) ? Source(sample) : tiled(std::get<Table>(source), sample.points);
+  Source source = read_input(options);
+  auto* scan = std::get_if<Table>(&source);
+  if (scan == nullptr) return sample;
+  // Fields that never reach the device would only fill the host's memory.
+  const auto is_unused = [&](const Column& column) {
+    const auto names = [&](const std::string& name) { return lower_case(name) == lower_case(column.field.name); };
+    return options.steps.empty() && options.colour.empty() && scan->colour && !names(options.slider) &&
+           std::ranges::none_of(scan->colour->names, names);
+  };
+  scan->columns.erase(std::remove_if(scan->columns.begin() + 3, scan->columns.end(), is_unused), scan->columns.end());
+  return tiled(*scan, sample.points);
+}
+
+/// A scene as the viewer opens it, with its first frame finished.
+struct Opened {
+  Opened(Engine& engine, Source source, const Options& options) : scene(engine, std::move(source)), renderer(scene) {
+    if (scene.cloud().finite_points() == 0) throw Error("{} has no points to draw", scene.cloud().header().name);
+    scene.set_colouring(options.steps.empty() ? options.colour : "", options.by_rank);
+    scene.enable_histograms();
+    renderer.draw(frame_view(scene, std::nullopt, options.view, options.size), options.look, options.size);
+    glFinish();
+  }
+
+  Scene scene;
+  Renderer renderer;
+};
+
+/// Times the preview and then the whole of the files, each from the first read to a finished frame.
+std::unique_ptr<Opened> time_loading(Engine& engine, const Options& options, Json& result) {
+  auto start = Clock::now();
+  if (auto preview = read_preview(options.files, {options.columns})) {
+    const std::size_t points = preview->size;
+    const Opened first(engine, std::move(*preview), options);
+    result["preview"] = {{"points", points}, {"ms", milliseconds_since(start)}};
+  }
+  start = Clock::now();
+  Source source = read_source(options.files, {options.columns}, capacity_of(*engine.device));
+  const double reading = milliseconds_since(start);
+  auto opened = std::make_unique<Opened>(engine, std::move(source), options);
+  const double whole = milliseconds_since(start);
+  const auto points = static_cast<double>(opened->scene.cloud().layout().points);
+  result["load"] = {{"ms", whole}, {"reading_ms", reading}, {"million_points_per_s", points / whole / 1e3}};
+  print_warnings(opened->scene.cloud().header().warnings);
+  return opened;
 }
 
 void print_table(const Json& result) {
@@ -162,6 +227,15 @@ void print_table(const Json& result) {
     fmt::print("{:<52}{:>10.2f}{:>10.2f}\n", fmt::format("{} ({} frames)", label, times["frames"].get<int>()),
                times["median_ms"].get<double>(), times["p99_ms"].get<double>());
   };
+  if (result.contains("preview")) {
+    fmt::print("{:<52}{:>10.0f}\n",
+               fmt::format("first {} points on screen (once)", with_commas(result["preview"]["points"])),
+               result["preview"]["ms"].get<double>());
+  }
+  if (result.contains("load")) {
+    fmt::print("{:<52}{:>10.0f}{:>10.1f} million points/s\n", "all points on screen (once)",
+               result["load"]["ms"].get<double>(), result["load"]["million_points_per_s"].get<double>());
+  }
   frames("frame", fmt::format("whole frame, slider on {}", result["slider"].get<std::string>()));
   frames("baseline", "plain way, drawn by GL_POINTS");
   frames("baseline_splat", "plain way, drawn by splat");
@@ -177,8 +251,12 @@ void print_table(const Json& result) {
   fmt::print("{:<52}{:>10.3f}\n", "AABB, from the blocks' boxes", result["aabb_by_blocks_ms"].get<double>());
   work("aabb", "AABB, reading every point");
   work("copy", "copy, counting bytes read and written");
-  fmt::print("\nThe AABB reads at {:.0f}% of the copy's bandwidth.\n",
-             100 * result["aabb_share_of_copy"].get<double>());
+  fmt::print("\nThe AABB reads at {:.0f}% of the copy's bandwidth, and the whole frame at {:.0f}%.\n",
+             100 * result["aabb_share_of_copy"].get<double>(), 100 * result["frame_share_of_copy"].get<double>());
+  if (result.contains("gpu_bytes_per_point")) {
+    fmt::print("At rest it holds {:.1f} bytes of GPU memory a point, images included.\n",
+               result["gpu_bytes_per_point"].get<double>());
+  }
 }
 
 }  // namespace
@@ -186,20 +264,20 @@ void print_table(const Json& result) {
 ExitStatus run_bench(const Options& options) {
   if (options.slider == "none" && (!options.orbit || options.baseline))
     throw UsageError("--slider none needs --orbit, and has no --baseline");
-  Source source = source_of_size(options);
   const gl::HeadlessContext context;
   Engine engine(options.mode, Graphics::opengl);
-  Scene scene(engine, std::move(source));
-  if (scene.cloud().finite_points() == 0) throw Error("{} has no points to draw", scene.cloud().header().name);
-  scene.set_colouring(options.steps.empty() ? options.colour : "", options.by_rank);
-  scene.enable_histograms();
-  Renderer renderer(scene);
-  Json result{{"points", scene.cloud().layout().points},
+  const std::uint64_t free_before = engine.device->is_gpu() ? free_gpu_memory() : 0;
+  Json result{{"points", 0},
               {"backend", name_of(engine.device->mode())},
               {"device", engine.device->name()},
               {"size", fmt::format("{}x{}", options.size.width, options.size.height)},
               {"slider", options.slider}};
-  options.steps.empty() ? time_slider(scene, renderer, options, result) : time_steps(scene, renderer, options, result);
+  const auto opened = options.points.empty() ? time_loading(engine, options, result)
+                                             : std::make_unique<Opened>(engine, source_of_size(options), options);
+  auto& [scene, renderer] = *opened;
+  result["points"] = scene.cloud().layout().points;
+  options.steps.empty() ? time_slider(scene, renderer, options, free_before, result)
+                        : time_steps(scene, renderer, options, result);
   options.json ? fmt::print("{}\n", result.dump(-1, ' ', false, Json::error_handler_t::replace)) : print_table(result);
   return done;
 }

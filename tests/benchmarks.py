@@ -1,0 +1,162 @@
+#!/usr/bin/env python3
+"""Measures the figures of docs/performance.md, and prints them as its tables' rows. Needs NumPy and a large GPU.
+
+usage: tests/benchmarks.py CLOUDSIEVE SCAN [--only PART...]    SCAN is autzen_trim.laz.
+"""
+
+import argparse
+import json
+import math
+import os
+import struct
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+Result = dict[str, Any]
+LOADED_POINTS = 200_000_000
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def times(frames: Result) -> str:
+    return f"{frames['median_ms']:.2f} / {frames['p99_ms']:.2f} ms"
+
+
+def write_tiled(scan: Path, target: Path, points: int) -> None:
+    """Lays whole copies of a LAS 1.2 file side by side, until there are at least so many points."""
+    data = scan.read_bytes()
+    start, _, _, width, count = struct.unpack_from("<IIBHI", data, 96)
+    layout = np.dtype([("xy", "<i4", 2), ("rest", f"V{width - 8}")])
+    records = np.frombuffer(data, layout, count, start)
+    pitch = np.ptp(records["xy"], axis=0)
+    tiles = math.ceil(points / count)
+    across = math.ceil(math.sqrt(tiles))
+    header = bytearray(data[:start])
+    struct.pack_into("<6I", header, 107, *(tiles * number for number in struct.unpack_from("<6I", data, 107)))
+    for axis, steps in enumerate((across - 1, (tiles - 1) // across)):
+        (scale,) = struct.unpack_from("<d", data, 131 + 8 * axis)
+        (greatest,) = struct.unpack_from("<d", data, 179 + 16 * axis)
+        struct.pack_into("<d", header, 179 + 16 * axis, greatest + steps * int(pitch[axis]) * scale)
+    moved = records.copy()
+    with target.open("wb") as file:
+        file.write(header)
+        for tile in range(tiles):
+            for axis, place in enumerate((tile % across, tile // across)):
+                moved["xy"][:, axis] = records["xy"][:, axis] + place * pitch[axis]
+            file.write(moved.data)
+
+
+class Benchmarks:
+    def __init__(self, program: Path, scan: Path) -> None:
+        self.program = program
+        self.scan = scan
+        self.clouds = {"Sample": "sample", "Autzen": str(scan)}
+
+    def bench(self, source: object, flags: str, cores: str = "") -> Result:
+        pinning = ["taskset", "-c", cores] if cores else []
+        command = [*pinning, str(self.program), "bench", str(source), "--json", "--panel", *flags.split()]
+        result: Result = json.loads(subprocess.check_output(command))
+        return result
+
+    def frame_rows(self, cases: list[tuple[str, str]]) -> None:
+        for points, flags in cases:
+            for name, source in self.clouds.items():
+                result = self.bench(source, f"--points {points} {flags}")
+                frame = result["frame"]
+                kept = f"{result['kept'] / result['points']:.0%} kept"
+                share = f"{result['frame_share_of_copy']:.0%} of {result['copy']['gb_per_s']:.0f} GB/s"
+                memory = f"{result.get('gpu_bytes_per_point', math.nan):.1f} bytes a point"
+                row(result["device"], points, flags, name, times(frame), kept, share, memory)
+                if "baseline" not in result:
+                    continue
+                for key, label in (("baseline_splat", "splat"), ("baseline", "GL_POINTS")):
+                    ratio = result[key]["median_ms"] / frame["median_ms"]
+                    row(f"the plain way, by {label}", times(result[key]), f"{ratio:.1f} times as long")
+                box = f"{result['aabb']['median_ms']:.2f} ms, {result['aabb_share_of_copy']:.0%} of the copy"
+                row("the box", f"every point: {box}", f"by blocks: {result['aabb_by_blocks_ms']:.2f} ms")
+
+    def frames(self) -> None:
+        self.frame_rows(
+            [
+                ("1e7", "--slider z"),
+                ("1e8", "--slider z"),
+                ("1e9", "--slider z --baseline"),
+                ("1e9", "--slider intensity --orbit"),
+                ("2e9", "--slider none --orbit"),
+            ]
+        )
+
+    def cpu(self) -> None:
+        for name, source in self.clouds.items():
+            result = self.bench(source, "--points 1e7 --size 1280x720 --backend cpu", cores="0,1")
+            row(result["device"], name, times(result["frame"]), f"{result['frame_share_of_copy']:.0%} of the copy")
+
+    def loading(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            one, las, laz = (Path(folder, name) for name in ("one.las", "tiled.las", "tiled.laz"))
+            subprocess.run([self.program, "filter", self.scan, "-o", one], check=True, stdout=subprocess.DEVNULL)
+            write_tiled(one, las, LOADED_POINTS)
+            subprocess.run([self.program, "filter", las, "-o", laz], check=True, stdout=subprocess.DEVNULL)
+            os.sync()
+            for file in (las, laz):
+                runs = [self.bench(file, "--frames 1") for _ in range(3)]
+                result = sorted(runs, key=lambda run: run["load"]["ms"])[1]
+                load = result["load"]
+                rates = ", ".join(f"{run['load']['million_points_per_s']:.1f}" for run in runs)
+                first = max(run["preview"]["ms"] for run in runs)
+                row(
+                    f"{file.name}, {file.stat().st_size / 1e9:.2f} GB",
+                    f"median {load['ms']:.0f} ms, of which reading {load['reading_ms']:.0f}",
+                    f"{rates} million points a second",
+                    f"first {result['preview']['points']:,} points within {first:.0f} ms",
+                )
+
+    def exactness(self) -> None:
+        tests = self.program.parent / "tests" / "unit_tests"
+        for points in ("1e9", "2.2e9"):
+            command = [str(tests), "--gtest_brief=1", "--gtest_filter=*Scale.Frames*/cuda"]
+            environment = os.environ | {"CLOUDSIEVE_TEST_POINTS": points, "CLOUDSIEVE_REQUIRE_GPU": "1"}
+            subprocess.run(command, check=True, env=environment)
+            row(points, "mask, count, box and picture agree")
+
+    def steps(self) -> None:
+        for points, sample, scan in (
+            ("1e8", "--sor 8:2", "--sor 8:2"),
+            ("1e7", "--sor 30:2", "--sor 30:2"),
+            ("1e8", "--radius 0.096:4", "--radius 4:4"),
+            ("1e8", "--voxel 0.2", "--voxel 5"),
+        ):
+            for (name, source), step in zip(self.clouds.items(), (sample, scan), strict=True):
+                result = self.bench(source, f"--points {points} {step}")
+                row(
+                    points,
+                    step,
+                    name,
+                    f"{result['steps_ms']:.0f} ms",
+                    times(result["frame"]) if "frame" in result else "",
+                )
+
+
+def main() -> None:
+    parts = ["frames", "cpu", "loading", "exactness", "steps"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path)
+    parser.add_argument("scan", type=Path)
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    arguments = parser.parse_args()
+    benchmarks = Benchmarks(arguments.program.resolve(), arguments.scan)
+    for part in arguments.only:
+        print(f"\n## {part}", flush=True)
+        measure: Callable[[], None] = getattr(benchmarks, part)
+        measure()
+
+
+if __name__ == "__main__":
+    main()

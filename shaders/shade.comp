@@ -15,9 +15,9 @@ layout(location = 3) uniform vec2 pixel_length;  // the length that a pixel span
 layout(location = 4) uniform vec3 sky;
 layout(location = 5) uniform vec3 ground;
 layout(location = 6) uniform uint rejected_paint;
+layout(location = 7) uniform vec3 red;
 
 const vec3 no_value = vec3(0.45);
-const vec3 red = vec3(1.0, 0.16, 0.14);
 
 // As colour_of() in src/compute/splatting.cpp.
 vec3 colour_of(uint paint) {

@@ -1,13 +1,16 @@
 #include "cli/commands.hpp"
 
+#include <unistd.h>
+
+#include <cstring>
 #include <filesystem>
-#include <set>
 
 #include "cli/report.hpp"
 #include "cli/terminal.hpp"
 #include "cloud/error.hpp"
 #include "gl/headless_context.hpp"
 #include "io/output_file.hpp"
+#include "render/picture.hpp"
 #include "viewer/viewer.hpp"
 
 namespace cloudsieve {
@@ -31,30 +34,26 @@ ExitStatus compare_with(const Image& reference, const Image& image, const Option
   return picture_differs;
 }
 
-/// Beside the first input, and in its format where that is one that is written.
-std::string suggested_output(const Options& options) {
-  if (options.files.empty() || !std::filesystem::exists(options.files[0])) return "sample-sieved.laz";
-  std::filesystem::path path = options.files[0];
-  std::string ending = lower_case(path.extension().string());
-  if (!std::set<std::string>{".las", ".laz", ".pcd", ".csv", ".npy"}.contains(ending)) ending = ".ply";
-  return path.replace_extension().string() + "-sieved" + ending;
-}
-
 }  // namespace
 
 Source read_input(const Options& options) {
   Source source;
   {
     ProgressLine line("reading");
-    source = read_source(options.files, {.columns = options.columns, .progress = line.progress()});
+    source = read_source(options.files_to_read(), {.columns = options.columns, .progress = line.progress()});
   }
   if (const auto* table = std::get_if<Table>(&source)) print_warnings(table->warnings);
   return source;
 }
 
 ExitStatus run_view(const Options& options) {
-  run_viewer(read_input(options), {options.mode, options.steps, options.colour, options.by_rank, options.view,
-                                   options.look, suggested_output(options), options.files, options.columns});
+  // Other faults of a file are shown in the window, which opens first.
+  for (const std::string& file : options.files) {
+    if (!names_sample(file) && access(file.c_str(), R_OK) != 0) throw Error("{}: {}", file, std::strerror(errno));
+  }
+  Viewer viewer({options.mode, options});
+  viewer.open();
+  viewer.run();
   return done;
 }
 
@@ -86,14 +85,11 @@ ExitStatus run_render(const Options& options) {
   const gl::HeadlessContext context;
   Engine engine(options.mode, Graphics::opengl);
   Scene scene(engine, std::move(source));
-  scene.set_steps(options.steps);
-  scene.set_colouring(options.colour, options.by_rank);
-  Renderer renderer(scene);
-  const Numbers& numbers = scene.wait_for_numbers();
-  renderer.draw(frame_view(scene, numbers.bounds, options.view, options.size), options.look, options.size);
-  const Image image = renderer.read();
+  dress(scene, options);
+  const Image image =
+      take_picture(scene, camera_for(scene, options, options.size), options.look, options.size, options.measurements);
   write_png(image, options.output);
-  fmt::print("{}: {} of {} points, mode {}\n", options.output, with_commas(numbers.kept),
+  fmt::print("{}: {} of {} points, mode {}\n", options.output, with_commas(scene.numbers().kept),
              with_commas(scene.cloud().layout().points), name_of(engine.device->mode()));
   return reference ? compare_with(*reference, image, options) : done;
 }

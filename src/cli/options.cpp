@@ -5,22 +5,17 @@
 
 #include "cloud/error.hpp"
 #include "recipe/recipe.hpp"
+#include "render/session_file.hpp"
+#include "render/settings.hpp"
 
 namespace cloudsieve {
 namespace {
 
-template <class T>
-void add_choice(CLI::App& app, const std::string& flag, T& target,
-                const std::vector<std::pair<std::string, T>>& choices, const std::string& help) {
-  std::string names;
-  for (const auto& choice : choices) names += (names.empty() ? "" : "|") + choice.first;
-  const auto choose = [=, &target](const std::string& text) {
-    const auto choice = std::ranges::find(choices, lower_case(text), &std::pair<std::string, T>::first);
-    if (choice == choices.end()) throw UsageError("{} {}: expected {}", flag, text, names);
-    target = choice->second;
-  };
-  app.add_option_function<std::string>(flag, choose, help)->type_name(names);
-}
+constexpr std::string_view view_names = "iso|top|front|side";
+constexpr std::string_view backend_names = "cuda|cuda-copy|cpu|auto";
+
+/// The look's flags wait until it is known what they change.
+using Changes = std::vector<std::function<void(Session&)>>;
 
 Size parse_size(const std::string& text) {
   const auto side = [&](const std::string& digits) {
@@ -35,9 +30,16 @@ Size parse_size(const std::string& text) {
 }
 
 void add_backend(CLI::App& app, Options& options) {
-  add_choice(app, "--backend", options.mode,
-             {{"auto", std::nullopt}, {"cuda", Mode::cuda}, {"cuda-copy", Mode::cuda_copy}, {"cpu", Mode::cpu}},
-             "Where to compute; auto takes the best that runs here");
+  const auto choose = [&options](const std::string& name) {
+    try {
+      options.mode = static_cast<Mode>(choice_of(backend_names, name));
+    } catch (const UsageError& error) {
+      throw UsageError("--backend {}: {}", name, error.what());
+    }
+    if (lower_case(name) == "auto") options.mode.reset();
+  };
+  app.add_option_function<std::string>("--backend", choose, "Where to compute; auto takes the best that runs here")
+      ->type_name(std::string(backend_names));
 }
 
 CLI::Option* add_files(CLI::App& app, Options& options) {
@@ -68,6 +70,11 @@ void add_steps(CLI::App& app, Options& options) {
     steps.back().inverted = !steps.back().inverted;
   };
   in_order(app.add_flag_callback("--invert", invert, "Make the step before keep what it would drop"));
+  const auto show_rejected = [&steps] {
+    if (steps.empty()) throw UsageError("--show-rejected must follow the step whose rejected points it shows");
+    steps.back().shows_rejected = true;
+  };
+  in_order(app.add_flag_callback("--show-rejected", show_rejected, "Draw what the step before drops in red"));
   const auto add_recipe = [&steps](const std::string& file) {
     std::ranges::move(read_recipe(file), std::back_inserter(steps));
   };
@@ -99,21 +106,57 @@ void add_output(CLI::App& app, Options& options) {
       ->needs(each);
 }
 
-void add_look(CLI::App& app, Options& options) {
-  const auto group = [&] { app.get_options().back()->group("LOOK"); };
-  app.add_option("--color", options.colour, "rgb, height, class or any field")->type_name("FIELD");
-  group();
-  app.add_flag("--rank", options.by_rank, "Spread the colour map evenly over the points");
-  group();
-  add_choice(app, "--view", options.view,
-             {{"top", View::top}, {"front", View::front}, {"side", View::side}, {"iso", View::iso}},
-             "Where to look from; all but iso are orthographic");
-  group();
-  add_choice(app, "--raster", options.look.raster, {{"points", Raster::points}, {"splat", Raster::splat}},
-             "GL_POINTS, or the compute rasteriser (the default)");
-  group();
-  app.add_flag_callback("--no-box", [&options] { options.look.box = false; }, "Leave out the bounding box");
-  group();
+void add_look(CLI::App& app, Changes& changes) {
+  const auto add = [&](std::string_view name, std::string_view form, std::string_view help, const auto& set) {
+    const std::string flag = fmt::format("--{}", name);
+    const auto note = [&changes, flag, set](const std::string& value) {
+      changes.emplace_back([=](Session& session) {
+        try {
+          set(session, value);
+        } catch (const UsageError& error) {
+          throw UsageError("{} {}: {}", flag, value, error.what());
+        }
+      });
+    };
+    if (!form.empty()) {
+      app.add_option_function<std::string>(flag, note, std::string(help))->type_name(std::string(form))->group("LOOK");
+      return;
+    }
+    // --box is a step.
+    const std::string flags = fmt::format("{}!--no-{}", name == "box" ? "" : flag + ",", name);
+    app.add_flag_function(flags, [note](std::int64_t count) { note(count > 0 ? "true" : "false"); }, std::string(help))
+        ->group("LOOK");
+  };
+  for (const Setting& setting : settings()) add(setting.name, setting.form, setting.help, setting.set);
+  add("view", view_names, "Where to look from; all but iso are orthographic", [](Session& session, std::string_view value) {
+    session.view = static_cast<View>(choice_of(view_names, value));
+    session.camera.reset();
+  });
+  add("up", up_names, "The axis that points at the sky", [](Session& session, std::string_view value) {
+    session.up = static_cast<Up>(choice_of(up_names, value));
+    session.camera.reset();
+  });
+  add("perspective", "", "Whatever the view's own projection is",
+      [](Session& session, std::string_view value) { session.perspective = value == "true"; });
+}
+
+/// Opens the session or the folders that the viewer or `render` is given, and then makes the flags' changes.
+void finish_session(Options& options, const Changes& changes, bool as_frames) {
+  Session checked;
+  for (const auto& change : changes) change(checked);
+  if (options.command == Command::view) options.look = viewer_look;
+  if (options.command == Command::view || options.command == Command::render) {
+    if (std::ranges::any_of(options.files, names_json)) {
+      if (options.files.size() > 1) throw UsageError("a session opens alone, and a recipe goes after --recipe");
+      Session session = read_session(options.files[0]);
+      session.steps.insert(session.steps.end(), options.steps.begin(), options.steps.end());
+      static_cast<Session&>(options) = std::move(session);
+    } else {
+      expand_folders(options);
+    }
+  }
+  if (as_frames && !options.files.empty()) options.frame = options.frame.value_or(0);
+  for (const auto& change : changes) change(options);
 }
 
 void add_size(CLI::App& app, Options& options) {
@@ -122,7 +165,7 @@ void add_size(CLI::App& app, Options& options) {
       ->type_name("WxH");
 }
 
-void add_bench(CLI::App& app, Options& options) {
+void add_bench(CLI::App& app, Options& options, Changes& changes) {
   add_files(app, options);
   add_steps(app, options);
   app.add_option("--points", options.points, "The sample's size; or the size to tile FILE to")->type_name("N");
@@ -133,13 +176,15 @@ void add_bench(CLI::App& app, Options& options) {
   app.add_flag("--panel", options.panel, "Copy the panel's numbers to the host, as the viewer does");
   app.add_flag("--baseline", options.baseline, "Also time 10 frames of copy_if, minmax_element and readback");
   add_size(app, options);
-  add_look(app, options);
+  add_look(app, changes);
 }
 
 }  // namespace
 
 std::optional<Options> parse_options(int argc, const char* const* argv) {
   Options options;
+  Changes changes;
+  bool as_frames = false;
   CLI::App app(
       "View a point cloud, drag thresholds, and see the survivors and their box in the same frame.\n"
       "With no command, opens the viewer; with no file, on the built-in sample.",
@@ -149,8 +194,9 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   app.footer("Exit status: 0 done, 1 bad input or failure, 2 wrong usage, 3 the picture differs from --reference.");
   add_backend(app, options);
   add_files(app, options);
+  app.add_flag("--as-frames", as_frames, "Show the files one after another, not together");
   add_steps(app, options);
-  add_look(app, options);
+  add_look(app, changes);
 
   const auto add_command = [&](const char* name, Command command, const char* help) -> CLI::App& {
     CLI::App& sub = *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
@@ -177,10 +223,10 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   render.add_option("--reference", options.reference, "Exit with 3, and write OUT.diff.png, if the picture differs")
       ->type_name("REF.png");
   add_size(render, options);
-  add_look(render, options);
+  add_look(render, changes);
 
   CLI::App& bench = add_command("bench", Command::bench, "Time the viewer's frames while a slider moves");
-  add_bench(bench, options);
+  add_bench(bench, options, changes);
   add_json(bench);
 
   add_command("doctor", Command::doctor, "Say which mode runs here, why, and how to get a better one");
@@ -193,6 +239,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     throw UsageError("{}; see --help", error.what());
   }
+  finish_session(options, changes, as_frames);
   return options;
 }
 

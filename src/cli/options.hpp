@@ -7,19 +7,17 @@
 
 #include "recipe/step.hpp"
 #include "render/renderer.hpp"
+#include "render/session.hpp"
 #include "scene/export.hpp"
 
 namespace cloudsieve {
 
 enum class Command : std::uint8_t { view, info, filter, render, bench, doctor };
 
-/// The command line, parsed.
-struct Options {
+/// The command line, parsed. A session named on it is the start, and the flags change that.
+struct Options : Session {
   Command command = Command::view;
   std::optional<Mode> mode;  ///< None is `auto`.
-  std::vector<std::string> files;
-  std::vector<std::string> columns;
-  std::vector<Step> steps;
   bool json = false;
   std::string output;
   WriteOptions write;
@@ -29,10 +27,6 @@ struct Options {
   std::string format;
 
   Size size{1920, 1080};
-  View view = View::iso;
-  std::string colour;
-  bool by_rank = false;
-  Look look;
   std::string reference;
 
   std::string points;

@@ -1,5 +1,10 @@
-add_library(cloudsieve_render STATIC camera.cpp image.cpp palette.cpp point_passes.cpp renderer.cpp shaders.cpp)
-target_link_libraries(cloudsieve_render PUBLIC cloudsieve_scene packages::glm PRIVATE PNG::PNG)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(cloudsieve_render STATIC ${sources})
+target_link_libraries(cloudsieve_render PUBLIC cloudsieve_scene packages::glm
+                      PRIVATE Freetype::Freetype nlohmann_json::nlohmann_json PNG::PNG)
+cmake_path(GET CLOUDSIEVE_FONT PARENT_PATH font_dir)
+set_source_files_properties(fonts.cpp PROPERTIES COMPILE_DEFINITIONS "FONT_DIR=\"${font_dir}\"")
+set_source_files_properties(session_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # Embeds shaders/ as rows of {name, text}. An edit to one configures again.
 file(GLOB shader_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*")

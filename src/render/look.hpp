@@ -33,6 +33,9 @@ struct Look {
   bool operator==(const Look&) const = default;
 };
 
+/// A window starts with all that helps one to find one's way.
+inline constexpr Look viewer_look{.legend = true, .axes = true, .scale_bar = true, .dimensions = true};
+
 inline constexpr std::array point_scale_limits{0.1F, 8.0F};
 inline constexpr std::array eye_dome_limits{0.0F, 4.0F};
 

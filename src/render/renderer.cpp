@@ -35,7 +35,8 @@ Renderer::Targets::Targets(Size size)
       framebuffer(gl::make_framebuffer({picture.name()})) {}
 
 Renderer::Renderer(Scene& scene)
-    : shade_program_(gl::make_program({{GL_COMPUTE_SHADER, shader_source({"summary.glsl", "shade.comp"})}})),
+    : device_(*scene.cloud().engine().device),
+      shade_program_(gl::make_program({{GL_COMPUTE_SHADER, shader_source({"summary.glsl", "shade.comp"})}})),
       box_program_(gl::make_program({{GL_VERTEX_SHADER, shader_source({"summary.glsl", "box.vert"})},
                                      {GL_FRAGMENT_SHADER, shader_source({"box.frag"})}})) {
   show(scene);
@@ -48,6 +49,10 @@ void Renderer::show(Scene& scene) {
   if (targets_) targets_->points.reset();
 }
 
+bool Renderer::has_drawn(const Camera& camera, const Look& look, Size size) const {
+  return frame_ == Frame{scene_->revision(), camera, look, size, frame_.thinning};
+}
+
 bool Renderer::draw(const Camera& camera, const Look& look, Size size, bool post_numbers) {
   const Frame frame{scene_->revision(), camera, look, size, thinning_};
   if (frame == frame_) {
@@ -58,7 +63,7 @@ bool Renderer::draw(const Camera& camera, const Look& look, Size size, bool post
   Device& device = *cloud.engine().device;
   if (!targets_ || size != targets_->textures.size) targets_.emplace(size);
   const bool by_splat = look.raster == Raster::splat || look.smooth;
-  if (by_splat && !targets_->splat) targets_->splat.emplace(device, size);
+  if (by_splat && !targets_->splat) targets_->splat.emplace(device_, size);
   if (!by_splat && !targets_->points) targets_->points.emplace(targets_->textures);
 
   {
@@ -108,6 +113,7 @@ void Renderer::shade(GLuint summary_vbo) {
   set_colour(4, inks_for(frame_.look.background).sky);
   set_colour(5, inks_for(frame_.look.background).ground);
   glUniform1ui(6, rejected_paint);
+  set_colour(7, rejected_colour);
   glDispatchCompute((size.width + 15) / 16, (size.height + 7) / 8, 1);
   glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT);
   if (frame_.look.box) draw_box();
@@ -165,10 +171,14 @@ std::optional<Pick> Renderer::pick(glm::ivec2 pixel, int radius) const {
   return best;
 }
 
-Camera frame_view(Scene& scene, const std::optional<Bounds>& bounds, View view, Size size, Up up) {
-  Camera camera{.up_axis = up};
+Bounds framed_bounds(Scene& scene, const std::optional<Bounds>& bounds) {
+  return bounds ? *bounds : scene.footprint().bounds.value_or(Bounds{});
+}
+
+Camera frame_view(Scene& scene, const std::optional<Bounds>& bounds, View view, Size size) {
+  Camera camera;
   camera.look(view);
-  camera.fit(bounds.value_or(scene.footprint().bounds.value_or(Bounds{})), size);
+  camera.fit(framed_bounds(scene, bounds), size);
   return camera;
 }
 

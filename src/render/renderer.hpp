@@ -19,7 +19,7 @@ class Renderer {
  public:
   explicit Renderer(Scene& scene);
 
-  /// Draws another scene of the same device from now on.
+  /// Draws another scene from now on: one of the first scene's device, which must live on, or on the CPU of any.
   void show(Scene& scene);
   /// From now on draws only one point in 2^thinning, enlarged to close the surface, and does not blend.
   void thin(std::uint32_t thinning) { thinning_ = std::min(thinning, max_thinning); }
@@ -27,6 +27,9 @@ class Renderer {
   /// A whole frame: map, filter, box, histograms, draw, shade. It reads nothing back and waits for nothing; with
   /// `post_numbers` it starts the panel's one small copy. Returns false, having done no work, if nothing has changed.
   bool draw(const Camera& camera, const Look& look, Size size, bool post_numbers = false);
+
+  /// Whether the last frame showed just this, however thinly.
+  [[nodiscard]] bool has_drawn(const Camera& camera, const Look& look, Size size) const;
 
   /// The last part of draw(): the picture, from the point images and a buffer that starts with a Summary.
   void shade(GLuint summary_vbo);
@@ -62,6 +65,7 @@ class Renderer {
 
   void draw_box() const;
 
+  Device& device_;
   Scene* scene_ = nullptr;
   std::uint32_t thinning_ = 0;
   Paint::Kind paint_kind_ = Paint::Kind::scalar;  ///< Of the paint image.
@@ -76,7 +80,10 @@ class Renderer {
   const Palette* palette_ = nullptr;
 };
 
-/// A camera that shows the box from one side; the scene's whole cloud where there is no box.
-Camera frame_view(Scene& scene, const std::optional<Bounds>& bounds, View view, Size size, Up up = Up::z);
+/// The box, or where there is none that of the scene's whole cloud.
+Bounds framed_bounds(Scene& scene, const std::optional<Bounds>& bounds);
+
+/// A camera that shows framed_bounds() from one side.
+Camera frame_view(Scene& scene, const std::optional<Bounds>& bounds, View view, Size size);
 
 }  // namespace cloudsieve

@@ -21,6 +21,8 @@ struct ClassCount {
 /// that a bin holds several.
 std::vector<ClassCount> class_counts(const Encoding& encoding, KeyRange extent, const Histogram& bins);
 
+inline constexpr int standard_classes = 23;
+
 /// The name in the LAS 1.4 standard, or "Class 64".
 std::string class_name(int code);
 

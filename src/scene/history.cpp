@@ -3,15 +3,15 @@
 namespace cloudsieve {
 
 void History::record() {
-  if (scene_.steps() == recorded_) return;
-  past_.emplace_back(std::exchange(recorded_, scene_.steps()));
+  if (scene_->steps() == recorded_) return;
+  past_.emplace_back(std::exchange(recorded_, scene_->steps()));
   future_.clear();
 }
 
 void History::apply() {
   record();
-  scene_.apply();
-  recorded_ = scene_.steps();
+  scene_->apply();
+  recorded_ = scene_->steps();
   past_.emplace_back();
   future_.clear();
 }
@@ -23,10 +23,10 @@ void History::redo() { travel(future_, past_, &Scene::apply); }
 void History::travel(std::vector<Edit>& from, std::vector<Edit>& to, void (Scene::*across_apply)()) {
   record();
   if (from.empty()) return;
-  from.back() ? scene_.set_steps(*from.back()) : (scene_.*across_apply)();
+  from.back() ? scene_->set_steps(*from.back()) : (scene_->*across_apply)();
   to.push_back(from.back() ? Edit(recorded_) : std::nullopt);
   from.pop_back();
-  recorded_ = scene_.steps();
+  recorded_ = scene_->steps();
 }
 
 }  // namespace cloudsieve

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <optional>
 
 #include "gl/handles.hpp"
 
@@ -39,13 +40,18 @@ class FrameTimer {
       const auto nanoseconds = static_cast<double>(query(1, GL_QUERY_RESULT) - query(0, GL_QUERY_RESULT));
       milliseconds_ = std::max(host_milliseconds_, nanoseconds / 1e6);
       is_pending_ = false;
+      is_new_ = true;
     }
     return milliseconds_;
   }
 
+  /// The same, once for each frame that was timed.
+  std::optional<double> take_timed() { return std::exchange(is_new_, false) ? std::optional(milliseconds_) : std::nullopt; }
+
  private:
   std::array<gl::Handle, 2> stamps_{gl::make_timestamp(), gl::make_timestamp()};
   bool is_pending_ = false;
+  bool is_new_ = false;
   double host_milliseconds_ = 0;
   double milliseconds_ = 0;
 };

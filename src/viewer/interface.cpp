@@ -8,17 +8,14 @@
 #include <utility>
 #include <vector>
 
-// The fonts come from a package, and go into the program so that it runs from anywhere.
-#define EMBED_FONT(symbol, file)                                                                              \
-  asm(".pushsection .rodata\n" #symbol ": .incbin \"" FONT_DIR "/" file "\"\n" #symbol "_end:\n.popsection"); \
-  extern "C" char symbol[], symbol##_end[]  // NOLINT(bugprone-macro-parentheses): a declarator
-EMBED_FONT(regular_ttf, "Ubuntu-R.ttf");
-EMBED_FONT(medium_ttf, "Ubuntu-M.ttf");
+#include "render/fonts.hpp"
 
 namespace cloudsieve {
 namespace {
 
 std::vector<std::pair<int, int>> presses;
+std::vector<std::string> dropped;
+bool had_drop = false;
 
 void on_key(GLFWwindow* /*window*/, int key, int scancode, int action, int modifiers) {
   if (action != GLFW_PRESS) return;
@@ -28,22 +25,27 @@ void on_key(GLFWwindow* /*window*/, int key, int scancode, int action, int modif
   presses.emplace_back(key, modifiers);
 }
 
-void add_font(char* start, const char* end) {
+void on_drop(GLFWwindow* /*window*/, int count, const char** paths) { dropped.assign(paths, paths + count); }
+
+void add_font(Weight weight) {
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
-  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(start, static_cast<int>(end - start), 0, &config);
+  const auto file = font_file(weight);
+  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<unsigned char*>(file.data()), static_cast<int>(file.size()), 0, &config);
 }
 
 void set_theme(float scale) {
   ImGuiStyle& style = ImGui::GetStyle();
+  style = ImGuiStyle();
   style.FontSizeBase = 15;
+  style.WindowMinSize = {1, 1};
   style.WindowPadding = {14, 12};
   style.FramePadding = {8, 5};
   style.ItemSpacing = {8, 7};
   style.WindowBorderSize = 0;
   style.ChildBorderSize = 0;
-  style.FrameRounding = style.GrabRounding = 4;
-  style.ChildRounding = style.PopupRounding = 6;
+  style.FrameRounding = style.GrabRounding = 5;
+  style.ChildRounding = style.PopupRounding = 8;
   style.ScrollbarSize = 10;
   style.GrabMinSize = 8;
   style.DisabledAlpha = 0.4F;
@@ -56,10 +58,11 @@ void set_theme(float scale) {
   paint(colours::panel, {ImGuiCol_WindowBg});
   paint(colours::card, {ImGuiCol_PopupBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
   paint(colours::well, {ImGuiCol_FrameBg, ImGuiCol_FrameBgActive});
-  paint(colours::control, {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_Border, ImGuiCol_Separator,
+  paint(colours::control, {ImGuiCol_Button, ImGuiCol_Border, ImGuiCol_Separator,
                            ImGuiCol_FrameBgHovered, ImGuiCol_ScrollbarGrab});
   paint(colours::hover, {ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive, ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive,
                          ImGuiCol_TextSelectedBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+  paint(colours::chosen, {ImGuiCol_Header});
   paint(colours::text, {ImGuiCol_Text});
   paint(colours::quiet, {ImGuiCol_TextDisabled});
   paint(colours::kept, {ImGuiCol_CheckMark, ImGuiCol_PlotHistogram, ImGuiCol_NavCursor});
@@ -69,15 +72,21 @@ void set_theme(float scale) {
 
 }  // namespace
 
-Interface::Interface(const gl::Window& window) {
+Interface::Interface(const gl::Window& window) : window_(window.handle()) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
-  add_font(regular_ttf, regular_ttf_end);
-  add_font(medium_ttf, medium_ttf_end);
+  ImGui::GetIO().MouseDoubleClickTime = 0.45F;
+  add_font(Weight::regular);
+  add_font(Weight::medium);
+  glfwSetDropCallback(window.handle(), on_drop);
   glfwSetKeyCallback(window.handle(), on_key);
   ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
   ImGui_ImplOpenGL3_Init("#version 450 core");
-  set_theme(ImGui_ImplGlfw_GetContentScaleForWindow(window.handle()));
+}
+
+void Interface::set_zoom(float zoom) {
+  const float scale = zoom * ImGui_ImplGlfw_GetContentScaleForWindow(window_);
+  if (std::exchange(scale_, scale) != scale) set_theme(scale);
 }
 
 Interface::~Interface() {
@@ -90,6 +99,7 @@ void Interface::begin_frame() {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
+  had_drop = !dropped.empty();
 }
 
 void Interface::end_frame() {
@@ -100,8 +110,10 @@ void Interface::end_frame() {
 
 bool Interface::has_input() {
   const ImGuiContext& context = *ImGui::GetCurrentContext();
-  return !context.InputEventsTrail.empty() || !context.InputEventsQueue.empty();
+  return !context.InputEventsTrail.empty() || !context.InputEventsQueue.empty() || had_drop;
 }
+
+std::vector<std::string> Interface::take_dropped() { return std::exchange(dropped, {}); }
 
 bool Interface::was_pressed(int key, int modifiers) {
   return std::ranges::count(presses, std::pair{key, modifiers}) > 0;

@@ -2,12 +2,17 @@
 
 #include <imgui.h>
 
+#include <string>
+#include <vector>
+
 #include "gl/window.hpp"
 
 namespace cloudsieve {
 
 namespace colours {
 inline constexpr ImU32 panel = IM_COL32(24, 27, 34, 255);
+inline constexpr ImU32 bar = IM_COL32(18, 20, 26, 255);
+inline constexpr ImU32 line = IM_COL32(42, 47, 60, 255);
 inline constexpr ImU32 card = IM_COL32(33, 37, 47, 255);
 inline constexpr ImU32 well = IM_COL32(19, 22, 28, 255);
 inline constexpr ImU32 control = IM_COL32(46, 52, 66, 255);
@@ -15,6 +20,7 @@ inline constexpr ImU32 hover = IM_COL32(61, 69, 87, 255);
 inline constexpr ImU32 text = IM_COL32(228, 232, 240, 255);
 inline constexpr ImU32 quiet = IM_COL32(142, 151, 170, 255);
 inline constexpr ImU32 kept = IM_COL32(86, 196, 190, 255);
+inline constexpr ImU32 chosen = IM_COL32(35, 74, 80, 255);  ///< Behind what is switched on.
 inline constexpr ImU32 dropped = IM_COL32(72, 80, 100, 255);
 inline constexpr ImU32 accent = IM_COL32(255, 194, 71, 255);  ///< The box's amber.
 inline constexpr ImU32 problem = IM_COL32(255, 122, 112, 255);
@@ -28,6 +34,9 @@ class Interface {
   Interface(const Interface&) = delete;
   Interface& operator=(const Interface&) = delete;
 
+  /// Sizes the panels by the screen's own scale times `zoom`. Between frames.
+  void set_zoom(float zoom);
+
   static void begin_frame();
   /// Draws into the bound framebuffer.
   static void end_frame();
@@ -36,6 +45,12 @@ class Interface {
   /// Whether a GLFW key went down with exactly these modifiers since the last frame. Dear ImGui's own test looks at the
   /// modifiers once a frame, and misses a chord that is shorter than a slow frame.
   static bool was_pressed(int key, int modifiers = 0);
+  /// The paths dropped on the window since the last call.
+  static std::vector<std::string> take_dropped();
+
+ private:
+  GLFWwindow* window_;
+  float scale_ = 0;
 };
 
 ImFont* bold_font();

@@ -87,7 +87,7 @@ void drag(const Encoding& encoding, const Track& track, Handles& handles) {
 }  // namespace
 
 bool range_slider(const std::string& name, const Numbers::OfStep& step, Handles& handles, std::array<bool, 2> movable) {
-  ImGui::InvisibleButton(name.c_str(), {ImGui::GetContentRegionAvail().x, dp(66)});
+  ImGui::InvisibleButton(name.c_str(), {ImGui::GetContentRegionAvail().x, dp(60)});
   ui_report::note(name);
   const ImVec2 min = ImGui::GetItemRectMin();
   const ImVec2 max = ImGui::GetItemRectMax();

@@ -5,89 +5,182 @@
 
 #include "io/output_file.hpp"
 #include "recipe/recipe.hpp"
+#include "render/picture.hpp"
+#include "render/session_file.hpp"
+#include "scene/export.hpp"
+#include "viewer/controls.hpp"
 #include "viewer/ui_report.hpp"
-#include "viewer/widgets.hpp"
 
 namespace cloudsieve {
+namespace {
 
-void SaveDialog::draw(Workspace& workspace) {
-  if (const auto wanted = std::exchange(workspace.wants_to_save, std::nullopt)) {
-    saved_ = *wanted;
-    problem_.clear();
-    ImGui::OpenPopup("save");
+namespace fs = std::filesystem;
+
+std::vector<std::string> endings_for(Dialog kind) {
+  if (kind == Dialog::save_points) return {".laz", ".las", ".ply", ".pcd", ".csv", ".npy"};
+  return {kind == Dialog::save_picture ? ".png" : ".json"};
+}
+
+/// The place of the file's ending among those of its kind, or their number.
+std::size_t ending_of(const fs::path& file, Dialog kind) {
+  const std::vector<std::string> endings = endings_for(kind);
+  return std::ranges::find(endings, lower_case(file.extension().native())) - endings.begin();
+}
+
+std::string title_for(Workspace& workspace, Dialog kind) {
+  switch (kind) {
+    case Dialog::save_recipe: return "Save the recipe";
+    case Dialog::save_session: return "Save the session";
+    case Dialog::save_picture: return "Save a picture";
+    default:
+      if (workspace.scene().stack().progress()) return "Save the points";
+      return fmt::format("Save {} points", with_commas(workspace.scene().numbers().kept));
   }
-  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
-  ImGui::SetNextWindowSize({dp(520), 0});
-  if (!ImGui::BeginPopupModal("save", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove)) return;
-  bold_text(saved_ == Saved::recipe ? "Save the recipe"
-                                    : fmt::format("Save {} points", with_commas(workspace.scene.numbers().kept)),
-            17);
+}
+
+}  // namespace
+
+fs::path suggested_path(const Workspace& workspace, Dialog kind) {
+  fs::path input = workspace.files.empty() ? "cloud.ply" : workspace.session().files_to_read()[0];
+  if (names_sample(input)) input = "sample.laz";
+  // A folder of frames must not gain one.
+  const fs::path folder = workspace.playback ? fs::absolute(input).parent_path().parent_path() : input.parent_path();
+  const std::string stem = folder / input.stem();
+  if (kind == Dialog::save_recipe) return stem + "-recipe.json";
+  if (kind == Dialog::save_session) return stem + "-session.json";
+  if (kind == Dialog::save_picture) return stem + ".png";
+  const std::size_t ending = ending_of(input, kind);
+  const bool is_scan = lower_case(input.extension().native()) == ".e57";
+  return stem + "-sieved" + (ending < endings_for(kind).size() ? endings_for(kind)[ending] : is_scan || !workspace.playback ? ".ply" : ".pcd");
+}
+
+SaveDialog::SaveDialog(const Workspace& workspace, Dialog kind, const std::vector<fs::path>& places)
+    : kind_(kind),
+      browser_(suggested_path(workspace, kind).parent_path(),
+               [kind](const fs::path& file) { return ending_of(file, kind) < endings_for(kind).size(); }, places, false),
+      name_(suggested_path(workspace, kind).filename()),
+      picture_size_{2.0 * workspace.viewport.size.width, 2.0 * workspace.viewport.size.height} {}
+
+fs::path SaveDialog::path() const {
+  fs::path file = typed_path(browser_.folder(), name_);
+  return file.has_extension() || !file.has_filename() ? file : file += endings_for(kind_)[0];
+}
+
+bool SaveDialog::draw_name() {
+  row_label("Name", 64);
+  if (std::exchange(is_new_, false)) ImGui::SetKeyboardFocusHere();
+  const bool entered = ImGui::InputText("##name", &name_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  if (ImGui::IsItemEdited()) problem_.clear();
+  ui_report::note("save name", name_);
+  return entered;
+}
+
+void SaveDialog::draw_options(Workspace& workspace) {
+  if (kind_ == Dialog::save_picture) {
+    row_label("Pixels", 64);
+    number_box("picture width", picture_size_[0], dp(70));
+    ImGui::SameLine();
+    text("×", colours::quiet);
+    ImGui::SameLine();
+    number_box("picture height", picture_size_[1], dp(70));
+    ImGui::SameLine(0, dp(28));
+    switch_row("picture legend", "With the legend", "", workspace.look.legend);
+  }
+  if (kind_ != Dialog::save_points) return;
+  row_label("Format", 64);
+  if (const auto ending = segments("format ", endings_for(kind_), ending_of(path(), kind_))) {
+    name_ = fs::path(name_).replace_extension(endings_for(kind_)[*ending]);
+    problem_.clear();
+  }
+  if (std::ranges::any_of(workspace.scene().stack().schema().columns, &ResidentColumn::is_score))
+    switch_row("with scores", "Include the outlier scores as fields", "", with_scores_);
+}
+
+bool SaveDialog::draw_buttons(Workspace& workspace, bool exists) {
+  const bool is_waiting = workspace.scene().stack().progress() && (kind_ == Dialog::save_points || kind_ == Dialog::save_picture);
+  const float buttons = dp(90 + 110) + ImGui::GetStyle().ItemSpacing.x;
+  ImGui::Dummy({0, dp(2)});
+  ImGui::AlignTextToFramePadding();
+  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + room() - buttons - dp(12));
+  text(!problem_.empty() ? problem_ : is_waiting ? "A step is still at work." : exists ? "This file exists." : "",
+       problem_.empty() ? colours::accent : colours::problem);
+  ImGui::PopTextWrapPos();
+  ui_report::note("dialog problem", problem_);
+  align_right(buttons);
+  if (button("Cancel", "", dp(90))) workspace.dialog = Dialog::none;
+  ImGui::SameLine();
+  return main_button(exists ? "Replace" : "Save file", dp(110), !is_waiting && !name_.empty());
+}
+
+void SaveDialog::draw(Workspace& workspace, float list_height) {
+  bold_text(title_for(workspace, kind_), 19);
   try {
-    is_writing() ? watch(workspace) : ask(workspace);
+    if (job_.valid()) return watch(workspace);
+    if (browser_.draw(list_height) != FileBrowser::Event::none && !browser_.selection().empty())
+      name_ = fs::path(browser_.selection()[0]).filename();
+    const bool entered = draw_name();
+    draw_options(workspace);
+    std::error_code unreachable;
+    const bool exists = fs::exists(path(), unreachable);
+    // Enter alone never replaces a file.
+    if (draw_buttons(workspace, exists) || (entered && !exists && !workspace.scene().stack().progress())) write(workspace, exists);
   } catch (const Cancelled&) {
-    ImGui::CloseCurrentPopup();
+    workspace.dialog = Dialog::none;
   } catch (const std::exception& error) {
     problem_ = error.what();
   }
-  ImGui::EndPopup();
 }
 
-void SaveDialog::ask(Workspace& workspace) {
-  if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
-  ImGui::SetNextItemWidth(-1);
-  const bool entered =
-      ImGui::InputText("##path", &path(), ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
-  if (ImGui::IsItemEdited()) problem_.clear();
-  ui_report::note("save path", path());
-  std::error_code unreachable;
-  const bool exists = std::filesystem::exists(path(), unreachable);
-  if (!problem_.empty()) {
-    wrapped_text(problem_, colours::problem);
-    ui_report::note("save problem", problem_);
-  } else if (exists) {
-    text("This file exists.", colours::accent);
-  } else if (saved_ == Saved::points) {
-    text("The ending sets the format: .las, .laz, .ply, .pcd, .csv or .npy", colours::quiet);
-  }
-  const auto& columns = workspace.scene.stack().schema().columns;
-  if (saved_ == Saved::points && std::ranges::any_of(columns, &ResidentColumn::is_score)) {
-    ImGui::Checkbox("Include the outlier scores as fields", &snapshot_.scores);
-  }
-  // Enter alone never replaces a file.
-  const bool confirmed = button(exists ? "Replace" : "Save", "", dp(100)) || (entered && !exists);
-  ImGui::SameLine();
-  if (button("Cancel", "", dp(100)) || ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
-  if (!confirmed) return;
-  if (saved_ == Saved::recipe) {
-    if (!lower_case(path()).ends_with(".json")) throw Error("a recipe's name ends in .json");
-    OutputFile file(path(), exists);
-    file.write(recipe_text(workspace.scene.all_steps()));
-    file.commit();
-    workspace.notice = {"Saved " + path()};
-    ImGui::CloseCurrentPopup();
+void SaveDialog::write(Workspace& workspace, bool replaces) {
+  Scene& scene = workspace.scene();
+  if (kind_ == Dialog::save_points) {
+    const WriteOptions options{.force = replaces, .progress = [this](double fraction) {
+                                 progress_ = fraction;
+                                 if (cancelled_) throw Cancelled();
+                               }};
+    check_output(path(), options);
+    progress_ = 0;
+    job_ = std::async(std::launch::async, [snapshot = take_snapshot(scene, {.scores = with_scores_}), file = path(), options] {
+      return write_cloud(snapshot.table, snapshot.kept, file, options);
+    });
+    workspace.is_saving = true;
     return;
   }
-
-  const WriteOptions options{.force = exists, .progress = [this](double fraction) {
-                               progress_ = fraction;
-                               if (cancelled_) throw Cancelled();
-                             }};
-  check_output(path(), options);
-  progress_ = 0;
-  cancelled_ = false;
-  job_ = std::async(std::launch::async, [snapshot = take_snapshot(workspace.scene, snapshot_), file = path(), options] {
-    return write_cloud(snapshot.table, snapshot.kept, file, options);
-  });
+  if (ending_of(path(), kind_) != 0) throw Error("the name must end in {}", endings_for(kind_)[0]);
+  if (kind_ == Dialog::save_recipe) {
+    OutputFile file(path(), replaces);
+    file.write(recipe_text(scene.all_steps()));
+    file.commit();
+  } else if (kind_ == Dialog::save_session) {
+    write_session(workspace.session(), path(), replaces);
+    workspace.preferences.remember({path()});
+  } else {
+    const auto [least, most] = std::ranges::minmax(picture_size_);
+    if (least < 1 || most > max_image_side) throw Error("a picture's sides are from 1 to {} pixels", max_image_side);
+    check_writable(path(), replaces);
+    const Size size{static_cast<int>(picture_size_[0]), static_cast<int>(picture_size_[1])};
+    write_png(take_picture(scene, workspace.camera, workspace.look, size, workspace.measurements), path());
+  }
+  finish(workspace, {});
 }
 
 void SaveDialog::watch(Workspace& workspace) {
-  ImGui::ProgressBar(static_cast<float>(progress_), {-1, dp(6)}, "");
-  if (button("Cancel", "", dp(100))) cancelled_ = true;
-  if (job_.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) return;
-  const std::vector<std::string> warnings = job_.get();
-  workspace.notice = {"Saved " + path(), !warnings.empty()};
+  text(fitted(path().string(), room()), colours::quiet);
+  progress_bar(progress_);
+  ImGui::NewLine();
+  align_right(dp(90));
+  if (button("Cancel", "", dp(90))) cancelled_ = true;
+  if (job_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+  workspace.is_saving = false;
+  finish(workspace, job_.get());
+}
+
+void SaveDialog::finish(Workspace& workspace, const std::vector<std::string>& warnings) {
+  if (kind_ != Dialog::save_picture) workspace.mark_saved(kind_ == Dialog::save_session);
+  workspace.notice = {"Saved " + path().string(), warnings.empty() ? Notice::Kind::news : Notice::Kind::warning};
   for (const std::string& warning : warnings) workspace.notice.text += "\n" + warning;
-  ImGui::CloseCurrentPopup();
+  workspace.dialog = Dialog::none;
+  if (workspace.once_saved) workspace.attempt(std::exchange(workspace.once_saved, nullptr));
 }
 
 }  // namespace cloudsieve

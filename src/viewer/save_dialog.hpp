@@ -5,32 +5,40 @@
 #include <string>
 #include <vector>
 
-#include "scene/export.hpp"
+#include "viewer/file_browser.hpp"
 #include "viewer/workspace.hpp"
 
 namespace cloudsieve {
 
-/// Asks for a file's name, and writes the recipe there, or on another thread the kept points.
+/// Beside the first input, and named after it. Points keep its format where that is one that is written.
+std::filesystem::path suggested_path(const Workspace& workspace, Dialog kind);
+
+/// Asks for a file's name, and writes the recipe, the session or a picture there, or on another thread the kept points.
 class SaveDialog {
  public:
-  explicit SaveDialog(std::string suggestion) : paths_{std::move(suggestion), "recipe.json"} {}
+  SaveDialog(const Workspace& workspace, Dialog kind, const std::vector<std::filesystem::path>& places);
   ~SaveDialog() { cancelled_ = true; }
   SaveDialog(const SaveDialog&) = delete;
   SaveDialog& operator=(const SaveDialog&) = delete;
 
-  /// Opens if the workspace asks for that.
-  void draw(Workspace& workspace);
-  [[nodiscard]] bool is_writing() const { return job_.valid(); }
+  void draw(Workspace& workspace, float list_height);
 
  private:
-  void ask(Workspace& workspace);
+  [[nodiscard]] std::filesystem::path path() const;
+  bool draw_name();
+  void draw_options(Workspace& workspace);
+  bool draw_buttons(Workspace& workspace, bool exists);
+  void write(Workspace& workspace, bool replaces);
   void watch(Workspace& workspace);
+  void finish(Workspace& workspace, const std::vector<std::string>& warnings);
 
-  [[nodiscard]] std::string& path() { return paths_[static_cast<std::size_t>(saved_)]; }
-
-  std::array<std::string, 2> paths_;  ///< For each kind of Saved.
-  Saved saved_ = Saved::points;
-  SnapshotOptions snapshot_;
+  Dialog kind_;
+  FileBrowser browser_;
+  std::string name_;
+  bool is_new_ = true;
+  bool with_scores_ = false;
+  bool shown_only_ = false;
+  std::array<double, 2> picture_size_;
   std::string problem_;
   std::atomic<double> progress_ = 0;
   std::atomic<bool> cancelled_ = false;

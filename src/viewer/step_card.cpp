@@ -2,172 +2,111 @@
 
 #include "scene/extremes.hpp"
 #include "scene/value_text.hpp"
-#include "viewer/range_slider.hpp"
+#include "viewer/controls.hpp"
+#include "viewer/step_body.hpp"
 #include "viewer/ui_report.hpp"
-#include "viewer/widgets.hpp"
 
 namespace cloudsieve {
 namespace {
 
-/// The widgets under a card's title. Each leaves an edit in `argument`, as the command line would have it.
-struct Body {
-  Workspace& workspace;
-  std::string name;  ///< "step 1"
-  const Step& step;
-  const Numbers::OfStep& numbers;
-  std::optional<std::string> argument;
-
-  void operator()(const auto& /*other*/) {
-    if (step.kind->argument.empty()) return;
-    argument = text_box(name + " argument", step.argument, std::string(step.kind->argument), -1);
-    tooltip(fmt::format("{}\n{}", step.kind->argument, step.kind->help));
-  }
-
-  void operator()(const RangeStep& range) {
-    const Encoding& encoding = numbers.field.encoding;
-    const std::array bounds{range.low, range.high};
-    const std::array resolved{numbers.passing.low, numbers.passing.high};
-    Handles handles;
-    for (std::size_t side = 0; side < 2; ++side) {
-      if (bounds[side].kind == Bound::Kind::value) handles[side] = bounds[side].number;
-      if (bounds[side].is_computed() && !numbers.passing.empty()) handles[side] = value_of(encoding, resolved[side]);
-    }
-    const Handles before = handles;
-    bool edited = step.enabled && range_slider(name, numbers, handles);
-
-    std::array<std::string, 2> texts;
-    const float width = share_of_row(2);
-    for (std::size_t side = 0; side < 2; ++side) {
-      texts[side] = handles[side] == before[side] ? to_text(bounds[side])
-                    : handles[side]               ? to_text(*handles[side])
-                                                  : "";
-      if (side == 1) ImGui::SameLine();
-      const std::string end =
-          numbers.extent.empty() ? "" : value_text(encoding, side == 0 ? numbers.extent.low : numbers.extent.high);
-      const auto typed = text_box(name + (side == 0 ? " low" : " high"), texts[side], end, width);
-      tooltip("A number, a percentile such as p95, or mean+2sd. Empty is no limit.");
-      if (!typed) continue;
-      workspace.attempt([&] {
-        texts[side] = to_text(parse_bound(*typed));
-        edited = true;
-      });
-    }
-    if (edited) argument = fmt::format("{}:{}:{}", range.field, texts[0], texts[1]);
-  }
-
-  void operator()(const SorStep& sor) {
-    const auto [extent, mean, deviation] = numbers.spread;
-    Handles handles{std::nullopt, mean + sor.deviations * deviation};
-    std::optional<std::string> dragged;
-    if (step.enabled && range_slider(name, numbers, handles, {false, true}) && deviation > 0) {
-      const double limit = handles[1].value_or(value_of(numbers.field.encoding, numbers.extent.high));
-      dragged = to_text(std::ceil((limit - mean) / deviation * 100) / 100);
-    }
-    two_values({"K", "M"}, {"Neighbours to measure to", "Deviations above the mean distance"}, dragged);
-  }
-
-  void operator()(const RadiusStep& radius) {
-    Handles handles{static_cast<double>(radius.neighbours), std::nullopt};
-    const bool dragged = step.enabled && range_slider(name, numbers, handles, {true, false});
-    two_values({"R", "N"}, {"The radius", "The least number of other points within it"},
-               dragged ? std::optional(to_text(handles[0].value_or(0))) : std::nullopt);
-  }
-
-  /// For an argument "A:B" whose B is on the slider.
-  void two_values(std::array<const char*, 2> labels, std::array<const char*, 2> tips,
-                  const std::optional<std::string>& dragged) {
-    const std::size_t colon = step.argument.find(':');
-    std::array texts{step.argument.substr(0, colon), dragged.value_or(step.argument.substr(colon + 1))};
-    bool edited = dragged.has_value();
-    const float width = share_of_row(2) - dp(22);
-    for (std::size_t i = 0; i < 2; ++i) {
-      if (i == 1) ImGui::SameLine();
-      const float start = ImGui::GetCursorPosX();
-      ImGui::AlignTextToFramePadding();
-      text(labels[i], colours::quiet);
-      ImGui::SameLine(start + dp(22));
-      const auto typed = text_box(fmt::format("{} {}", name, labels[i]), texts[i], "", width);
-      tooltip(tips[i]);
-      texts[i] = typed.value_or(texts[i]);
-      edited |= typed.has_value();
-    }
-    if (edited) argument = texts[0] + ":" + texts[1];
-  }
-};
-
 void fly_to_extreme(Workspace& workspace, const std::string& field, std::size_t end) {
-  const FieldExtent extent = field_extent(workspace.scene, field);
+  const FieldExtent extent = field_extent(workspace.scene(), field);
   if (extent.keys.empty()) throw Error("no kept point has a value of {}", field);
   const auto& [index, position] = extent.holders[end];
-  workspace.fly_to({position[0], position[1], position[2]});
+  // To where single points can be told apart.
+  const double spacing = workspace.scene().footprint().spacing;
+  workspace.fly_to(vector_of(position), std::min(workspace.camera.distance, spacing > 0 ? 150 * spacing : HUGE_VAL));
   workspace.notice = {fmt::format("{} is {} at point {}: {:.12g}, {:.12g}, {:.12g}", field,
                                   value_text(extent.field.encoding, end == 0 ? extent.keys.low : extent.keys.high),
                                   index, position[0], position[1], position[2])};
 }
 
 void menu(Workspace& workspace, std::size_t index, const std::string& field, std::vector<Step>& steps) {
-  if (menu_row("Invert", steps[index].inverted)) steps[index].inverted = !steps[index].inverted;
-  if (index > 0 && menu_row("Move up")) std::swap(steps[index], steps[index - 1]);
-  if (index + 1 < steps.size() && menu_row("Move down")) std::swap(steps[index], steps[index + 1]);
+  Step& step = steps[index];
+  if (menu_row("Invert", step.inverted)) step.inverted = !step.inverted;
+  if (menu_row("Show rejected in red", step.shows_rejected)) step.shows_rejected = !step.shows_rejected;
+  if (index > 0 && menu_row("Move up")) std::swap(step, steps[*(workspace.selected = index - 1)]);
+  if (index + 1 < steps.size() && menu_row("Move down")) std::swap(step, steps[*(workspace.selected = index + 1)]);
   if (field.empty()) return;
   ImGui::Separator();
-  if (menu_row("Colour by it"))
-    workspace.attempt([&] { workspace.scene.set_colouring(field, workspace.scene.is_by_rank()); });
+  if (menu_row("Colour by it")) workspace.attempt([&] { workspace.colour_by(field); });
   if (menu_row("Fly to the minimum")) workspace.attempt([&] { fly_to_extreme(workspace, field, 0); });
   if (menu_row("Fly to the maximum")) workspace.attempt([&] { fly_to_extreme(workspace, field, 1); });
+}
+
+std::string title_of(const Step& step) {
+  const auto* range = std::get_if<RangeStep>(&step.action);
+  const bool says_so_itself = std::holds_alternative<ClassStep>(step.action) || step.kind->name == "crop" ||
+                              step.kind->name == "box" || step.kind->name == "lasso";
+  return fmt::format("{}{}", step.inverted && !says_so_itself ? "not " : "",
+                     range != nullptr ? range->field : step.kind->title);
+}
+
+/// Returns whether the step is to be removed.
+bool title_row(const std::string& name, Step& step, const std::string& count) {
+  tick_box(name + " switch", step.enabled);
+  tooltip("Switch the step on or off. Off also cancels its work");
+  const ImVec2 start(ImGui::GetItemRectMax().x + dp(8), ImGui::GetItemRectMin().y + dp(10));
+  const float width = room() - dp(72) - width_of(count);
+  ImGui::PushFont(bold_font(), 15);
+  text_at(start, fitted(title_of(step), width - dp(6)), step.enabled ? colours::text : colours::quiet);
+  ImGui::PopFont();
+  ui_report::note(name + " title", {start.x, start.y}, {start.x + width, start.y}, title_of(step));
+  text_at({start.x + width, start.y}, count, colours::quiet);
+  ui_report::note(name + " kept", count);
+  align_right(dp(40));
+  if (tool_button(Icon::more, name + " menu", "", {.side = 20})) ImGui::OpenPopup("menu");
+  ImGui::SameLine(0, 0);
+  return tool_button(Icon::close, name + " remove", "Remove this step", {.side = 20});
 }
 
 }  // namespace
 
 void step_card(Workspace& workspace, std::size_t index, std::vector<Step>& steps) {
-  Scene& scene = workspace.scene;
-  const Step& step = scene.steps()[index];
+  Scene& scene = workspace.scene();
+  Step& step = steps[index];
   const std::string name = fmt::format("step {}", index + 1);
   const Field field = scene.stack().threshold_field(index);
   const auto& arrived = scene.numbers().steps;
   static const Numbers::OfStep not_arrived{};
   const Numbers::OfStep& numbers =
       index < arrived.size() && arrived[index].field == field ? arrived[index] : not_arrived;
+  const bool is_selected = workspace.selected == index;
+  const bool has_handles = is_selected && shape_of(step, workspace.camera.zenith());
 
   ImGui::PushStyleColor(ImGuiCol_ChildBg, colours::card);
+  ImGui::PushStyleColor(ImGuiCol_Border, colours::kept);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {dp(10), dp(8)});
-  ImGui::BeginChild(name.c_str(), {0, 0}, ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_AlwaysUseWindowPadding);
-  ImGui::PopStyleColor();
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {dp(6), dp(1)});
-  ImGui::Checkbox("##on", &steps[index].enabled);
-  ui_report::note(name + " switch");
-  tooltip("Switch the step on or off. Off also cancels its work");
-  ImGui::SameLine();
-  const auto* range = std::get_if<RangeStep>(&step.action);
-  const std::string count = &numbers == &not_arrived ? "…" : with_commas(numbers.kept);
-  const std::string title =
-      fmt::format("{}{}", step.inverted ? "not " : "", range != nullptr ? range->field : step.kind->title);
-  bold_text(fitted(title, ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(count.c_str()).x - dp(72)), 15,
-            step.enabled ? colours::text : colours::quiet);
-  right_text(count, colours::quiet, dp(54));
-  ui_report::note(name + " kept", count);
-  ImGui::SameLine();
-  if (ImGui::Button("…", {dp(22), 0})) ImGui::OpenPopup("menu");
-  ui_report::note(name + " menu");
-  ImGui::SameLine(0, dp(2));
-  const bool removed = ImGui::Button("×", {dp(22), 0});
-  ui_report::note(name + " remove");
-  tooltip("Remove this step");
+  ImGui::PushStyleVar(ImGuiStyleVar_ChildBorderSize, has_handles ? 1 : 0);
+  // Measured even while it is scrolled out of sight, so that it can be scrolled to.
+  ImGui::BeginChild(name.c_str(), {ImGui::GetWindowWidth() - ImGui::GetStyle().ScrollbarSize - dp(2), 0},
+                    ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_AlwaysAutoResize | ImGuiChildFlags_Borders |
+                        ImGuiChildFlags_AlwaysUseWindowPadding);
   ImGui::PopStyleVar(2);
-
+  ImGui::PopStyleColor(2);
+  const bool removed = title_row(name, step, &numbers == &not_arrived ? "…" : with_commas(numbers.kept));
   if (const auto progress = scene.stack().progress(); progress && index == scene.stack().done()) {
-    ImGui::ProgressBar(static_cast<float>(*progress), {-1, dp(4)}, "");
+    const ImVec2 corner = ImGui::GetWindowPos();
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        {corner.x + dp(10), corner.y + dp(30)},
+        {corner.x + dp(10) + std::max(static_cast<float>(*progress), 0.03F) * room(), corner.y + dp(33)}, colours::kept,
+        dp(2));
   }
-  Body body{workspace, name, step, numbers};
-  std::visit(body, step.action);
-  if (body.argument) workspace.attempt([&] { steps[index] = with_argument(step, *body.argument); });
+  StepBody{workspace, name, step, numbers, is_selected}.draw();
+  // On release, so that a card that opens moves nothing from under a held button.
+  if (ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
+      ImGui::IsMouseReleased(ImGuiMouseButton_Left))
+    workspace.selected = index;
   if (ImGui::BeginPopup("menu")) {
     menu(workspace, index, field.name, steps);
     ImGui::EndPopup();
   }
   ImGui::EndChild();
+  if (workspace.revealed == index) ImGui::SetScrollHereY(1);
+  if (!removed) return;
   // Marked rather than erased, so that the later cards still find their steps.
-  if (removed) steps[index].kind = nullptr;
+  step.kind = nullptr;
+  workspace.selected.reset();
 }
 
 }  // namespace cloudsieve

@@ -1,16 +1,19 @@
 #include "viewer/viewer.hpp"
 
-#include <fmt/ranges.h>
-
 #include <filesystem>
 
 #include "gl/window.hpp"
-#include "recipe/recipe.hpp"
+#include "render/annotations.hpp"
+#include "viewer/bars.hpp"
+#include "viewer/dialogs.hpp"
 #include "viewer/frame_timer.hpp"
 #include "viewer/interface.hpp"
-#include "viewer/navigation.hpp"
+#include "viewer/look_panel.hpp"
+#include "viewer/overlay.hpp"
 #include "viewer/panel.hpp"
-#include "viewer/save_dialog.hpp"
+#include "viewer/pointer.hpp"
+#include "viewer/shortcuts.hpp"
+#include "viewer/thinning.hpp"
 #include "viewer/ui_report.hpp"
 
 namespace cloudsieve {
@@ -20,6 +23,8 @@ namespace {
 constexpr int settling_frames = 4;
 /// How long after the last input a tooltip may still come up.
 constexpr double tooltip_seconds = 0.7;
+/// From this width on, in dp, the look panel starts open.
+constexpr float roomy_width = 1500;
 
 std::filesystem::path unused_screenshot_name() {
   for (int number = 1;; ++number) {
@@ -28,135 +33,222 @@ std::filesystem::path unused_screenshot_name() {
   }
 }
 
-Scene& start(Scene& scene, const ViewerOptions& options) {
-  scene.stack().work_in_background();
-  scene.set_steps(options.steps.empty() ? std::vector{range_step({"z"})} : options.steps);
-  scene.set_colouring(options.colour, options.by_rank);
-  scene.enable_histograms();
-  return scene;
-}
+}  // namespace
 
-std::string filter_command(const ViewerOptions& options) {
-  std::string command = options.files.empty() ? "cloudsieve filter sample" : "cloudsieve filter";
-  for (const std::string& file : options.files) command += " " + shell_word(file);
-  if (!options.columns.empty()) command += " --columns " + shell_word(fmt::to_string(fmt::join(options.columns, ",")));
-  return command + " -o " + shell_word(options.output);
-}
-
-class Viewer {
+class Viewer::Loop {
  public:
-  Viewer(Source source, const ViewerOptions& options)
-      : engine_(options.mode, Graphics::opengl),
-        scene_(engine_, std::move(source)),
-        workspace_{.scene = start(scene_, options), .look = options.look, .device_name = engine_.device->name()},
-        save_dialog_(options.output) {
-    glfwSetWindowTitle(window_.handle(), (scene_.cloud().header().name + " - cloudsieve").c_str());
-    workspace_.command = filter_command(options);
-    measure_window();
-    scene_.wait_for_numbers();
-    workspace_.look_from(options.view);
+  explicit Loop(const ViewerOptions& options)
+      : start_(options.session), workspace_(std::make_shared<Engine>(options.mode, Graphics::opengl)) {
+    workspace_.look = start_.look;
+    workspace_.camera.up_axis = start_.up;
+    interface_.set_zoom(workspace_.preferences.zoom);
+    int width = 0;
+    glfwGetWindowSize(window_.handle(), &width, nullptr);
+    workspace_.shows_look_panel = static_cast<float>(width) >= dp(roomy_width);
+    lay_out();
   }
+  ~Loop() {
+    workspace_.opening.reset();
+    workspace_.playback.reset();
+    LoadJob::sweep(true);
+  }
+  Loop(const Loop&) = delete;
+  Loop& operator=(const Loop&) = delete;
 
-  void run() {
-    while (glfwWindowShouldClose(window_.handle()) == GLFW_FALSE) {
-      draw_frame();
-      wait_for_cause();
-    }
-  }
-
- private:
-  void measure_window() {
-    int units = 0;
-    glfwGetWindowSize(window_.handle(), &units, nullptr);
-    glfwGetFramebufferSize(window_.handle(), &window_size_.width, &window_size_.height);
-    const auto panel = static_cast<int>(panel_width() * window_size_.width / std::max(units, 1));
-    workspace_.size = {std::max(window_size_.width - panel, 1), std::max(window_size_.height, 1)};
-  }
+  [[nodiscard]] Workspace& workspace() { return workspace_; }
+  [[nodiscard]] const Session& start() const { return start_; }
 
   /// The widgets run first, so that what they change is drawn in this same frame.
   void draw_frame() {
-    measure_window();
+    interface_.set_zoom(workspace_.preferences.zoom);
+    lay_out();
     Interface::begin_frame();
+    follow_scene();
     workspace_.frame_milliseconds = timer_.milliseconds();
-    workspace_.attempt([&] { scene_.poll(); });
-    const std::uint64_t shown_revision = scene_.numbers().revision;
-    draw_panel(workspace_);
-    draw_overlay(workspace_);
-    save_dialog_.draw(workspace_);
-    navigation_.update(workspace_, renderer_);
-    handle_keys();
-    if (!ImGui::IsAnyItemActive()) workspace_.history.record();
+    // Before anything changes, since it picks from the last picture.
+    workspace_.attempt([&] { pointer_.update(workspace_, renderer_); });
+    take_requests();
+    const Scene* const counted = &workspace_.shown();
+    const std::uint64_t counted_revision = workspace_.shown().numbers().revision;
+    draw_widgets();
     const bool whole_window = Interface::was_pressed(GLFW_KEY_F12, GLFW_MOD_SHIFT);
     const bool wants_screenshot = whole_window || Interface::was_pressed(GLFW_KEY_F12);
 
-    timer_.time([&] { return renderer_.draw(workspace_.camera, workspace_.look, workspace_.size, true); });
-    const auto [width, height] = workspace_.size;
-    const int left = window_size_.width - width;
-    glBlitNamedFramebuffer(renderer_.framebuffer(), 0, 0, 0, width, height, left, 0, left + width, height,
-                           GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    follow_scene();
+    draw_picture(wants_screenshot);
+    const Viewport& viewport = workspace_.viewport;
+    if (wants_screenshot && !whole_window) workspace_.attempt([&] { save_screenshot(renderer_.read()); });
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    if (workspace_.has_cloud()) {
+      annotate(canvas_, {*drawn_, workspace_.camera, workspace_.look, workspace_.measurements, viewport.size,
+                         dp(1) * static_cast<float>(viewport.density)});
+      canvas_.finish(picture_corner_, viewport.size);
+    }
     Interface::end_frame();
-    if (wants_screenshot) workspace_.attempt([&] { save_screenshot(whole_window); });
+    if (whole_window) workspace_.attempt([&] { save_screenshot(read_framebuffer(window_size_)); });
     glfwSwapBuffers(window_.handle());
 
-    const bool is_busy = shown_revision != scene_.revision() || timer_.is_pending() || Interface::has_input() ||
-                         save_dialog_.is_writing() || scene_.stack().progress() || workspace_.destination;
+    is_changing_ = counted != drawn_.get() || counted_revision != drawn_->revision() || timer_.is_pending() ||
+                   Interface::has_input() || workspace_.destination || pointer_.is_flying();
+    const bool is_busy = is_changing_ || is_waiting() || workspace_.thinning > 0;
     frames_left_ = is_busy ? settling_frames : std::max(frames_left_ - 1, 0);
-    ui_report::note("picture", {panel_width(), 0}, ImGui::GetIO().DisplaySize);
+    const Camera& camera = workspace_.camera;
+    ui_report::note(
+        "picture", viewport.min(), viewport.max(),
+        fmt::format("{} {} {} {} {} {} {:d} {}", camera.target.x, camera.target.y, camera.target.z, camera.distance,
+                    camera.heading, camera.tilt, camera.perspective, static_cast<int>(camera.up_axis)));
     ui_report::finish_frame(frames_left_ == 0, Interface::has_input());
   }
 
   /// Sleeps until there is input, or something on screen is due to change.
-  void wait_for_cause() {
+  void wait_for_cause(std::optional<double> most_seconds) {
     if (frames_left_ > 0) {
       last_activity_ = glfwGetTime();
       // Work in the background should have the cores, not a window that only shows its progress.
-      scene_.stack().progress() ? glfwWaitEventsTimeout(0.05) : glfwPollEvents();
+      if (is_changing_ || !(is_waiting() || workspace_.thinning > 0)) return;
+      glfwWaitEventsTimeout(workspace_.playback && workspace_.playback->is_busy() ? 0.004 : 0.04);
       return;
     }
     const Notice& notice = workspace_.notice;
-    const bool is_fading = !notice.text.empty() && !notice.is_problem;
+    const bool is_fading = !notice.text.empty() && notice.kind == Notice::Kind::news;
     if (is_fading || ImGui::GetIO().WantTextInput || glfwGetTime() - last_activity_ < tooltip_seconds) {
-      glfwWaitEventsTimeout(0.2);
+      glfwWaitEventsTimeout(std::min(most_seconds.value_or(0.2), 0.2));
+    } else if (most_seconds) {
+      glfwWaitEventsTimeout(*most_seconds);
     } else {
       glfwWaitEvents();
     }
   }
 
-  void handle_keys() {
-    if (Interface::was_pressed(GLFW_KEY_Q, GLFW_MOD_CONTROL)) glfwSetWindowShouldClose(window_.handle(), GLFW_TRUE);
-    if (ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup)) return;
-    if (Interface::was_pressed(GLFW_KEY_F)) workspace_.fit();
-    if (Interface::was_pressed(GLFW_KEY_S, GLFW_MOD_CONTROL)) workspace_.wants_to_save = Saved::points;
-    if (Interface::was_pressed(GLFW_KEY_Z, GLFW_MOD_CONTROL)) workspace_.attempt([&] { workspace_.history.undo(); });
-    if (Interface::was_pressed(GLFW_KEY_Z, GLFW_MOD_CONTROL | GLFW_MOD_SHIFT) ||
-        Interface::was_pressed(GLFW_KEY_Y, GLFW_MOD_CONTROL)) {
-      workspace_.attempt([&] { workspace_.history.redo(); });
-    }
+ private:
+  [[nodiscard]] bool is_waiting() const {
+    return workspace_.is_saving || workspace_.opening || workspace_.scene().stack().progress() ||
+           (workspace_.playback && workspace_.playback->is_busy()) || LoadJob::sweep(false) > 0;
   }
 
-  void save_screenshot(bool whole_window) {
+  void lay_out() {
+    glm::ivec2 units;
+    glfwGetWindowSize(window_.handle(), &units.x, &units.y);
+    glfwGetFramebufferSize(window_.handle(), &window_size_.width, &window_size_.height);
+    const double density = std::max(window_size_.width, 1) / static_cast<double>(std::max(units.x, 1));
+    const auto pixels = [&](float length) { return static_cast<int>(length * density); };
+    picture_corner_ = {pixels(panel_width()), pixels(status_bar_height() + playback_bar_height(workspace_))};
+    const int right = window_size_.width - pixels(look_panel_width(workspace_));
+    const int top = window_size_.height - pixels(toolbar_height());
+    workspace_.viewport = {{panel_width(), toolbar_height()},
+                           density,
+                           {std::max(right - picture_corner_.x, 1), std::max(top - picture_corner_.y, 1)}};
+  }
+
+  void follow_scene() {
+    if (drawn_.get() == &workspace_.shown()) return;
+    renderer_.show(workspace_.shown());
+    drawn_ = workspace_.share_shown();
+    glfwSetWindowTitle(
+        window_.handle(),
+        (workspace_.has_cloud() ? drawn_->cloud().header().name + " - cloudsieve" : "cloudsieve").c_str());
+  }
+
+  /// What has happened outside the widgets: the window manager, other programs, and work in the background.
+  void take_requests() {
+    if (glfwWindowShouldClose(window_.handle()) == GLFW_TRUE) {
+      glfwSetWindowShouldClose(window_.handle(), GLFW_FALSE);
+      workspace_.quit();
+    }
+    if (std::vector<std::string> paths = Interface::take_dropped(); !paths.empty())
+      workspace_.attempt([&] { workspace_.open_paths(paths); });
+    workspace_.attempt([&] { workspace_.scene().poll(); });
+    workspace_.attempt([&] { workspace_.continue_opening(); });
+    workspace_.attempt([&] { workspace_.continue_playback(); });
+  }
+
+  void draw_widgets() {
+    draw_toolbar(workspace_);
+    draw_panel(workspace_);
+    draw_look_panel(workspace_);
+    draw_overlay(workspace_);
+    workspace_.attempt([&] { handle_shortcuts(workspace_); });
+    dialogs_.draw(workspace_);
+    // The widgets may have opened or closed a panel.
+    lay_out();
+    draw_bottom_bars(workspace_);
+    if (!ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown()) workspace_.history.record();
+  }
+
+  void draw_picture(bool in_full) {
+    const Size size = workspace_.viewport.size;
+    const bool has_changed = !renderer_.has_drawn(workspace_.camera, workspace_.look, size);
+    if (const auto timed = timer_.take_timed()) thinning_.learn(*timed, timed_level_, drawn_->numbers().kept);
+    workspace_.thinning = in_full ? 0 : thinning_.level(has_changed, glfwGetTime());
+    renderer_.thin(workspace_.thinning);
+    if (!timer_.is_pending()) timed_level_ = workspace_.thinning;
+    const auto draw = [&] { return renderer_.draw(workspace_.camera, workspace_.look, size, true); };
+    // A look may need more memory than there is.
+    if (!workspace_.attempt([&] { timer_.time(draw); })) {
+      workspace_.look = drawn_look_;
+      draw();
+    }
+    drawn_look_ = workspace_.look;
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glClear(GL_COLOR_BUFFER_BIT);
+    const glm::ivec2 far = picture_corner_ + glm::ivec2(size.width, size.height);
+    glBlitNamedFramebuffer(renderer_.framebuffer(), 0, 0, 0, size.width, size.height, picture_corner_.x,
+                           picture_corner_.y, far.x, far.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    if (has_changed) thinning_.moved_at(glfwGetTime());
+  }
+
+  void save_screenshot(const Image& image) {
     const std::filesystem::path file = unused_screenshot_name();
-    write_png(whole_window ? read_framebuffer(window_size_) : renderer_.read(), file);
+    write_png(image, file);
     workspace_.notice = {"Saved " + file.string()};
   }
 
+  Session start_;
   gl::Window window_{"cloudsieve"};
   Interface interface_{window_};
-  Engine engine_;
-  Scene scene_;
-  Renderer renderer_{scene_};
   Workspace workspace_;
-  SaveDialog save_dialog_;
-  Navigation navigation_;
+  std::shared_ptr<Scene> drawn_ = workspace_.share_shown();
+  Renderer renderer_{*drawn_};
+  Canvas canvas_;
+  Dialogs dialogs_;
+  Pointer pointer_;
   FrameTimer timer_;
+  Thinning thinning_;
+  std::uint32_t timed_level_ = 0;
+  Look drawn_look_;
   Size window_size_;
+  glm::ivec2 picture_corner_{0};  ///< Its lower left, in the framebuffer.
+  bool is_changing_ = false;
   int frames_left_ = settling_frames;
   double last_activity_ = 0;
 };
 
-}  // namespace
+Viewer::Viewer(const ViewerOptions& options) : loop_(std::make_unique<Loop>(options)) {}
+Viewer::~Viewer() = default;
 
-void run_viewer(Source source, const ViewerOptions& options) { Viewer(std::move(source), options).run(); }
+void Viewer::open() {
+  Session session = loop_->start();
+  if (session.files.empty()) session.files = {"sample"};
+  loop_->workspace().open(session);
+  loop_->workspace().opening->paths = session.frame ? std::vector<std::string>() : session.files;
+}
+
+std::shared_ptr<Engine> Viewer::engine() const { return loop_->workspace().engine; }
+
+void Viewer::show(std::shared_ptr<Scene> scene) { loop_->workspace().borrow(std::move(scene), loop_->start()); }
+
+bool Viewer::draw_frame() {
+  glfwPollEvents();
+  if (!loop_->workspace().has_quit) loop_->draw_frame();
+  return !loop_->workspace().has_quit;
+}
+
+void Viewer::frame(const Bounds& bounds) { loop_->workspace().camera.fit(bounds, loop_->workspace().viewport.size); }
+
+void Viewer::wait(std::optional<double> seconds) { loop_->wait_for_cause(seconds); }
+
+void Viewer::run() {
+  while (draw_frame()) wait();
+}
 
 }  // namespace cloudsieve

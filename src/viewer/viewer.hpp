@@ -1,28 +1,47 @@
 #pragma once
 
+#include <memory>
 #include <optional>
-#include <string>
-#include <vector>
 
-#include "render/renderer.hpp"
+#include "render/session.hpp"
 
 namespace cloudsieve {
 
-/// How the viewer starts.
 struct ViewerOptions {
   std::optional<Mode> mode;
-  std::vector<Step> steps;  ///< With none, it offers an open threshold on z.
-  std::string colour;
-  bool by_rank = false;
-  View view = View::iso;
-  Look look;
-  std::string output;  ///< The name that Save suggests.
-  /// As the command line named them.
-  std::vector<std::string> files;
-  std::vector<std::string> columns;
+  Session session;
 };
 
-/// Shows the cloud in a window until the user closes it.
-void run_viewer(Source source, const ViewerOptions& options);
+/// The window. Its OpenGL context is current from its making, and must be at every call and at its end.
+class Viewer {
+ public:
+  /// It shows nothing until open() or show().
+  explicit Viewer(const ViewerOptions& options);
+  ~Viewer();
+  Viewer(const Viewer&) = delete;
+  Viewer& operator=(const Viewer&) = delete;
+
+  /// Starts reading the session's files, or with none the sample, in the background.
+  void open();
+
+  [[nodiscard]] std::shared_ptr<Engine> engine() const;
+  /// Shows a scene of engine(), with its own steps and colours, from the session's view. Its owner may change it
+  /// between frames.
+  void show(std::shared_ptr<Scene> scene);
+
+  /// Moves the camera so that a box fills the picture.
+  void frame(const Bounds& bounds);
+
+  /// Takes in the input and draws one frame, without waiting for more. False once the user has closed the window.
+  bool draw_frame();
+  /// Sleeps until another frame is needed, or for at most so long.
+  void wait(std::optional<double> seconds = std::nullopt);
+  /// Draws frames as they are needed, until the window is closed.
+  void run();
+
+ private:
+  class Loop;
+  std::unique_ptr<Loop> loop_;
+};
 
 }  // namespace cloudsieve

@@ -1,0 +1,106 @@
+#include "render/legend.hpp"
+
+#include <fmt/format.h>
+
+#include <glm/common.hpp>
+
+#include "scene/value_text.hpp"
+
+namespace cloudsieve {
+namespace {
+
+constexpr float padding = 11;
+constexpr float row_height = 20;
+constexpr float bar_height = 150;
+constexpr float label_indent = 21;
+constexpr std::size_t max_classes = 16;
+constexpr std::size_t max_title_bytes = 40;
+
+struct Swatch {
+  Rgba colour;
+  std::string name;
+};
+
+struct Tick {
+  double along;
+  std::string text;
+};
+
+/// The two ends, and the round values between that keep clear of them.
+std::vector<Tick> ticks_of(ColourRange range) {
+  const auto [low, high] = range;
+  const double span = high - low;
+  if (!(span > 0 && std::isfinite(span))) return {{0.5, fmt::format("{:.9g}", low)}};
+  const bool is_whole = low == std::rint(low) && high == std::rint(high) && span >= 4;
+  const auto text = [&](double value) { return rounded_text(value + 0.0, is_whole ? 1000 : 10 * span); };
+  std::vector<Tick> ticks{{0, text(low)}, {1, text(high)}};
+  const double power = std::pow(10.0, std::floor(std::log10(span / 2.5)));
+  const double step = power * (span / 2.5 >= 5 * power ? 5 : span / 2.5 >= 2 * power ? 2 : 1);
+  for (int i = 0; i < 8; ++i) {
+    const double value = (std::ceil(low / step) + i) * step;
+    if (const double along = (value - low) / span; along > 0.11 && along < 0.89) ticks.push_back({along, text(value)});
+  }
+  return ticks;
+}
+
+std::vector<Swatch> keys_of(Scene& scene) {
+  std::vector<Swatch> keys;
+  const auto& classes = scene.numbers().classes;
+  for (const ClassCount& present : classes) {
+    if (keys.size() == max_classes) {
+      keys.push_back({{}, fmt::format("and {} more", classes.size() - max_classes)});
+      break;
+    }
+    keys.push_back({class_colour(present.code), class_name(present.code)});
+  }
+  if (scene.stack().rejected() != nullptr) keys.push_back({rejected_colour, "Rejected"});
+  return keys;
+}
+
+}  // namespace
+
+void draw_legend(Canvas& canvas, Scene& scene, const Look& look, glm::vec2 corner, float scale) {
+  const Colouring& colouring = scene.colouring();
+  std::vector<Tick> ticks;
+  if (colouring.kind == Paint::Kind::rank) ticks = {{0, "p0"}, {0.25, "p25"}, {0.5, "p50"}, {0.75, "p75"}, {1, "p100"}};
+  if (colouring.kind == Paint::Kind::scalar && scene.numbers().kept > 0) ticks = ticks_of(scene.numbers().colour_range);
+  const std::vector<Swatch> keys = keys_of(scene);
+  if (ticks.empty() && keys.empty()) return;
+
+  const Inks& inks = inks_for(look.background);
+  const Pen pen{12 * scale, inks.text};
+  const Pen title_pen{12 * scale, inks.quiet, Weight::medium};
+  const std::string title = colouring.name.substr(0, max_title_bytes);
+  float width = ticks.empty() ? 0 : canvas.width_of(title, title_pen);
+  for (const Tick& tick : ticks) width = std::max(width, label_indent * scale + canvas.width_of(tick.text, pen));
+  for (const Swatch& key : keys) width = std::max(width, label_indent * scale + canvas.width_of(key.name, pen));
+  const float height =
+      ((ticks.empty() ? 0 : bar_height + 2 * row_height - 4) + row_height * static_cast<float>(keys.size())) * scale;
+
+  const glm::vec2 inset = glm::vec2(padding, padding - 4) * scale;
+  glm::vec2 at = glm::round(corner - inset - glm::vec2(width, height));
+  canvas.box(at - inset, corner, inks.plate, 6 * scale);
+  const float swatch = std::round(12 * scale);
+  if (!ticks.empty()) {
+    canvas.text(at + glm::vec2(0, 0.5F * row_height * scale), 0, title, title_pen);
+    at.y += std::round((row_height + 7) * scale);
+    const Palette& palette = palette_for(colouring, look.colour_map);
+    const int rows = std::max(static_cast<int>(bar_height * scale), 2);
+    for (int row = 0; row < rows; ++row)
+      canvas.box(at + glm::vec2(0, row), at + glm::vec2(swatch, row + 1), palette[255 - row * 255 / (rows - 1)]);
+    for (const Tick& tick : ticks) {
+      const float y = std::round(at.y + static_cast<float>((1 - tick.along) * (rows - 1)));
+      canvas.box({at.x + swatch, y}, {at.x + swatch + 4 * scale, y + std::max(std::floor(scale), 1.0F)}, inks.quiet);
+      canvas.text({at.x + label_indent * scale, y}, 0, tick.text, pen);
+    }
+    at.y += (bar_height + row_height - 11) * scale;
+  }
+  for (const Swatch& key : keys) {
+    const glm::vec2 middle(at.x, std::round(at.y + 0.5F * row_height * scale));
+    canvas.box(middle - glm::vec2(0, swatch / 2), middle + glm::vec2(swatch, swatch / 2), key.colour, 3 * scale);
+    canvas.text(middle + glm::vec2(label_indent * scale, 0), 0, key.name, pen);
+    at.y += row_height * scale;
+  }
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+
+#include "render/image.hpp"
+#include "render/measurement.hpp"
+#include "render/look.hpp"
+
+namespace cloudsieve {
+
+/// A finished picture with its annotations, which grow with its height. Waits for the steps and the device.
+Image take_picture(Scene& scene, const Camera& camera, const Look& look, Size size,
+                   std::span<const Measurement> measurements = {});
+
+}  // namespace cloudsieve

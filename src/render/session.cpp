@@ -1,0 +1,68 @@
+#include "render/session.hpp"
+
+#include <cstring>
+#include <map>
+
+#include "cloud/error.hpp"
+#include "render/renderer.hpp"
+
+namespace cloudsieve {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string ending_of(const fs::path& file) { return lower_case(file.extension().native()); }
+
+std::vector<std::string> clouds_in(const fs::path& folder) {
+  // Poses, times and notes often lie beside the clouds, as text.
+  std::map<std::string, std::vector<std::string>> by_ending;
+  std::error_code problem;
+  for (fs::directory_iterator entry(folder, problem); !problem && entry != fs::directory_iterator();
+       entry.increment(problem)) {
+    const fs::path& path = entry->path();
+    std::error_code unreadable;
+    if (has_cloud_ending(path) && !path.filename().native().starts_with('.') && !entry->is_directory(unreadable))
+      by_ending[ending_of(path) == ".laz" ? ".las" : ending_of(path)].push_back(path);
+  }
+  if (problem) throw Error("{}: {}", folder.string(), problem.message());
+  if (by_ending.empty()) throw Error("{}: there is no point cloud in this folder", folder.string());
+  if (by_ending.size() > 1) by_ending.erase(".txt");
+  auto files = std::ranges::max_element(by_ending, {}, [](const auto& group) { return group.second.size(); })->second;
+  std::ranges::sort(files,
+                    [](const std::string& a, const std::string& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
+  return files;
+}
+
+}  // namespace
+
+void dress(Scene& scene, const Session& session) {
+  if (!session.frame && session.files.size() > 1) scene.hide(session.hidden);
+  scene.set_steps(session.steps);
+  scene.set_colouring(session.colour, session.by_rank);
+  scene.set_colour_range(session.colour_range);
+}
+
+Camera camera_for(Scene& scene, const Session& session, Size size) {
+  Camera camera = session.camera.value_or(Camera{.up_axis = session.up});
+  if (!session.camera) camera.look(session.view);
+  camera.perspective = session.perspective.value_or(camera.perspective);
+  if (!session.camera) camera.fit(framed_bounds(scene, scene.wait_for_numbers().bounds), size);
+  return camera;
+}
+
+void expand_folders(Session& session) {
+  std::vector<std::string> files;
+  for (const std::string& name : session.files) {
+    std::error_code absent;
+    if (names_sample(name) || !fs::is_directory(name, absent)) {
+      files.push_back(name);
+      continue;
+    }
+    std::ranges::move(clouds_in(name), std::back_inserter(files));
+    const std::string ending = ending_of(files.back());
+    if (session.files.size() == 1 && files.size() > 1 && (ending == ".bin" || ending == ".pcd")) session.frame = 0;
+  }
+  session.files = std::move(files);
+}
+
+}  // namespace cloudsieve

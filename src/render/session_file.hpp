@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+
+#include "render/session.hpp"
+
+namespace cloudsieve {
+
+inline constexpr int session_version = 1;
+
+/// Whether the name ends in .json, as a session's or a recipe's does.
+bool names_json(const std::filesystem::path& file);
+/// Whether that file is a recipe rather than a session. Throws if it is not JSON.
+bool is_recipe(const std::filesystem::path& file);
+
+/// Throws an Error that names the file and the place.
+Session read_session(const std::filesystem::path& file);
+/// Clouds in or under the session's folder are named relative to it, so that the folder can move.
+void write_session(const Session& session, const std::filesystem::path& file, bool force);
+
+}  // namespace cloudsieve

@@ -1,0 +1,58 @@
+#include "scene/inspect.hpp"
+
+#include <cstring>
+
+#include "scene/value_text.hpp"
+
+namespace cloudsieve {
+namespace {
+
+Key download_key(Device& device, const ColumnView& column, std::uint32_t point) {
+  const std::size_t width = size_of(column.encoding.type);
+  const std::byte* segment = device.download(column.segments + (point >> column.segment_shift));
+  Key bits = 0;
+  device.download(&bits, segment + (point & ((1U << column.segment_shift) - 1)) * width, width);
+  return KeyCodec<Key>(column.encoding.type).key(bits);
+}
+
+Key key_in(const Column& column, std::size_t index) {
+  const ScalarType type = column.field.encoding.type;
+  Key bits = 0;
+  std::memcpy(&bits, column.data() + index * size_of(type), size_of(type));
+  return KeyCodec<Key>(type).key(bits);
+}
+
+}  // namespace
+
+PointFacts facts_of(Scene& scene, std::uint32_t point) {
+  Cloud& cloud = scene.cloud();
+  Device& device = *cloud.engine().device;
+  const Mapping mapping(device);
+  scene.evaluate();
+  const ColumnView order = cloud.source_index();
+  const std::uint64_t index = order.segments != nullptr ? download_key(device, order, point) : point;
+  PointFacts facts{cloud.header().name, index};
+  for (const Part& part : cloud.header().parts) {
+    if (index >= part.first && index - part.first < part.size) facts = {part.name, index - part.first};
+  }
+  for (const ColumnPtr& column : scene.stack().schema().columns) {
+    // A field that is still on the host stays there.
+    const Key key = column->is_resident() ? download_key(device, column->view(), point) : key_in(*column->source(), index);
+    const auto& [name, encoding] = column->field();
+    if (facts.fields.size() < 3) facts.position[facts.fields.size()] = value_of(encoding, key);
+    facts.fields.emplace_back(name, number_keys(encoding.type).holds(key) ? value_text(encoding, key) : "NaN");
+  }
+  return facts;
+}
+
+std::vector<ClassCount> count_classes(Scene& scene) {
+  Cloud& cloud = scene.cloud();
+  Device& device = *cloud.engine().device;
+  const Mapping mapping(device);
+  const ColumnView column = cloud.view(*cloud.schema().require("classification", cloud.header().name));
+  const Scratch<Histogram> bins(device.arena(), 1);
+  cloud.engine().statistics->histogram(column, cloud.live().view(), column.extent, bins.data()->data());
+  return class_counts(column.encoding, device.download(column.extent), device.download(bins.data()));
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,79 @@
+#include "viewer/loading.hpp"
+
+#include <atomic>
+
+#include "cloud/error.hpp"
+
+namespace cloudsieve {
+namespace {
+
+std::vector<std::future<LoadJob::Loaded>> cancelled_jobs;
+
+bool is_ready(const std::future<LoadJob::Loaded>& future) {
+  return future.valid() && future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
+LoadJob::Loaded prepare(Source source, Mode mode) {
+  if (mode != Mode::cpu) return source;
+  return make_scene(std::make_shared<Engine>(Mode::cpu, Graphics::opengl), std::move(source));
+}
+
+}  // namespace
+
+std::shared_ptr<Scene> make_scene(std::shared_ptr<Engine> engine, Source source) {
+  struct Owner {
+    Owner(std::shared_ptr<Engine> shared, Source source) : engine(std::move(shared)), scene(*engine, std::move(source)) {}
+    std::shared_ptr<Engine> engine;
+    Scene scene;
+  };
+  const auto owner = std::make_shared<Owner>(std::move(engine), std::move(source));
+  return {owner, &owner->scene};
+}
+
+struct LoadJob::Shared {
+  std::atomic<double> progress = 0;
+  std::atomic<bool> cancelled = false;
+  std::promise<Loaded> preview;
+};
+
+LoadJob::LoadJob(std::shared_ptr<Engine> engine, std::span<const std::string> files, std::vector<std::string> columns,
+                 bool with_preview)
+    : engine_(std::move(engine)), shared_(std::make_shared<Shared>()), preview_(shared_->preview.get_future()) {
+  const Progress progress = [shared = shared_](double done) {
+    shared->progress = done;
+    if (shared->cancelled) throw Cancelled();
+  };
+  thread_ = std::async(std::launch::async, [shared = shared_, names = std::vector(files.begin(), files.end()),
+                                            options = ReadOptions{std::move(columns), progress},
+                                            mode = engine_->device->mode(), with_preview] {
+    (void)with_preview;
+    Source source = read_source(names, options);
+    options.progress(1);
+    return prepare(std::move(source), mode);
+  });
+}
+
+LoadJob::~LoadJob() {
+  shared_->cancelled = true;
+  if (thread_.valid()) cancelled_jobs.push_back(std::move(thread_));
+}
+
+double LoadJob::progress() const { return shared_->progress; }
+
+std::shared_ptr<Scene> LoadJob::take_preview() { return take_from(preview_); }
+
+std::shared_ptr<Scene> LoadJob::take() { return take_from(thread_); }
+
+std::shared_ptr<Scene> LoadJob::take_from(std::future<Loaded>& future) {
+  if (!is_ready(future)) return nullptr;
+  Loaded loaded = future.get();
+  if (auto* source = std::get_if<Source>(&loaded)) return make_scene(engine_, std::move(*source));
+  return std::get<std::shared_ptr<Scene>>(loaded);
+}
+
+std::size_t LoadJob::sweep(bool wait) {
+  std::erase_if(cancelled_jobs, [&](const auto& job) { return wait || is_ready(job); });
+  return cancelled_jobs.size();
+}
+
+}  // namespace cloudsieve

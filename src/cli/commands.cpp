@@ -36,11 +36,11 @@ ExitStatus compare_with(const Image& reference, const Image& image, const Option
 
 }  // namespace
 
-Source read_input(const Options& options) {
+Source read_input(const Options& options, const Capacity& capacity) {
   Source source;
   {
     ProgressLine line("reading");
-    source = read_source(options.files_to_read(), {.columns = options.columns, .progress = line.progress()});
+    source = read_source(options.files_to_read(), {.columns = options.columns, .progress = line.progress()}, capacity);
   }
   if (const auto* table = std::get_if<Table>(&source)) print_warnings(table->warnings);
   return source;
@@ -80,11 +80,10 @@ ExitStatus run_render(const Options& options) {
       throw UsageError("-o {} would replace the reference", options.output);
     }
   }
-  Source source = read_input(options);
 
   const gl::HeadlessContext context;
   Engine engine(options.mode, Graphics::opengl);
-  Scene scene(engine, std::move(source));
+  Scene scene(engine, read_input(options, capacity_of(*engine.device)));
   dress(scene, options);
   const Image image =
       take_picture(scene, camera_for(scene, options, options.size), options.look, options.size, options.measurements);

@@ -31,13 +31,16 @@ PointFacts facts_of(Scene& scene, std::uint32_t point) {
   scene.evaluate();
   const ColumnView order = cloud.source_index();
   const std::uint64_t index = order.segments != nullptr ? download_key(device, order, point) : point;
-  PointFacts facts{cloud.header().name, index};
-  for (const Part& part : cloud.header().parts) {
-    if (index >= part.first && index - part.first < part.size) facts = {part.name, index - part.first};
-  }
+  const std::vector<Part>& parts = cloud.header().parts;
+  const auto part = std::ranges::find_if(parts, [&](const Part& run) { return index < run.first + run.size; });
+  PointFacts facts =
+      part != parts.end() ? PointFacts{part->name, index - part->first} : PointFacts{cloud.header().name, index};
+  if (const Subset* subset = subset_of(cloud.header()))
+    facts.source_index = subset->files.at(part - parts.begin()).place_of(facts.source_index);
   for (const ColumnPtr& column : scene.stack().schema().columns) {
     // A field that is still on the host stays there.
-    const Key key = column->is_resident() ? download_key(device, column->view(), point) : key_in(*column->source(), index);
+    const Key key =
+        column->is_resident() ? download_key(device, column->view(), point) : key_in(*column->source(), index);
     const auto& [name, encoding] = column->field();
     if (facts.fields.size() < 3) facts.position[facts.fields.size()] = value_of(encoding, key);
     facts.fields.emplace_back(name, number_keys(encoding.type).holds(key) ? value_text(encoding, key) : "NaN");

@@ -12,7 +12,8 @@ std::string_view hint_for(const Workspace& workspace) {
     case Tool::angle: return "Click three points; the angle is at the second  ·  Esc to stop";
     case Tool::lasso: return "Drag round the points, or click each corner and then the first again  ·  Esc to stop";
     default:
-      return "Drag to orbit  ·  Right-drag to pan  ·  Scroll to zoom  ·  Double-click to focus  ·  Click to read a point";
+      return "Drag to orbit  ·  Right-drag to pan  ·  Scroll to zoom  ·  Double-click to focus  ·  Click to read a "
+             "point";
   }
 }
 
@@ -21,6 +22,7 @@ void draw_status_bar(const Workspace& workspace) {
   const float top = window.y - status_bar_height();
   begin_bar("status", {0, top}, window, colours::bar, {0, 0});
   ImGui::GetWindowDrawList()->AddRectFilled({0, top}, {window.x, top + 1}, colours::line);
+  ui_report::note("status", {0, top}, window);
   ImGui::PushFont(nullptr, 13);
   const float y = (top + window.y) / 2;
   float x = window.x - dp(14);
@@ -32,7 +34,8 @@ void draw_status_bar(const Workspace& workspace) {
   put("frame time", fmt::format("{:.1f} ms", workspace.frame_milliseconds), colours::text, dp(52));
   put("device", workspace.device_name, colours::quiet);
   put("mode", name_of(workspace.engine->device->mode()), colours::kept);
-  if (workspace.thinning > 0) put("thinning", fmt::format("1 point in {} while moving", 1 << workspace.thinning), colours::accent);
+  if (workspace.thinning > 0)
+    put("thinning", fmt::format("1 point in {} while moving", 1 << workspace.thinning), colours::accent);
   text_at({dp(14), y}, fitted(hint_for(workspace), x - dp(24)), colours::quiet);
   ImGui::PopFont();
   ImGui::End();
@@ -56,7 +59,8 @@ void draw_playback_bar(Workspace& workspace) {
 
   const float counter_width = width_of(fmt::format("{0} / {0}", playback.size())) + dp(8);
   auto frame = static_cast<double>(playback.wanted());
-  if (slider("timeline", frame, {0, static_cast<double>(playback.size() - 1), false, 1}, room() - counter_width - dp(96))) {
+  if (slider("timeline", frame, {0, static_cast<double>(playback.size() - 1), false, 1},
+             room() - counter_width - dp(96))) {
     playback.is_playing = false;
     playback.seek(static_cast<std::size_t>(frame));
   }

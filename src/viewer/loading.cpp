@@ -22,7 +22,8 @@ LoadJob::Loaded prepare(Source source, Mode mode) {
 
 std::shared_ptr<Scene> make_scene(std::shared_ptr<Engine> engine, Source source) {
   struct Owner {
-    Owner(std::shared_ptr<Engine> shared, Source source) : engine(std::move(shared)), scene(*engine, std::move(source)) {}
+    Owner(std::shared_ptr<Engine> shared, Source source)
+        : engine(std::move(shared)), scene(*engine, std::move(source)) {}
     std::shared_ptr<Engine> engine;
     Scene scene;
   };
@@ -43,14 +44,16 @@ LoadJob::LoadJob(std::shared_ptr<Engine> engine, std::span<const std::string> fi
     shared->progress = done;
     if (shared->cancelled) throw Cancelled();
   };
-  thread_ = std::async(std::launch::async, [shared = shared_, names = std::vector(files.begin(), files.end()),
-                                            options = ReadOptions{std::move(columns), progress},
-                                            mode = engine_->device->mode(), with_preview] {
-    (void)with_preview;
-    Source source = read_source(names, options);
-    options.progress(1);
-    return prepare(std::move(source), mode);
-  });
+  thread_ = std::async(std::launch::async,
+                       [shared = shared_, names = std::vector(files.begin(), files.end()),
+                        options = ReadOptions{std::move(columns), progress}, mode = engine_->device->mode(),
+                        capacity = capacity_of(*engine_->device), with_preview] {
+                         if (auto preview = with_preview ? read_preview(names, {options.columns}) : std::nullopt)
+                           shared->preview.set_value(prepare(std::move(*preview), mode));
+                         Source source = read_source(names, options, capacity);
+                         options.progress(1);
+                         return prepare(std::move(source), mode);
+                       });
 }
 
 LoadJob::~LoadJob() {

@@ -36,6 +36,11 @@ void draw_numbers(Scene& scene) {
   progress_bar(share);
   text(fmt::format("kept of {}", with_commas(points)), colours::quiet);
   right_text(fmt::format("{:.1f}%", 100 * share), colours::quiet);
+  if (const Subset* subset = subset_of(scene.cloud().header())) {
+    text(fmt::format("An even subset of {}", with_commas(subset->source_points())), colours::accent);
+    ui_report::note("subset", with_commas(subset->source_points()));
+    tooltip("Not all fit in memory. Save still takes every point through thresholds, crops and transforms.");
+  }
   const std::string box = numbers.bounds ? size_text(*numbers.bounds) : "none";
   text("Box", colours::quiet);
   right_text(box + (numbers.bounds ? unit_of(scene) : ""), colours::accent);

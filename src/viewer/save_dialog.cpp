@@ -7,7 +7,6 @@
 #include "recipe/recipe.hpp"
 #include "render/picture.hpp"
 #include "render/session_file.hpp"
-#include "scene/export.hpp"
 #include "viewer/controls.hpp"
 #include "viewer/ui_report.hpp"
 
@@ -33,7 +32,8 @@ std::string title_for(Workspace& workspace, Dialog kind) {
     case Dialog::save_session: return "Save the session";
     case Dialog::save_picture: return "Save a picture";
     default:
-      if (workspace.scene().stack().progress()) return "Save the points";
+      if (workspace.scene().stack().progress() || subset_of(workspace.scene().cloud().header()) != nullptr)
+        return "Save the points";
       return fmt::format("Save {} points", with_commas(workspace.scene().numbers().kept));
   }
 }
@@ -51,13 +51,17 @@ fs::path suggested_path(const Workspace& workspace, Dialog kind) {
   if (kind == Dialog::save_picture) return stem + ".png";
   const std::size_t ending = ending_of(input, kind);
   const bool is_scan = lower_case(input.extension().native()) == ".e57";
-  return stem + "-sieved" + (ending < endings_for(kind).size() ? endings_for(kind)[ending] : is_scan || !workspace.playback ? ".ply" : ".pcd");
+  return stem + "-sieved" +
+         (ending < endings_for(kind).size() ? endings_for(kind)[ending]
+          : is_scan || !workspace.playback  ? ".ply"
+                                            : ".pcd");
 }
 
 SaveDialog::SaveDialog(const Workspace& workspace, Dialog kind, const std::vector<fs::path>& places)
     : kind_(kind),
-      browser_(suggested_path(workspace, kind).parent_path(),
-               [kind](const fs::path& file) { return ending_of(file, kind) < endings_for(kind).size(); }, places, false),
+      browser_(
+          suggested_path(workspace, kind).parent_path(),
+          [kind](const fs::path& file) { return ending_of(file, kind) < endings_for(kind).size(); }, places, false),
       name_(suggested_path(workspace, kind).filename()),
       picture_size_{2.0 * workspace.viewport.size.width, 2.0 * workspace.viewport.size.height} {}
 
@@ -69,7 +73,8 @@ fs::path SaveDialog::path() const {
 bool SaveDialog::draw_name() {
   row_label("Name", 64);
   if (std::exchange(is_new_, false)) ImGui::SetKeyboardFocusHere();
-  const bool entered = ImGui::InputText("##name", &name_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  const bool entered =
+      ImGui::InputText("##name", &name_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   if (ImGui::IsItemEdited()) problem_.clear();
   ui_report::note("save name", name_);
   return entered;
@@ -94,15 +99,23 @@ void SaveDialog::draw_options(Workspace& workspace) {
   }
   if (std::ranges::any_of(workspace.scene().stack().schema().columns, &ResidentColumn::is_score))
     switch_row("with scores", "Include the outlier scores as fields", "", with_scores_);
+  if (subset_of(workspace.scene().cloud().header()) == nullptr) return;
+  if (switch_row("shown only", "Only the subset that is shown",
+                 "Otherwise every point of the files goes through the steps", shown_only_))
+    problem_.clear();
 }
 
 bool SaveDialog::draw_buttons(Workspace& workspace, bool exists) {
-  const bool is_waiting = workspace.scene().stack().progress() && (kind_ == Dialog::save_points || kind_ == Dialog::save_picture);
+  const bool is_waiting =
+      workspace.scene().stack().progress() && (kind_ == Dialog::save_points || kind_ == Dialog::save_picture);
   const float buttons = dp(90 + 110) + ImGui::GetStyle().ItemSpacing.x;
   ImGui::Dummy({0, dp(2)});
   ImGui::AlignTextToFramePadding();
   ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + room() - buttons - dp(12));
-  text(!problem_.empty() ? problem_ : is_waiting ? "A step is still at work." : exists ? "This file exists." : "",
+  text(!problem_.empty() ? problem_
+       : is_waiting      ? "A step is still at work."
+       : exists          ? "This file exists."
+                         : "",
        problem_.empty() ? colours::accent : colours::problem);
   ImGui::PopTextWrapPos();
   ui_report::note("dialog problem", problem_);
@@ -123,7 +136,8 @@ void SaveDialog::draw(Workspace& workspace, float list_height) {
     std::error_code unreachable;
     const bool exists = fs::exists(path(), unreachable);
     // Enter alone never replaces a file.
-    if (draw_buttons(workspace, exists) || (entered && !exists && !workspace.scene().stack().progress())) write(workspace, exists);
+    if (draw_buttons(workspace, exists) || (entered && !exists && !workspace.scene().stack().progress()))
+      write(workspace, exists);
   } catch (const Cancelled&) {
     workspace.dialog = Dialog::none;
   } catch (const std::exception& error) {
@@ -134,15 +148,12 @@ void SaveDialog::draw(Workspace& workspace, float list_height) {
 void SaveDialog::write(Workspace& workspace, bool replaces) {
   Scene& scene = workspace.scene();
   if (kind_ == Dialog::save_points) {
-    const WriteOptions options{.force = replaces, .progress = [this](double fraction) {
-                                 progress_ = fraction;
-                                 if (cancelled_) throw Cancelled();
-                               }};
-    check_output(path(), options);
     progress_ = 0;
-    job_ = std::async(std::launch::async, [snapshot = take_snapshot(scene, {.scores = with_scores_}), file = path(), options] {
-      return write_cloud(snapshot.table, snapshot.kept, file, options);
-    });
+    job_ = std::async(std::launch::async, prepare_save(scene, path(), {replaces, with_scores_, shown_only_}),
+                      [this](double fraction) {
+                        progress_ = fraction;
+                        if (cancelled_) throw Cancelled();
+                      });
     workspace.is_saving = true;
     return;
   }
@@ -161,7 +172,7 @@ void SaveDialog::write(Workspace& workspace, bool replaces) {
     const Size size{static_cast<int>(picture_size_[0]), static_cast<int>(picture_size_[1])};
     write_png(take_picture(scene, workspace.camera, workspace.look, size, workspace.measurements), path());
   }
-  finish(workspace, {});
+  finish(workspace, "", {});
 }
 
 void SaveDialog::watch(Workspace& workspace) {
@@ -172,12 +183,13 @@ void SaveDialog::watch(Workspace& workspace) {
   if (button("Cancel", "", dp(90))) cancelled_ = true;
   if (job_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
   workspace.is_saving = false;
-  finish(workspace, job_.get());
+  const SaveResult result = job_.get();
+  finish(workspace, fmt::format("{} points to ", with_commas(result.kept)), result.warnings);
 }
 
-void SaveDialog::finish(Workspace& workspace, const std::vector<std::string>& warnings) {
+void SaveDialog::finish(Workspace& workspace, const std::string& what, const std::vector<std::string>& warnings) {
   if (kind_ != Dialog::save_picture) workspace.mark_saved(kind_ == Dialog::save_session);
-  workspace.notice = {"Saved " + path().string(), warnings.empty() ? Notice::Kind::news : Notice::Kind::warning};
+  workspace.notice = {"Saved " + what + path().string(), warnings.empty() ? Notice::Kind::news : Notice::Kind::warning};
   for (const std::string& warning : warnings) workspace.notice.text += "\n" + warning;
   workspace.dialog = Dialog::none;
   if (workspace.once_saved) workspace.attempt(std::exchange(workspace.once_saved, nullptr));

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "scene/saving.hpp"
 #include "viewer/file_browser.hpp"
 #include "viewer/workspace.hpp"
 
@@ -30,7 +31,7 @@ class SaveDialog {
   bool draw_buttons(Workspace& workspace, bool exists);
   void write(Workspace& workspace, bool replaces);
   void watch(Workspace& workspace);
-  void finish(Workspace& workspace, const std::vector<std::string>& warnings);
+  void finish(Workspace& workspace, const std::string& what, const std::vector<std::string>& warnings);
 
   Dialog kind_;
   FileBrowser browser_;
@@ -42,7 +43,7 @@ class SaveDialog {
   std::string problem_;
   std::atomic<double> progress_ = 0;
   std::atomic<bool> cancelled_ = false;
-  std::future<std::vector<std::string>> job_;  ///< Last, so that it is waited for while the rest is alive.
+  std::future<SaveResult> job_;  ///< Last, so that it is waited for while the rest is alive.
 };
 
 }  // namespace cloudsieve

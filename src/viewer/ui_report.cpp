@@ -27,7 +27,10 @@ void note(std::string_view name, std::string_view text) {
 void finish_frame(bool idle, bool had_input) {
   if (file == nullptr) return;
   if (had_input) last_input_frame = ImGui::GetFrameCount();
-  const Json report{{"last_input_frame", last_input_frame}, {"idle", idle}, {"widgets", std::exchange(widgets, {})}};
+  const Json report{{"frame", ImGui::GetFrameCount()},
+                    {"last_input_frame", last_input_frame},
+                    {"idle", idle},
+                    {"widgets", std::exchange(widgets, {})}};
   const std::string draft = std::string(file) + ".new";
   std::ofstream(draft) << report.dump(-1, ' ', false, Json::error_handler_t::replace);
   std::filesystem::rename(draft, file);

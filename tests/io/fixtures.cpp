@@ -151,7 +151,7 @@ std::string pcd_compressed(const std::string& data) {
   return bytes_of<std::uint32_t, std::uint32_t>(packed.size(), data.size()) + packed;
 }
 
-std::vector<Sample> sample_files() {
+std::vector<SampleFile> sample_files() {
   const std::string extra =
       las_vlr("LASF_Spec", 4, las_extra_field("depth", 4, 24, 0.5, 3) + las_extra_field("pair", 11));
   const std::string keys = las_vlr("LASF_Projection", 34735, std::string("\1\0\1\0\0\0\1\0\0\x0C\0\0\1\0\x6A\x08", 16));

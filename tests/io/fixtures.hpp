@@ -76,13 +76,13 @@ std::string npy_file(const std::string& dictionary, const std::string& data);
 /// LZF that repeats nothing, after PCD's two sizes.
 std::string pcd_compressed(const std::string& data);
 
-struct Sample {
+struct SampleFile {
   std::string name;
   std::string bytes;
 };
 
 /// Valid files that between them reach every parser. They seed the mutation test and the fuzzers.
-std::vector<Sample> sample_files();
+std::vector<SampleFile> sample_files();
 
 Table load(const std::string& name, std::string_view bytes, const std::vector<std::string>& columns = {});
 Table load(const std::filesystem::path& file);

@@ -27,11 +27,11 @@ std::string npy(std::string_view dtype, std::string_view shape, const std::strin
       data);
 }
 
-Table load_together(const std::vector<Sample>& samples) {
+Table load_together(const std::vector<SampleFile>& samples) {
   const ScratchDir folder;
   std::vector<std::filesystem::path> files;
   files.reserve(samples.size());
-  for (const Sample& sample : samples) files.push_back(folder.write(sample.name, sample.bytes));
+  for (const SampleFile& sample : samples) files.push_back(folder.write(sample.name, sample.bytes));
   return read_cloud(files);
 }
 
@@ -295,7 +295,7 @@ TEST(SeveralFiles, WarnOfOtherCoordinateSystemsAndOfDegrees) {
 
 TEST(Reading, ReportsProgressAndCanBeCancelled) {
   const ScratchDir folder;
-  for (const Sample& sample : sample_files()) {
+  for (const SampleFile& sample : sample_files()) {
     const std::array files{folder.write(sample.name, sample.bytes)};
     std::atomic<bool> finished = false;
     read_cloud(files, {.progress = [&](double done) { finished = finished || done > 0.9; }});
@@ -316,7 +316,7 @@ TEST(Reading, WhatIsNoCloudIsNamed) {
 
 TEST(Reading, AMutatedFileLoadsOrGivesAnErrorThatNamesIt) {
   std::mt19937 random(1);
-  for (const Sample& sample : sample_files()) {
+  for (const SampleFile& sample : sample_files()) {
     int refused = 0;
     for (int round = 0; round < 300; ++round) {
       std::string bytes = sample.bytes;

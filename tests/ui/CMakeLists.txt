@@ -1,3 +1,5 @@
-add_test_program(ui_tests GPU SOURCES desktop.cpp window_test.cpp LIBRARIES engine_support nlohmann_json::nlohmann_json)
+find_package(X11 REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_test_program(ui_tests GPU SOURCES ${sources} LIBRARIES engine_support io_fixtures nlohmann_json::nlohmann_json X11::X11)
 add_dependencies(ui_tests cloudsieve)
 target_compile_options(ui_tests PRIVATE -O0)

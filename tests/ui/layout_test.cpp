@@ -1,0 +1,71 @@
+#include <gmock/gmock.h>
+
+#include "support/modes.hpp"
+#include "support/program.hpp"
+#include "ui/desktop.hpp"
+
+namespace cloudsieve {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Screen smallest{{1280, 720}};
+
+std::string session() { return word(source_dir() / "tests/fixtures/session-v1.json"); }
+
+class WholeWindow : public InEachMode {
+ protected:
+  /// The picture stays in screenshots/, to be looked at after a failure or to become the reference.
+  static void expect_window(Desktop& desktop, const std::string& name) {
+    desktop.move(desktop.spot("status", 0.6));
+    Image image = desktop.screenshot(true);
+    // The mode, the device and the frame's time differ from machine to machine.
+    const Spot corner = desktop.spot("status", 0.65, 0);
+    for (std::ptrdiff_t y = corner.y; y < image.size.height; ++y)
+      std::fill_n(image.rgb.begin() + 3 * (y * image.size.width + corner.x), 3 * (image.size.width - corner.x), 0);
+    fs::create_directories("screenshots");
+    write_png(image, fmt::format("screenshots/window-{}-{}.png", name, backend()));
+    const Image reference = read_png(source_dir() / fmt::format("tests/screenshot/references/window-{}.png", name));
+    ASSERT_EQ(image.size, reference.size);
+    const Difference difference = compare(image, reference);
+    write_png(difference.picture, fmt::format("screenshots/window-{}-{}.diff.png", name, backend()));
+    EXPECT_TRUE(difference.matches()) << name << ": " << difference.pixels << " pixels differ";
+  }
+};
+RUN_IN_EACH_MODE(WholeWindow);
+
+TEST_P(WholeWindow, TheWindowWithItsPanelsMatches) {
+  Desktop desktop("sample:400000 --range z:p1:p99 --color height --backend " + backend(), smallest);
+  if (desktop.text("Look") == "off") desktop.click("Look");
+  for (const char* widget : {"Fit", "Box"}) desktop.click(widget);
+  expect_window(desktop, "panels");
+}
+
+TEST_P(WholeWindow, TheWindowOnASessionMatches) {
+  Desktop desktop(session() + " --backend " + backend(), smallest);
+  if (desktop.text("Look") == "on") desktop.click("Look");
+  desktop.click(desktop.spot("picture", 0.6, 0.6));
+  expect_window(desktop, "session");
+}
+
+TEST_P(WholeWindow, TheShortcutSheetMatches) {
+  Desktop desktop("sample:0 --backend " + backend(), smallest);
+  if (desktop.text("Look") == "on") desktop.click("Look");
+  desktop.click("Help");
+  expect_window(desktop, "shortcuts");
+}
+
+TEST(HighDensity, A4kScreenHasTheLayoutOfOneOfHalfItsSides) {
+  Desktop ordinary("sample:2000 --backend cpu", {{1920, 1080}});
+  Desktop dense("sample:2000 --backend cpu", {{3840, 2160}, 192});
+  ASSERT_GT(ordinary.widgets().size(), 40);
+  for (const auto& [name, widget] : ordinary.widgets().items()) {
+    if (name == "mode" || name == "device" || name == "frame time") continue;
+    // Letters are hinted to whole pixels, which adds up along a row.
+    EXPECT_NEAR(dense.spot(name).x, 2 * ordinary.spot(name).x, 24) << name;
+    EXPECT_NEAR(dense.spot(name).y, 2 * ordinary.spot(name).y, 8) << name;
+  }
+}
+
+}  // namespace
+}  // namespace cloudsieve

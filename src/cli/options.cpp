@@ -12,7 +12,9 @@ namespace cloudsieve {
 namespace {
 
 constexpr std::string_view view_names = "iso|top|front|side";
-constexpr std::string_view backend_names = "cuda|cuda-copy|cpu|auto";
+constexpr std::string_view backend_names = "auto|cuda|cuda-copy|cpu";
+
+constexpr std::array<std::optional<Mode>, 4> modes{std::nullopt, Mode::cuda, Mode::cuda_copy, Mode::cpu};
 
 /// The look's flags wait until it is known what they change.
 using Changes = std::vector<std::function<void(Session&)>>;
@@ -32,11 +34,10 @@ Size parse_size(const std::string& text) {
 void add_backend(CLI::App& app, Options& options) {
   const auto choose = [&options](const std::string& name) {
     try {
-      options.mode = static_cast<Mode>(choice_of(backend_names, name));
+      options.mode = modes[choice_of(backend_names, name)];
     } catch (const UsageError& error) {
       throw UsageError("--backend {}: {}", name, error.what());
     }
-    if (lower_case(name) == "auto") options.mode.reset();
   };
   app.add_option_function<std::string>("--backend", choose, "Where to compute; auto takes the best that runs here")
       ->type_name(std::string(backend_names));
@@ -124,14 +125,16 @@ void add_look(CLI::App& app, Changes& changes) {
     }
     // --box is a step.
     const std::string flags = fmt::format("{}!--no-{}", name == "box" ? "" : flag + ",", name);
-    app.add_flag_function(flags, [note](std::int64_t count) { note(count > 0 ? "true" : "false"); }, std::string(help))
+    app.add_flag_function(
+           flags, [note](std::int64_t count) { note(count > 0 ? "true" : "false"); }, std::string(help))
         ->group("LOOK");
   };
   for (const Setting& setting : settings()) add(setting.name, setting.form, setting.help, setting.set);
-  add("view", view_names, "Where to look from; all but iso are orthographic", [](Session& session, std::string_view value) {
-    session.view = static_cast<View>(choice_of(view_names, value));
-    session.camera.reset();
-  });
+  add("view", view_names, "Where to look from; all but iso are orthographic",
+      [](Session& session, std::string_view value) {
+        session.view = static_cast<View>(choice_of(view_names, value));
+        session.camera.reset();
+      });
   add("up", up_names, "The axis that points at the sky", [](Session& session, std::string_view value) {
     session.up = static_cast<Up>(choice_of(up_names, value));
     session.camera.reset();

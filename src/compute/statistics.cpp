@@ -100,58 +100,72 @@ struct CertainExtents {
   }
 };
 
-/// Lists the blocks whose range reaches beyond what is certain. They are few, and lie along the box's faces.
-struct ListOpenBlocks {
+/// For each column, the blocks whose range reaches beyond what is certain. They lie along the box's faces.
+struct OpenBlocks {
   Columns columns;
   MaskView mask;
   const Extents* certain;
-  std::uint32_t* list;
-  std::uint32_t* length;
+  std::uint32_t* lists;  ///< Each has room for every block.
+  std::uint32_t* lengths;
+};
 
+struct ListOpenBlocks : OpenBlocks {
   HOST_DEVICE void operator()(std::uint32_t block) const {
     if (mask.counts[block] == 0) return;
-    bool is_open = false;
     UNROLL
     for (std::size_t i = 0; i < Statistics::max_extents; ++i) {
       const ColumnView& column = columns[i];
-      if (column.segments != nullptr)
-        is_open |= column.blocks == nullptr || !(*certain)[i].holds(column.blocks[block].finite);
+      if (column.segments == nullptr || (column.blocks != nullptr && (*certain)[i].holds(column.blocks[block].finite)))
+        continue;
+      lists[i * mask.blocks + add_to(lengths + i, 1U)] = block;
     }
-    if (is_open) list[add_to(length, 1U)] = block;
   }
 };
 
+/// The host does not know the lists' lengths, so each has a fixed number of readers, which a lane's block numbers. One
+/// column to a reader takes half the registers that four do, so that enough readers run at once.
+struct ReadOpenBlocks : OpenBlocks {
+  std::uint32_t readers;
+  Extents* found;  ///< With each high key inverted, so that both ends are minima.
+
+  HOST_DEVICE void operator()(Lane reader) const {
+    const std::uint32_t i = reader.block / readers;
+    const ColumnView column = i == 0 ? columns[0] : i == 1 ? columns[1] : i == 2 ? columns[2] : columns[3];
+    const KeyRange finite = finite_keys(column.encoding.type);
+    const KeyRange start = (*certain)[i];
+    KeyRange extent = start;
+    for (std::uint32_t place = reader.block % readers; place < lengths[i]; place += readers) {
+      const Lane lane{lists[i * mask.blocks + place], reader.index};
+      read_keys(column, lane.block, [&](const auto& keys) {
+        using Word = typename std::remove_reference_t<decltype(keys)>::Word;
+        Word low = ~Word{0};
+        Word high = 0;
+        keys.for_each(lane, load_bits(mask, lane), [&](Word key) {
+          if (!is_within(key, finite)) return;
+          low = std::min(low, key);
+          high = std::max(high, key);
+        });
+        if (low <= high) extent = extent.joined({low, high});
+      });
+    }
+    if (extent.low < start.low) lower_to(&(*found)[i].low, extent.low);
+    if (extent.high > start.high) lower_to(&(*found)[i].high, ~extent.high);
+  }
+};
+
+/// For columns without the blocks' ranges.
 struct LaneExtents {
   Columns columns;
   MaskView mask;
 
-  /// Reads only the columns whose range in the block reaches beyond `extents`.
-  HOST_DEVICE Extents operator()(Lane lane, Extents extents = {}) const {
+  HOST_DEVICE Extents operator()(Lane lane) const {
+    Extents extents;
     const LaneBits bits = load_bits(mask, lane);
-    if (bits == 0) return extents;
     bool unused = true;
     UNROLL
     for (std::size_t i = 0; i < Statistics::max_extents; ++i) {
-      const ColumnView& column = columns[i];
-      if (column.segments == nullptr) continue;
-      if (column.blocks != nullptr && extents[i].holds(column.blocks[lane.block].finite)) continue;
-      extents[i] = extents[i].joined(scan_extent(column, lane, bits, unused));
+      if (bits != 0 && columns[i].segments != nullptr) extents[i] = scan_extent(columns[i], lane, bits, unused);
     }
-    return extents;
-  }
-};
-
-/// The host does not know the list's length, so a fixed number of readers share it. A lane's block is its reader.
-struct ListedExtents {
-  LaneExtents read;
-  const Extents* certain;
-  const std::uint32_t* list;
-  const std::uint32_t* length;
-  std::uint32_t readers;
-
-  HOST_DEVICE Extents operator()(Lane lane) const {
-    Extents extents = *certain;
-    for (std::uint32_t i = lane.block; i < *length; i += readers) extents = read({list[i], lane.index}, extents);
     return extents;
   }
 };
@@ -266,18 +280,22 @@ struct ThrustStatistics final : Statistics {
   void extents(std::span<const ColumnView> columns, const MaskView& mask, Extents* result) override {
     Columns all;
     std::copy(columns.begin(), columns.end(), all.begin());
-    const LaneExtents read{all, mask};
-    if (columns[0].blocks == nullptr) return reduce_lanes(device_, mask.blocks, read, Extents{}, Join{}, result);
+    if (all[0].blocks == nullptr)
+      return reduce_lanes(device_, mask.blocks, LaneExtents{all, mask}, Extents{}, Join{}, result);
 
     const Scratch<Extents> certain(device_.arena(), 1);
-    const Scratch<std::uint32_t> list(device_.arena(), mask.blocks + 1);
-    std::uint32_t* length = list.data() + mask.blocks;
-    device_.fill(length, 0, sizeof *length);
+    const Scratch<std::uint32_t> lists(device_.arena(), max_extents * mask.blocks);
+    const Scratch<std::uint32_t> lengths(device_.arena(), max_extents);
+    device_.fill(lengths.data(), 0, max_extents * sizeof(std::uint32_t));
+    device_.fill(result, 0xFF, sizeof *result);
+    const OpenBlocks open{all, mask, certain.data(), lists.data(), lengths.data()};
+    const std::uint32_t readers = std::min(mask.blocks, 16'384U);
     reduce_indices(device_, mask.blocks, CertainExtents{all, mask}, Extents{}, Join{}, certain.data());
-    for_each_index(device_, mask.blocks, ListOpenBlocks{all, mask, certain.data(), list.data(), length});
-    const std::uint32_t readers = std::min(mask.blocks, 8192U);
-    reduce_lanes(device_, readers, ListedExtents{read, certain.data(), list.data(), length, readers}, Extents{}, Join{},
-                 result);
+    for_each_index(device_, mask.blocks, ListOpenBlocks{open});
+    for_each_lane(device_, max_extents * readers, ReadOpenBlocks{open, readers, result});
+    for_each_index(device_, max_extents, [result, certain = certain.data()] DEVICE(std::uint32_t i) {
+      (*result)[i] = (*certain)[i].joined({(*result)[i].low, ~(*result)[i].high});
+    });
   }
 
   void summarise(const PositionView& position, const ColumnView* painted, const KeyRange* paint_limits,

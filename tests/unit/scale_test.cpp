@@ -99,8 +99,8 @@ TEST_P(Scale, FramesKeepWhatALoopOverEveryPointKeeps) {
   Engine engine(GetParam(), Graphics::none);
   Scene scene(engine, Sample{points});
   scene.enable_histograms();
-  std::vector<Column> columns;
-  for (std::size_t i = 0; i < 4; ++i) columns.push_back(scene.cloud().download(*scene.cloud().schema().columns[i]));
+  const auto column = [&](std::size_t i) { return scene.cloud().download(*scene.cloud().schema().columns[i]); };
+  std::array columns{column(0), column(1), column(2), column(3)};
   const std::array axes{columns[0].stored<std::int32_t>(), columns[1].stored<std::int32_t>(),
                         columns[2].stored<std::int32_t>()};
   const std::span intensity = columns[3].stored<std::uint16_t>();

@@ -6,6 +6,7 @@
 #include "cloud/error.hpp"
 #include "io/cloud_file.hpp"
 #include "io/join.hpp"
+#include "io/merge.hpp"
 #include "io/records.hpp"
 
 namespace cloudsieve {
@@ -83,12 +84,13 @@ Table read_within(std::span<const std::filesystem::path> files, const ReadOption
   if (files.empty()) throw UsageError("no file to read");
   const auto subset = std::make_shared<Subset>(Subset{.columns = options.columns});
   std::vector<bool> sliced;
-  std::uint64_t room = max_points;
+  // One point of zeros for each file. Joined, they have the fields and about the types that the whole will have.
+  std::vector<Table> tokens;
   for (const auto& path : files) {
     const CloudFile file(path, options.columns);
     subset->files.push_back({absolute(path), last_write_time(path), file.source().size});
     sliced.push_back(file.source().sliced);
-    if (sliced.back()) room = std::min(room, capacity(file.read(0, 0, {}).fields()));
+    if (sliced.back()) tokens.push_back(make_table(file.read(0, 0, {}).fields(), 1));
   }
   double done = 0;
   const auto next_progress = [&] {
@@ -101,9 +103,10 @@ Table read_within(std::span<const std::filesystem::path> files, const ReadOption
     if (sliced[i]) continue;
     parts[i] = CloudFile(files[i], options.columns).read_all(next_progress());
     subset->files[i].points = parts[i].size;
-    room = std::min(room, capacity(parts[i].fields()));
+    tokens.push_back(make_table(parts[i].fields(), 1));
   }
 
+  const std::uint64_t room = std::min(capacity(merge(tokens).fields()), max_points);
   const std::uint64_t total = subset->source_points();
   std::uint64_t before = 0;
   for (std::size_t i = 0; i < files.size(); ++i) {

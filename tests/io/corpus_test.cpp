@@ -3,6 +3,8 @@
 #include <sstream>
 
 #include "io/expect.hpp"
+#include "io/preview.hpp"
+#include "io/subset.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -55,6 +57,31 @@ Values numbers_after(const std::string& note, const std::string& label) {
   std::istringstream stream(text);
   for (double number = 0; stream >> number;) numbers.push_back(number);
   return numbers;
+}
+
+TEST_F(Corpus, PreviewsAndSubsetsHaveOnlyTheFilesOwnPoints) {
+  int previews = 0;
+  for (const auto& row : read_tsv(corpus_dir() / "EXPECTED.tsv")) {
+    SCOPED_TRACE(row.at("file"));
+    if (const auto points = std::stoull(row.at("points")); points < 5000 || points > 130'000) continue;
+    const std::array files{corpus_dir() / row.at("file")};
+    const Table whole = load(files[0]);
+    const Table subset = read_within(files, {}, [](std::span<const Field>) { return 200; });
+    ASSERT_EQ(subset.fields(), whole.fields());
+    for (const Column& column : whole.columns) {
+      Values expected(200);
+      for (std::size_t i = 0; i < expected.size(); ++i) expected[i] = column.value(subset_of(subset)->source_index(i));
+      EXPECT_TRUE(holds(subset, column.field.name, expected));
+    }
+    const auto preview = preview_cloud(files, {}, {2000, std::chrono::hours(1)});
+    if (!preview) continue;
+    ++previews;
+    Values heights = positions_of(whole)[2];
+    std::ranges::sort(heights);
+    const auto positions = positions_of(*preview);
+    for (const double z : positions[2]) ASSERT_TRUE(std::ranges::binary_search(heights, z)) << z;
+  }
+  EXPECT_GE(previews, 10);
 }
 
 TEST_F(Corpus, EveryFileHasItsExpectedPointsBoundsAndFields) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <random>
 #include <set>
 
 #include "cloud/error.hpp"
@@ -119,12 +120,27 @@ TEST(Preview, TakesNoFaceForAVertex) {
 
 TEST(Preview, CoversSeveralFilesAndLeavesErrorsToTheFullRead) {
   const ScratchDir folder;
-  std::vector<fs::path> files;
-  for (std::size_t i = 0; i < 4; ++i) files.push_back(counting_file(folder, fmt::format("{}.ply", i), 5000, 5000 * i));
+  std::vector<fs::path> files(4);
+  for (std::size_t i = 0; i < 4; ++i) files[i] = counting_file(folder, fmt::format("{}.ply", i), 5000, 5000 * i);
   EXPECT_EQ(quarters_of(preview_of(files, 4000).value(), 20'000), every_quarter);
   EXPECT_EQ(preview_cloud(files, {}, {2000, std::chrono::milliseconds(0)}).value().size, 1000);
   files.push_back(folder.write("cut.ply", read_bytes(files[0]).substr(0, 999)));
   EXPECT_FALSE(preview_of(files, 4000));
+}
+
+TEST(Preview, OfAMutatedFileNeverThrows) {
+  std::mt19937 random(1);
+  const ScratchDir folder;
+  int previews = 0;
+  for (const auto& sample : sample_files()) {
+    for (int round = 0; round < 30; ++round) {
+      std::string bytes = sample.bytes;
+      bytes[random() % bytes.size()] = round % 2 == 0 ? static_cast<char>(random()) : "09 \n,-\xFF"[random() % 7];
+      if (sample.name.ends_with(".e57")) bytes = with_e57_checksums(bytes);
+      EXPECT_NO_THROW(previews += preview_of({folder.write(sample.name, bytes)}, 1) ? 1 : 0) << sample.name;
+    }
+  }
+  EXPECT_GT(previews, 30);
 }
 
 Table read_at_most(const std::vector<fs::path>& files, std::uint64_t points) {
@@ -161,6 +177,20 @@ TEST(Subset, IsNotTakenOfWhatFits) {
       read_at_most({counting_file(folder, "a.las", 700), counting_file(folder, "b.csv", 300, 700)}, 1000);
   EXPECT_EQ(subset_of(table), nullptr);
   EXPECT_TRUE(holds(table, "x", values_of(counting_table(1000), "x"), 1e-9));
+}
+
+TEST(Subset, AsksForRoomForTheFieldsOfAllFilesTogether) {
+  const ScratchDir folder;
+  // Their grids do not line up, so their positions become float64.
+  const std::vector files{folder.write("a.las", LasFile{.offset = 0}.add_random(50).bytes()),
+                          folder.write("b.las", LasFile{.format = 1, .offset = 0.005}.add_random(50).bytes())};
+  std::vector<Field> asked;
+  const Table table = read_within(files, {}, [&](std::span<const Field> fields) {
+    asked.assign(fields.begin(), fields.end());
+    return 10;
+  });
+  EXPECT_EQ(asked, table.fields());
+  EXPECT_EQ(asked.at(0).encoding.type, ScalarType::float64);
 }
 
 TEST(Subset, CountsPastThirtyTwoBits) {

@@ -39,3 +39,8 @@ foreach(name cli_tests screenshot_tests)
 endforeach()
 add_subdirectory(ui)
 add_subdirectory(library)
+# Here for the linter. The install tests build the examples again, as an outside project, and run them.
+add_subdirectory(../docs/examples examples EXCLUDE_FROM_ALL)
+if(CLOUDSIEVE_PYTHON)
+  add_subdirectory(python)
+endif()

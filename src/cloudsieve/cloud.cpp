@@ -89,7 +89,11 @@ void Cloud::set_steps(const std::vector<Step>& steps) {
   state_of(*this).with_scene([&](Scene& scene) {
     std::vector<engine::Step> wanted = parsed(steps);
     // The steps start from the source, whatever has been applied in a window.
-    while (scene.can_undo()) scene.undo();
+    if (scene.can_undo()) {
+      std::vector<engine::Step> before = scene.all_steps();
+      while (scene.can_undo()) scene.undo();
+      scene.set_steps(std::move(before));
+    }
     scene.set_steps(std::move(wanted));
   });
 }

@@ -2,6 +2,7 @@
 
 #include "cloudsieve/detail/look.hpp"
 #include "cloudsieve/detail/state.hpp"
+#include "render/picture.hpp"
 
 namespace cloudsieve::v1 {
 
@@ -20,23 +21,20 @@ Size size_of_picture(int width, int height) {
 
 Image render(const Cloud& cloud, const Look& look, int width, int height) {
   const Size size = size_of_picture(width, height);
-  const engine::Look drawn = engine_look(look);
-  const auto frame = engine_frame(look);
+  const Session session = session_for(look, {});
   State& state = *Access::state_of(cloud);
   state.call([&] {
     if (!state.home().context) state.move_to(Home::headless(state.mode(), state.home().gpu));
   });
   return state.with_scene([&](Scene& scene) {
-    const std::string shown_colour = scene.colouring().name;
-    const bool shown_by_rank = scene.is_by_rank();
-    scene.set_colouring(look.color);
+    const Session shown{
+        .colour = scene.colouring().name, .by_rank = scene.is_by_rank(), .colour_range = scene.colour_range()};
+    colour(scene, session);
     scene.finish();
-    std::optional<Renderer>& renderer = state.home().renderer;
-    if (!renderer) renderer.emplace(scene);
-    renderer->draw(frame_view(scene, frame ? frame : scene.wait_for_numbers().bounds, engine_view(look), size), drawn,
-                   size);
-    Image image{width, height, renderer->read().rgb};
-    if (state.is_shown) scene.set_colouring(shown_colour, shown_by_rank);
+    Camera camera = camera_for(scene, session, size);
+    if (look.frame) camera.fit({look.frame->min, look.frame->max}, size);
+    Image image{width, height, take_picture(scene, camera, session.look, size).rgb};
+    if (state.is_shown) colour(scene, shown);
     return image;
   });
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,9 +17,10 @@ enum class View : std::uint8_t { iso, top, front, side };
 struct Look {
   std::string color{};  ///< "rgb", "height", "class" or a field. By default the cloud's colours, or else its height.
   View view = View::iso;
-  bool box = true;
-  float point_scale = 1;          ///< 1 just closes a surface.
   std::optional<Bounds> frame{};  ///< What the camera takes in. By default the kept points.
+  /// Other flags of the look, without their dashes: {"point-size", "2"}, {"up", "y"}, {"legend", "true"},
+  /// {"box", "false"}.
+  std::map<std::string, std::string> settings{};
 };
 
 /// Red, green and blue bytes, with the top row first.

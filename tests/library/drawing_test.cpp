@@ -57,7 +57,8 @@ TEST_P(Drawing, ThePictureFollowsTheStepsAndThePoints) {
     static const std::vector<std::uint8_t> none(50'000, 0);
     return on_host(all).field("red", full.data()).field("green", none.data()).field("blue", none.data());
   };
-  const cs::Look look{.view = cs::View::top, .box = false, .frame = cs::Bounds{{-1, -1, -1}, {1, 1, 1}}};
+  const cs::Look look{
+      .view = cs::View::top, .frame = cs::Bounds{{-1, -1, -1}, {1, 1, 1}}, .settings = {{"box", "false"}}};
   auto all = particles(5000);
   cs::Cloud cloud(red(all), GetParam());
   cloud.set_steps({cs::range("x", 0.25, 1)});

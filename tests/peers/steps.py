@@ -71,7 +71,7 @@ class Peers:
         shift = "--translate=" + ",".join(str(-value) for value in corner)
         centroids = self.cloud(source, shift, "--voxel", f"{radius}:centroid").translate(corner)
         expected = cloud.voxel_down_sample(radius)
-        apart = np.sum(np.asarray(centroids.compute_point_cloud_distance(expected)) > 1e-6)
+        apart = int(np.sum(np.asarray(centroids.compute_point_cloud_distance(expected)) > 1e-6))
         self.report(f"{source.name} --voxel, Open3D", apart + abs(len(expected.points) - len(centroids.points)), total)
 
     def compare_hag(self, source: Path) -> None:

@@ -39,7 +39,6 @@ Home::~Home() {
     visit.emplace(*this);
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): at exit the drivers may have gone first.
   }
-  renderer.reset();
   scene.reset();
   engine.reset();
   context.reset();

@@ -4,7 +4,7 @@
 
 #include "cloudsieve/detail/callers_cuda.hpp"
 #include "gl/binding.hpp"
-#include "render/renderer.hpp"
+#include "scene/scene.hpp"
 
 namespace cloudsieve::v1::detail {
 
@@ -39,7 +39,6 @@ struct Home {
   std::shared_ptr<void> context;  ///< What owns the OpenGL context, if there is one.
   std::shared_ptr<Engine> engine;
   std::shared_ptr<Scene> scene;
-  std::optional<Renderer> renderer;
   StreamMark mark;
 };
 

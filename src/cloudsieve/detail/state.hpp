@@ -67,7 +67,7 @@ class State {
   /// Memory that `write` fills within a Mapping, once the scene is finished.
   Bytes result(std::size_t bytes, Stream stream, const std::function<void(std::byte*)>& write);
 
-  bool is_shown = false;
+  std::atomic<bool> is_shown = false;
 
  private:
   std::unique_lock<std::mutex> take_turn();

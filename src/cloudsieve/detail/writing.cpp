@@ -58,6 +58,7 @@ State::State(const std::vector<Field>& fields, Backend backend, int gpu)
 
 std::shared_ptr<State> State::holding(const Points& points, Backend backend) {
   std::vector<Field> fields;
+  fields.reserve(points.inputs_.size());
   for (const Points::Input& input : points.inputs_) fields.push_back(input.field);
   if (!has_plain_position(fields)) {
     for (Field& field : fields) field.type = is_axis(field) ? Type::float64 : field.type;

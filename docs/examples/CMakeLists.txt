@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(cloudsieve_examples LANGUAGES CXX)
+
+if(NOT TARGET cloudsieve::cloudsieve)
+  find_package(cloudsieve 0.1 REQUIRED)
+endif()
+
+add_executable(transform transform.cpp)
+target_link_libraries(transform PRIVATE cloudsieve::cloudsieve)
+
+include(CheckLanguage)
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+  set(CMAKE_CUDA_STANDARD 17)
+  enable_language(CUDA)
+  add_executable(device_box device_box.cu)
+  target_link_libraries(device_box PRIVATE cloudsieve::cloudsieve)
+  add_executable(particles particles.cu)
+  target_link_libraries(particles PRIVATE cloudsieve::viewer)
+endif()

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <string>
+
+namespace nb = nanobind;
+
+/// Files name their fields in any encoding, so bytes that are not UTF-8 make the round trip as os.fsdecode's do.
+template <>
+struct nb::detail::type_caster<std::string> {
+  NB_TYPE_CASTER(std::string, const_name("str"))
+
+  bool from_python(handle text, std::uint8_t /*flags*/, cleanup_list* /*cleanup*/) noexcept {
+    const object encoded = steal(PyUnicode_AsEncodedString(text.ptr(), "utf-8", "surrogateescape"));
+    if (encoded.is_valid()) {
+      value.assign(PyBytes_AsString(encoded.ptr()), PyBytes_Size(encoded.ptr()));
+    } else {
+      PyErr_Clear();
+    }
+    return encoded.is_valid();
+  }
+  static handle from_cpp(const std::string& text, rv_policy /*policy*/, cleanup_list* /*cleanup*/) noexcept {
+    return PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "surrogateescape");
+  }
+};
+
+/// Every call into the library may be long, or wait for the device.
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;

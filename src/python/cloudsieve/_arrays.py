@@ -1,0 +1,119 @@
+"""Arrays of NumPy, PyTorch, CuPy and the like, to the library and back through DLPack."""
+
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from . import _core
+from ._errors import UsageError
+
+# Anything with __dlpack__, or that numpy.asarray takes.
+Array = Any
+
+DLPACK_CUDA = 2
+DLPACK_HOST = (1, 3)  # Plain and pinned.
+DLPACK_MANAGED = 13
+LEGACY_DEFAULT_STREAM = 1
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The library and the device that points came from, and so that results go to."""
+
+    from_dlpack: Callable[[Any], Array] | None = None  # None for NumPy.
+    on_gpu: bool = False
+
+    def result(
+        self, compute: Callable[[int], _core.Bytes], type: _core.Type | None, row: tuple[int, ...], gpu: int
+    ) -> Array:
+        """`compute` takes the stream that its result is for. With no type, that is of booleans."""
+        result = Result(compute, type, row, gpu)
+        if self.from_dlpack is None:
+            return result.download()
+        return self.from_dlpack(result if self.on_gpu else result.download())
+
+
+@dataclass(frozen=True)
+class Result:
+    """It is computed when it is taken, because only then does a DLPack consumer name its stream."""
+
+    compute: Callable[[int], _core.Bytes]
+    type: _core.Type | None
+    row: tuple[int, ...]
+    gpu: int
+
+    def dtype(self) -> np.dtype[Any]:
+        return np.dtype(self.type.name if self.type is not None else bool)
+
+    def shape_of(self, data: _core.Bytes) -> tuple[int, ...]:
+        return (data.size // (self.dtype().itemsize * int(np.prod(self.row))), *self.row)
+
+    def download(self) -> Array:
+        data = self.compute(LEGACY_DEFAULT_STREAM)
+        array = np.empty(self.shape_of(data), self.dtype())
+        data.copy_to(array)
+        return array
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return DLPACK_CUDA, self.gpu
+
+    def __dlpack__(self, *, stream: int | None = None, **_: object) -> object:
+        data = self.compute(stream if stream is not None and stream > 0 else LEGACY_DEFAULT_STREAM)
+        return data.capsule(self.type, self.shape_of(data), self.gpu)
+
+
+def importer_for(array: Array) -> Callable[[Any], Array] | None:
+    if isinstance(array, np.ndarray):
+        return None
+    libraries = [sys.modules.get(kind.__module__.partition(".")[0]) for kind in type(array).__mro__]
+    if hasattr(array, "__array_namespace__"):
+        libraries.insert(0, array.__array_namespace__())
+    return next((getattr(one, "from_dlpack") for one in libraries if hasattr(one, "from_dlpack")), None)
+
+
+def exportable(array: Array, name: str) -> Array:
+    if hasattr(array, "__dlpack__") and not isinstance(array, np.ndarray):
+        return array
+    array = np.asarray(array)
+    if array.dtype.kind not in "biuf" or array.itemsize > 8:
+        raise UsageError(f"{name} must hold integers, float32 or float64, not {array.dtype}")
+    # DLPack has neither a foreign byte order nor the strides of a packed record.
+    if not array.dtype.isnative or any(stride % array.itemsize or not stride for stride in array.strides):
+        array = array.astype(array.dtype.newbyteorder("="), order="C")
+    return array
+
+
+def is_on_gpu(array: Array, name: str) -> bool:
+    kind = int(array.__dlpack_device__()[0])
+    if kind not in (*DLPACK_HOST, DLPACK_CUDA, DLPACK_MANAGED):
+        raise UsageError(f"{name} is on neither the host nor a CUDA device (DLPack device type {kind})")
+    return kind not in DLPACK_HOST
+
+
+def exported(positions: Array, fields: Mapping[str, Array]) -> tuple[list[tuple[list[str], Array]], Origin]:
+    """Each array as the native module takes it, with the names of its columns."""
+    positions = exportable(positions, "positions")
+    if len(positions.shape) != 2 or positions.shape[1] != 3:
+        raise UsageError(f"positions must have the shape (N, 3), not {tuple(positions.shape)}")
+    origin = Origin(importer_for(positions), is_on_gpu(positions, "positions"))
+    named = [(["x", "y", "z"], positions)]
+    for name, values in fields.items():
+        array = exportable(values, repr(name))
+        shape = (positions.shape[0], 3) if name == "rgb" else (positions.shape[0],)
+        if tuple(array.shape) != shape:
+            raise UsageError(f"{name!r} must have the shape {shape}, not {tuple(array.shape)}")
+        if is_on_gpu(array, repr(name)) != origin.on_gpu:
+            raise UsageError(f"{name!r} and the positions are on different devices")
+        named.append((["red", "green", "blue"] if name == "rgb" else [name], array))
+    return [(names, handle_of(array, origin)) for names, array in named], origin
+
+
+def handle_of(array: Array, origin: Origin) -> object:
+    # The producer makes this stream wait for whichever one it is writing on.
+    if origin.on_gpu:
+        return array.__dlpack__(stream=LEGACY_DEFAULT_STREAM)
+    # A read-only NumPy array has no plain capsule, but has a buffer.
+    return array if isinstance(array, np.ndarray) else array.__dlpack__()

@@ -1,0 +1,109 @@
+"""One recipe over many files, on a Dask cluster."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from . import _core
+from ._cloud import Backend, core_backend
+from ._errors import UsageError
+from .steps import Path, Step, _to_core, read_recipe
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+Format = Literal["las", "laz", "ply", "pcd", "csv", "npy"]
+
+
+@dataclass(frozen=True)
+class FileResult:
+    file: str
+    output: str
+    status: Literal["written", "skipped", "failed"]
+    points: int = 0
+    kept: int = 0
+    error: str | None = None
+    warnings: tuple[str, ...] = ()
+
+
+def _outputs_of(files: Sequence[str], folder: str, format: Format | None) -> list[str]:
+    inputs: dict[str, str] = {}
+    for file in files:
+        name = os.path.basename(file)
+        output = os.path.join(folder, f"{os.path.splitext(name)[0]}.{format}" if format else name)
+        if output in inputs:
+            raise UsageError(f"{inputs[output]} and {file} would both be written to {output}")
+        inputs[output] = file
+    return list(inputs)
+
+
+def _prepare(files: Sequence[str], folder: str, outputs: Sequence[str]) -> list[bool]:
+    """Which outputs exist. It runs on a worker, since the client need not see the files."""
+    inputs = {os.path.realpath(file) for file in files}
+    for output in outputs:
+        if os.path.realpath(output) in inputs:
+            raise UsageError(f"{output} is an input, and a retry would filter it twice; write to another folder")
+    os.makedirs(folder, exist_ok=True)
+    return [os.path.exists(output) for output in outputs]
+
+
+def _filter_file(file: str, output: str, steps: list[Step], backend: str, columns: Sequence[str]) -> FileResult:
+    # It may replace the output, which a worker may have finished just before it was lost.
+    done = _core.filter(file, _to_core(steps), output, True, _core.ReadOptions(core_backend(backend), columns))
+    return FileResult(file, output, "written", done.points, done.kept, warnings=tuple(done.warnings))
+
+
+def filter_files(
+    client: "Client",
+    files: Iterable[Path],
+    recipe: Path | Iterable[Step],
+    folder: Path,
+    *,
+    format: Format | None = None,
+    retries: int = 2,
+    resume: bool = False,
+    force: bool = False,
+    columns: Sequence[str] = (),
+    backend: Backend = "auto",
+) -> list[FileResult]:
+    """Filters each file by itself into `folder`, under its own name, and returns a result for each, in order.
+
+    A file that fails is tried `retries` more times, and does not stop the rest. An output that exists is skipped with
+    `resume`, replaced with `force`, and otherwise a failure. Every worker must see the files at the same paths.
+    """
+    from distributed import as_completed
+
+    if isinstance(files, str | os.PathLike):
+        raise UsageError("files must be a list of paths")
+    steps = read_recipe(recipe) if isinstance(recipe, str | os.PathLike) else list(recipe)
+    # Mistakes that would fail every file are raised here.
+    _to_core(steps)
+    core_backend(backend)
+    inputs = [os.path.abspath(file) for file in files]
+    folder = os.path.abspath(folder)
+    outputs = _outputs_of(inputs, folder, format)
+    exists = client.submit(_prepare, tuple(inputs), folder, tuple(outputs), pure=False).result()
+
+    results: dict[int, FileResult] = {}
+    pending = {}
+    for index, (file, output) in enumerate(zip(inputs, outputs)):
+        if exists[index] and resume:
+            results[index] = FileResult(file, output, "skipped")
+        elif exists[index] and not force:
+            results[index] = FileResult(file, output, "failed", error=f"{output} exists; pass resume or force")
+        else:
+            job = client.submit(_filter_file, file, output, steps, backend, columns, retries=retries, pure=False)
+            pending[job] = index
+    try:
+        for job in as_completed(list(pending)):
+            index = pending.pop(job)
+            try:
+                results[index] = job.result()
+            except Exception as error:
+                results[index] = FileResult(inputs[index], outputs[index], "failed", error=str(error))
+            # Or the scheduler would do the file again, should the worker that holds its result be lost.
+            job.release()
+    finally:
+        client.cancel(list(pending))
+    return [results[index] for index in sorted(results)]

@@ -1,0 +1,131 @@
+"""The steps of the command line. `~step` keeps what `step` would drop."""
+
+import numbers
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import SupportsFloat
+
+from . import _core
+from ._errors import UsageError
+
+Path = str | os.PathLike[str]
+Vector = Iterable[SupportsFloat]
+# A number, a percentile such as "p95", "mean+2sd", or None for an open end.
+Bound = SupportsFloat | str | None
+
+
+@dataclass(frozen=True)
+class Step:
+    """A flag of the command line without its dashes, and its argument: Step("sor", "8:2")."""
+
+    name: str
+    argument: str = ""
+    inverted: bool = False
+    enabled: bool = True
+
+    def __post_init__(self) -> None:
+        _core.check(_to_core([self])[0])
+
+    def __invert__(self) -> "Step":
+        return replace(self, inverted=not self.inverted)
+
+
+def _to_core(steps: Iterable[Step]) -> list[_core.Step]:
+    steps = list(steps)
+    for step in steps:
+        if not isinstance(step, Step):
+            raise UsageError(f"{step!r} is not a Step; make one with cloudsieve.steps, or with read_recipe")
+    return [_core.Step(step.name, step.argument, step.inverted, step.enabled) for step in steps]
+
+
+def _from_core(steps: Iterable[_core.Step]) -> list[Step]:
+    return [Step(step.name, step.argument, step.inverted, step.enabled) for step in steps]
+
+
+def _text(*values: SupportsFloat) -> str:
+    """With no digit lost."""
+    return ",".join(str(int(one)) if isinstance(one, numbers.Integral) else repr(float(one)) for one in values)
+
+
+def _bound(bound: Bound, open_end: str) -> str:
+    text = "" if bound is None else bound if isinstance(bound, str) else _text(bound)
+    return "" if text == open_end else text
+
+
+def read_recipe(file: Path) -> list[Step]:
+    return _from_core(_core.read_recipe(file))
+
+
+def write_recipe(steps: Iterable[Step], file: Path, *, force: bool = False) -> None:
+    _core.write_recipe(_to_core(steps), file, force)
+
+
+def range(field: str, low: Bound = None, high: Bound = None) -> Step:
+    """Keeps low <= value <= high."""
+    return Step("range", f"{field}:{_bound(low, '-inf')}:{_bound(high, 'inf')}")
+
+
+def classes(*classes: int) -> Step:
+    """Keeps the points whose classification is listed."""
+    return Step("class", _text(*classes))
+
+
+def crop(corner: Vector, opposite: Vector) -> Step:
+    return Step("crop", _text(*corner, *opposite))
+
+
+def box(centre: Vector, size: Vector, degrees: SupportsFloat = 0) -> Step:
+    """Keeps the points in a box that is turned about z."""
+    return Step("box", _text(*centre, *size, degrees))
+
+
+def slab(point: Vector, normal: Vector, thickness: SupportsFloat) -> Step:
+    return Step("slab", f"{_text(*point)}:{_text(*normal)}:{_text(thickness)}")
+
+
+def lasso(corners: Iterable[Vector]) -> Step:
+    """Keeps the points inside a polygon of (x, y), seen from above."""
+    return Step("lasso", ",".join(_text(x, y) for x, y in corners))
+
+
+def where(expression: str) -> Step:
+    return Step("where", expression)
+
+
+def voxel(size: SupportsFloat, *, centroid: bool = False) -> Step:
+    """Keeps one point in each cube."""
+    return Step("voxel", _text(size) + (":centroid" if centroid else ""))
+
+
+def sor(neighbours: int, deviations: SupportsFloat) -> Step:
+    """Drops the points whose mean distance to their neighbours is so many deviations above the mean."""
+    return Step("sor", f"{_text(neighbours)}:{_text(deviations)}")
+
+
+def radius(radius: SupportsFloat, neighbours: int) -> Step:
+    """Keeps the points with at least so many others within the radius."""
+    return Step("radius", f"{_text(radius)}:{_text(neighbours)}")
+
+
+def hag() -> Step:
+    """Adds the field "hag", the height above the nearest point of class 2."""
+    return Step("hag")
+
+
+def translate(x: SupportsFloat, y: SupportsFloat, z: SupportsFloat) -> Step:
+    return Step("translate", _text(x, y, z))
+
+
+def scale(*factors: SupportsFloat) -> Step:
+    """One factor, or one for each axis."""
+    return Step("scale", _text(*factors))
+
+
+def rotate(axis: str, degrees: SupportsFloat) -> Step:
+    return Step("rotate", f"{axis}:{_text(degrees)}")
+
+
+def matrix(rows: Iterable[Vector]) -> Step:
+    """Moves the points by a 4 x 4 matrix."""
+    return Step("matrix", ",".join(_text(*row) for row in rows))

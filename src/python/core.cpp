@@ -1,0 +1,189 @@
+// The library as Python's types. The package beside this file is the interface that users see.
+
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/vector.h>
+
+#include <cloudsieve/cloudsieve.hpp>
+
+#include "python/binding.hpp"
+
+namespace {
+
+namespace cs = cloudsieve;
+using Path = std::filesystem::path;
+using Names = std::vector<std::string>;
+/// An array, and a name for each of its columns.
+using Named = std::pair<Names, nb::ndarray<nb::ro>>;
+
+/// In the order of cs::Type.
+constexpr std::array dtypes{nb::dtype<std::int8_t>(),   nb::dtype<std::uint8_t>(),  nb::dtype<std::int16_t>(),
+                            nb::dtype<std::uint16_t>(), nb::dtype<std::int32_t>(),  nb::dtype<std::uint32_t>(),
+                            nb::dtype<std::int64_t>(),  nb::dtype<std::uint64_t>(), nb::dtype<float>(),
+                            nb::dtype<double>()};
+
+cs::Type type_of(nb::dlpack::dtype dtype, const std::string& name) {
+  if (dtype == nb::dtype<bool>()) return cs::Type::uint8;
+  for (std::size_t i = 0; i < dtypes.size(); ++i) {
+    if (dtypes[i] == dtype) return static_cast<cs::Type>(i);
+  }
+  throw cs::UsageError('"' + name + "\" must hold integers, float32 or float64");
+}
+
+/// DLPack's 1 and 2 are CUDA's own handles for the two default streams.
+cs::Stream stream_of(std::uintptr_t handle) {
+  return reinterpret_cast<cs::Stream>(handle);  // NOLINT(performance-no-int-to-ptr)
+}
+
+/// The package has checked the shapes. Device arrays are ready on the legacy default stream.
+cs::Points points_in(const std::vector<Named>& arrays, bool on_gpu) {
+  const std::size_t count = arrays.at(0).second.shape(0);
+  cs::Points points = on_gpu ? cs::Points::on_device(count) : cs::Points::on_host(count);
+  for (const auto& [names, array] : arrays) {
+    const auto width = static_cast<std::int64_t>(array.itemsize());
+    const auto* first = static_cast<const std::byte*>(array.data());
+    for (const std::string& name : names) {
+      points.field({name, type_of(array.dtype(), name)}, first, array.stride(0) * width);
+      if (array.ndim() > 1) first += array.stride(1) * width;
+    }
+  }
+  return points;
+}
+
+/// A DLPack capsule that keeps `bytes` alive. With no type, it is of booleans.
+nb::ndarray<> capsule_of(nb::handle bytes, std::optional<cs::Type> type, const std::vector<std::size_t>& shape,
+                         int gpu) {
+  return {nb::cast<const cs::Bytes&>(bytes).data(),
+          shape.size(),
+          shape.data(),
+          bytes,
+          nullptr,
+          type ? dtypes.at(static_cast<std::size_t>(*type)) : nb::dtype<bool>(),
+          nb::device::cuda::value,
+          gpu};
+}
+
+void raise(const char* type, const std::string& message) {
+  PyErr_SetObject(nb::module_::import_("cloudsieve._errors").attr(type).ptr(), nb::cast(message).ptr());
+}
+
+void bind_values(nb::module_& module) {
+  nb::enum_<cs::Backend>(module, "Backend")
+      .value("auto", cs::Backend::automatic)
+      .value("cuda", cs::Backend::cuda)
+      .value("cuda-copy", cs::Backend::cuda_copy)
+      .value("cpu", cs::Backend::cpu);
+  nb::enum_<cs::Type> types(module, "Type");
+  int number = 0;
+  for (const char* name :
+       {"int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64", "float32", "float64"}) {
+    types.value(name, static_cast<cs::Type>(number++));
+  }
+  nb::enum_<cs::View>(module, "View")
+      .value("iso", cs::View::iso)
+      .value("top", cs::View::top)
+      .value("front", cs::View::front)
+      .value("side", cs::View::side);
+
+  using Corner = std::array<double, 3>;
+  nb::class_<cs::Bounds>(module, "Bounds")
+      .def(nb::init<Corner, Corner>())
+      .def_ro("min", &cs::Bounds::min)
+      .def_ro("max", &cs::Bounds::max);
+  nb::class_<cs::Extremes>(module, "Extremes").def_ro("min", &cs::Extremes::min).def_ro("max", &cs::Extremes::max);
+  nb::class_<cs::Field>(module, "Field").def_ro("name", &cs::Field::name).def_ro("type", &cs::Field::type);
+  nb::class_<cs::Step>(module, "Step")
+      .def(nb::init<std::string, std::string, bool, bool>())
+      .def_ro("name", &cs::Step::name)
+      .def_ro("argument", &cs::Step::argument)
+      .def_ro("inverted", &cs::Step::inverted)
+      .def_ro("enabled", &cs::Step::enabled);
+  nb::class_<cs::Look>(module, "Look")
+      .def(nb::init<std::string, cs::View, std::optional<cs::Bounds>, std::map<std::string, std::string>>(), nb::arg(),
+           nb::arg(), nb::arg().none(), nb::arg());
+  nb::class_<cs::ReadOptions>(module, "ReadOptions").def(nb::init<cs::Backend, Names>());
+  nb::class_<cs::Filtered>(module, "Filtered")
+      .def_ro("points", &cs::Filtered::points)
+      .def_ro("kept", &cs::Filtered::kept)
+      .def_ro("warnings", &cs::Filtered::warnings);
+  nb::class_<cs::Image>(module, "Image").def("rgb", [](const cs::Image& image) {
+    return nb::bytearray(image.rgb.data(), image.rgb.size());
+  });
+  nb::class_<cs::Bytes>(module, "Bytes")
+      .def_prop_ro("size", &cs::Bytes::size)
+      .def("capsule", capsule_of, nb::arg().none(), nb::arg(), nb::arg())
+      .def(
+          "copy_to",
+          [](const cs::Bytes& bytes, const nb::ndarray<nb::c_contig, nb::device::cpu>& array) {
+            if (array.nbytes() != bytes.size()) throw cs::UsageError("the array has the wrong size");
+            bytes.copy_to_host(array.data());
+          },
+          WithoutGil());
+}
+
+void bind_cloud(nb::module_& module) {
+  // DLPack does not say on which stream the owner of an array will next write or free it, so these wait for the copy.
+  const auto create = [](const std::vector<Named>& arrays, bool on_gpu, cs::Backend backend) {
+    cs::Cloud cloud(points_in(arrays, on_gpu), backend);
+    cloud.wait();
+    return cloud;
+  };
+  const auto assign = [](cs::Cloud& cloud, const std::vector<Named>& arrays, bool on_gpu) {
+    cloud.assign(points_in(arrays, on_gpu));
+    cloud.wait();
+  };
+  const auto mask = [](cs::Cloud& cloud, std::uintptr_t stream) { return cloud.mask(stream_of(stream)).bytes(); };
+  const auto indices = [](cs::Cloud& cloud, std::uintptr_t stream) { return cloud.indices(stream_of(stream)).bytes(); };
+  const auto rows = [](cs::Cloud& cloud, const Names& fields, cs::Type type, std::uintptr_t stream) {
+    return cloud.rows(fields, type, stream_of(stream));
+  };
+  nb::class_<cs::Cloud>(module, "Cloud")
+      .def_static("create", create, WithoutGil())
+      .def("assign", assign, WithoutGil())
+      .def("set_steps", &cs::Cloud::set_steps, WithoutGil())
+      .def("steps", &cs::Cloud::steps)
+      .def("size", &cs::Cloud::size)
+      .def("fields", &cs::Cloud::fields)
+      .def("field", &cs::Cloud::field)
+      .def("warnings", &cs::Cloud::warnings)
+      .def("backend", &cs::Cloud::backend)
+      .def("gpu", &cs::Cloud::gpu)
+      .def("count", &cs::Cloud::count, WithoutGil())
+      .def("bounds", &cs::Cloud::bounds, WithoutGil())
+      .def("extremes", &cs::Cloud::extremes, WithoutGil())
+      .def("mask", mask, WithoutGil())
+      .def("indices", indices, WithoutGil())
+      .def("rows", rows, WithoutGil())
+      .def("adopt_thread", &cs::Cloud::adopt_thread);
+}
+
+}  // namespace
+
+NB_MODULE(_core, module) {
+  nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*payload*/) {
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const cs::UsageError& error) {
+      raise("UsageError", error.what());
+    } catch (const cs::Error& error) {
+      raise("Error", error.what());
+    }
+  });
+  // A script's clouds may well be alive when it ends.
+  nb::set_leak_warnings(false);
+  bind_values(module);
+  bind_cloud(module);
+  module.def("version", cs::version)
+      .def("check", cs::check)
+      .def("read_recipe", cs::read_recipe, WithoutGil())
+      .def("write_recipe", cs::write_recipe, WithoutGil())
+      .def("read_all", cs::read_all, WithoutGil())
+      .def("write", cs::write, WithoutGil())
+      .def("filter", cs::filter, WithoutGil())
+      .def("render", cs::render, WithoutGil())
+      .def("write_png", cs::write_png, WithoutGil());
+}

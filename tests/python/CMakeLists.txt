@@ -1,0 +1,20 @@
+# The package as a wheel holds it, without building anything a second time.
+set(site "${CMAKE_CURRENT_BINARY_DIR}/site")
+foreach(component Unspecified python)
+  add_test(NAME python_setup_${component} COMMAND "${CMAKE_COMMAND}" --install "${PROJECT_BINARY_DIR}"
+           --prefix "${site}/cloudsieve" --component ${component})
+  set_tests_properties(python_setup_${component} PROPERTIES FIXTURES_SETUP python_package)
+endforeach()
+
+find_package(Python REQUIRED COMPONENTS Interpreter)
+set(environment "PYTHONPATH=${site}" PYTHONDONTWRITEBYTECODE=1 "CLOUDSIEVE_BUILD=${PROJECT_BINARY_DIR}")
+function(add_python_tests name)
+  add_test(NAME ${name} COMMAND "${PROJECT_SOURCE_DIR}/tests/with-mesa" "${Python_EXECUTABLE}" -m pytest -q ${ARGN}
+           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 FIXTURES_REQUIRED python_package ENVIRONMENT "${environment}")
+endfunction()
+
+add_python_tests(python_tests test_cloud.py test_batch.py test_window.py test_docs.py -k "not cuda")
+add_python_tests(python_tests_gpu test_cuda.py test_docs.py -k cuda)
+set_tests_properties(python_tests_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "needs a GPU")
+add_python_tests(install_tests test_install.py)

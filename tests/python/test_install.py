@@ -1,0 +1,116 @@
+"""The CPack archive, unpacked in an empty folder, and an outside CMake project that links it."""
+
+import configparser
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import SOURCE, require_gpu
+
+import cloudsieve as cs
+
+BUILD = Path(os.environ["CLOUDSIEVE_BUILD"])
+
+
+def run(*command: object, env: dict[str, str] | None = None) -> str:
+    done = subprocess.run(list(map(str, command)), text=True, capture_output=True, env=env, timeout=600)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    folder = tmp_path_factory.mktemp("archive")
+    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder / "made")
+    (archive,) = (folder / "made").glob("*.tar.gz")
+    run("tar", "-xf", archive, "-C", folder)
+    shutil.rmtree(folder / "made")
+    return (folder / archive.name.removesuffix(".tar.gz")).rename(folder / "moved elsewhere")
+
+
+@pytest.fixture(scope="module")
+def examples(prefix: Path, tmp_path_factory: pytest.TempPathFactory) -> Path:
+    build = tmp_path_factory.mktemp("examples")
+    source = prefix / "share/doc/cloudsieve/docs/examples"
+    run("cmake", "-S", source, "-B", build, "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}")
+    run("cmake", "--build", build)
+    return build
+
+
+def test_it_loads_nothing_but_its_own_and_the_systems_libraries(prefix: Path) -> None:
+    for file in [prefix / "bin/cloudsieve", *prefix.glob("lib/**/*.so*")]:
+        for name, path in re.findall(r"(\S+) => (.*?)(?: \(0x|$)", run("ldd", file, env={"PATH": os.defpath}), re.M):
+            is_runtime = re.match(r"lib(c|m|dl|rt|pthread|stdc\+\+|gcc_s)\.so", name) and path != "not found"
+            assert is_runtime or path.startswith(str(prefix)), f"{file.name} loads {name} from {path}"
+    assert not re.search("glfw|imgui|X11", run("ldd", prefix / f"lib/libcloudsieve.so.{cs.__version__[0]}"))
+
+
+def test_the_program_renders_a_file(prefix: Path, tmp_path: Path) -> None:
+    program = prefix / "bin/cloudsieve"
+    assert run(program, "--version", env={}) == f"cloudsieve {cs.__version__}\n"
+    run(program, "filter", "sample:20000", "-o", tmp_path / "scan.laz", env={})
+    picture = ["render", tmp_path / "scan.laz", "--size", "160x90", "-o"]
+    run(BUILD / "cloudsieve", *picture, tmp_path / "built.png")
+    assert "matches" in run(program, *picture, tmp_path / "installed.png", "--reference", tmp_path / "built.png")
+
+
+def test_the_desktop_entry_names_what_is_installed(prefix: Path) -> None:
+    parser = configparser.ConfigParser(interpolation=None)
+    parser.read(prefix / "share/applications/cloudsieve.desktop")
+    entry = parser["Desktop Entry"]
+    assert os.access(prefix / "bin" / entry["Exec"].split()[0], os.X_OK)
+    assert (prefix / f"share/icons/hicolor/scalable/apps/{entry['Icon']}.svg").is_file()
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("fil", ["filter"]),
+        ("--vox", ["--voxel"]),
+        ("filter a.laz --out", ["--output"]),
+        ("info --outp", []),
+        ("render --backend cu", ["cuda", "cuda-copy"]),
+        ("filter --format p", ["ply", "pcd"]),
+    ],
+)
+def test_completion(prefix: Path, line: str, offered: list[str]) -> None:
+    script = '. "$0"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); cd /; _cloudsieve "$1"; echo "${COMPREPLY[@]}"'
+    completion = prefix / "share/bash-completion/completions/cloudsieve"
+    assert run("bash", "-c", script, completion, prefix / "bin/cloudsieve", *line.split()).split() == offered
+
+
+def test_the_transform_example(examples: Path) -> None:
+    assert run(examples / "transform") == "10 1 4\n9 3 6\n"
+
+
+@pytest.mark.usefixtures("display")
+def test_the_particles_example(examples: Path, tmp_path: Path) -> None:
+    if not (examples / "particles").exists():
+        pytest.skip("needs nvcc")
+    said = run(examples / "particles", 20, 200, tmp_path / "last.png")
+    kept, size, height = map(float, re.findall(r"[\d.]+", said))
+    # Each particle's flight in closed form, from its age in frames and its launch.
+    number = np.arange(4000)
+    age, outwards, upwards = 20 - number // 200, 1 + 2 * (number * 0.8191725134 % 1), 9 + number * 0.5497004779 % 1
+    speed = np.hypot(outwards, upwards - 9.81 * age / 60)
+    is_fast = speed >= np.sort(speed)[999]
+    assert (kept, size) == (is_fast.sum(), 4000)
+    assert height == pytest.approx((age / 60 * (upwards - 9.81 * (age + 1) / 120))[is_fast].max(), abs=0.006)
+    assert (tmp_path / "last.png").exists()
+
+
+def test_the_device_box_example(examples: Path) -> None:
+    require_gpu()
+    assert run(examples / "device_box") == "900 0 450 to 999 999 499.5\n"
+
+
+def test_the_page_on_cpp_quotes_the_examples() -> None:
+    sources = [" ".join(file.read_text().split()) for file in (SOURCE / "docs/examples").iterdir()]
+    blocks = re.findall(r"```(?:cpp|cmake)\n(.*?)```", (SOURCE / "docs/cpp.md").read_text(), re.S)
+    assert len(blocks) >= 4
+    for block in blocks:
+        assert any(" ".join(block.split()) in source for source in sources), block

@@ -20,6 +20,8 @@ const char* last_error() {
 Window::Library::Library() {
   // Otherwise the search for Wayland prints an error on its way to X11.
   if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  // A bundled Xlib looks for its locales only where it was built, and without them sets no title and composes no keys.
+  setenv("XLOCALEDIR", "/usr/share/X11/locale", 0);
   if (glfwInit() == GLFW_FALSE) {
     throw Error("cannot open a window ({}); `cloudsieve render` draws without one", last_error());
   }

@@ -12,7 +12,6 @@ import cloudsieve as cs
 
 pytestmark = pytest.mark.usefixtures("display")
 POINTS = np.random.default_rng(1).uniform(-1, 1, (9000, 3))
-TITLE = "the cloud - cloudsieve"
 
 
 def xdotool(*arguments: str) -> str:
@@ -28,11 +27,11 @@ def test_a_window_follows_a_growing_cloud_and_gives_it_back() -> None:
                 cloud.assign(POINTS[:size])
                 assert window.draw()
                 assert np.array_equal(cloud.mask(), POINTS[:size, 2] >= 0)
-            assert xdotool("search", "--name", TITLE)
+            assert xdotool("search", "--class", "cloudsieve")
             inside = cs.render(cloud, size=(64, 64))
             with pytest.raises(cs.UsageError, match="one window at a time"):
                 cs.Window(POINTS)
-        assert not xdotool("search", "--name", TITLE) and not window.draw()
+        assert not xdotool("search", "--class", "cloudsieve") and not window.draw()
         assert np.array_equal(cloud.positions(), POINTS[POINTS[:, 2] >= 0])
         assert np.array_equal(cs.render(cloud, size=(64, 64)), inside)
 
@@ -43,7 +42,7 @@ def test_a_window_needs_the_main_thread_and_a_field_to_colour_by() -> None:
     cloud = cs.Cloud(POINTS)
     with pytest.raises(cs.Error, match='no field "heat"'):
         cs.show(cloud, color="heat")
-    assert not xdotool("search", "--name", TITLE)
+    assert not xdotool("search", "--class", "cloudsieve")
     assert cloud.count() == len(POINTS)
 
 
@@ -52,7 +51,7 @@ def test_show_blocks_until_it_is_ended(ending: str, said: str) -> None:
     script = "import cloudsieve as cs, numpy; cloud = cs.Cloud(numpy.eye(3)); cs.show(cloud); print(cloud.count())"
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as process:
         try:
-            window = xdotool("search", "--sync", "--onlyvisible", "--name", TITLE)
+            window = xdotool("search", "--sync", "--onlyvisible", "--class", "cloudsieve")
             time.sleep(0.5)
             assert process.poll() is None
             if ending == "closed":

@@ -6,6 +6,7 @@ layout(local_size_x = 16, local_size_y = 8) in;
 layout(binding = 0) uniform usampler2D paint_image;
 layout(binding = 1) uniform sampler2D depth_image;
 layout(binding = 2) uniform sampler2D palette;
+layout(binding = 3) uniform sampler2D ghost_depth_image;
 layout(binding = 0, rgba8) writeonly uniform image2D picture;
 
 layout(location = 0) uniform int paint_kind;  // Paint::Kind
@@ -16,12 +17,14 @@ layout(location = 4) uniform vec3 sky;
 layout(location = 5) uniform vec3 ground;
 layout(location = 6) uniform uint rejected_paint;
 layout(location = 7) uniform vec3 red;
+layout(location = 8) uniform float gamma;
+layout(location = 9) uniform bool ghost;
 
 const vec3 no_value = vec3(0.45);
 
 // As colour_of() in src/compute/splatting.cpp.
 vec3 colour_of(uint paint) {
-  if (paint_kind == 0) return unpackUnorm4x8(paint).rgb;
+  if (paint_kind == 0) return gamma == 1.0 ? unpackUnorm4x8(paint).rgb : pow(unpackUnorm4x8(paint).rgb, vec3(gamma));
   if (paint_kind == 1) return texelFetch(palette, ivec2(paint, 0), 0).rgb;
   float place = uintBitsToFloat(paint);
   if (isnan(place)) return no_value;
@@ -33,14 +36,22 @@ vec3 colour_of(uint paint) {
 
 // How far a pixel lies behind two opposite neighbours, in pixel lengths. A slope cancels, so flat ground keeps its
 // colour from any angle, and only creases and the far side of edges darken.
-float hollow(ivec2 pixel, ivec2 step, float depth, ivec2 last) {
-  float a = texelFetch(depth_image, clamp(pixel + step, ivec2(0), last), 0).r;
-  float b = texelFetch(depth_image, clamp(pixel - step, ivec2(0), last), 0).r;
+float hollow(sampler2D depths, ivec2 pixel, ivec2 step, float depth, ivec2 last) {
+  float a = texelFetch(depths, clamp(pixel + step, ivec2(0), last), 0).r;
+  float b = texelFetch(depths, clamp(pixel - step, ivec2(0), last), 0).r;
   float behind_a = a > 0.0 ? depth - a : 0.0;
   float behind_b = b > 0.0 ? depth - b : 0.0;
   float behind = max(behind_a + behind_b, 0.0) + 0.25 * max(max(behind_a, behind_b), 0.0);
   float slope = behind / ((pixel_length.x * depth + pixel_length.y) * length(vec2(step)));
   return slope / (slope + 7.0);
+}
+
+float light(sampler2D depths, ivec2 pixel, float depth, ivec2 last) {
+  float shade = hollow(depths, pixel, ivec2(reach, 0), depth, last) +
+                hollow(depths, pixel, ivec2(0, reach), depth, last) +
+                hollow(depths, pixel, ivec2(reach, reach), depth, last) +
+                hollow(depths, pixel, ivec2(reach, -reach), depth, last);
+  return exp2(-0.5 * eye_dome * shade);
 }
 
 void main() {
@@ -51,10 +62,11 @@ void main() {
   float depth = texelFetch(depth_image, pixel, 0).r;
   vec3 colour = mix(ground, sky, (float(pixel.y) + 0.5) / float(last.y + 1));
   if (depth > 0.0) {
-    float shade = hollow(pixel, ivec2(reach, 0), depth, last) + hollow(pixel, ivec2(0, reach), depth, last) +
-                  hollow(pixel, ivec2(reach, reach), depth, last) + hollow(pixel, ivec2(reach, -reach), depth, last);
     uint paint = texelFetch(paint_image, pixel, 0).r;
-    colour = paint == rejected_paint ? red : colour_of(paint) * exp2(-0.5 * eye_dome * shade);
+    colour = paint == rejected_paint ? red : colour_of(paint) * light(depth_image, pixel, depth, last);
+  } else if (ghost) {
+    depth = texelFetch(ghost_depth_image, pixel, 0).r;
+    if (depth > 0.0) colour = mix(colour, vec3(0.6, 0.65, 0.72) * light(ghost_depth_image, pixel, depth, last), 0.3);
   }
   imageStore(picture, pixel, vec4(colour, 1));
 }

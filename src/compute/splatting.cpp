@@ -167,7 +167,7 @@ HOST_DEVICE std::uint32_t colour_of(std::uint32_t paint, Paint::Kind kind, const
 HOST_DEVICE float blend_step(const Projection& view, const Blending& blending, float nearest) {
   const float pixels =
       std::min(view.point_size / (view.perspective ? nearest : 1), static_cast<float>(view.max_point_size));
-  return (2 + std::max(pixels, 1.0F)) * blending.pixel_length * (view.perspective ? nearest : 1) / 255;
+  return (8 + std::max(pixels, 1.0F)) * blending.pixel_length * (view.perspective ? nearest : 1) / 255;
 }
 
 /// The sums are red and green, blue and weight, and depth, 32 bits each.

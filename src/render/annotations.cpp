@@ -59,7 +59,7 @@ struct Annotator : Annotated {
         best = *centre + clear * double{scale};
         best_score = score;
       }
-      if (best) label(flipped(*best), rounded_text(sides[axis], glm::length(sides) / 10) + unit, inks.box);
+      if (best) label(flipped(*best), side_text(bounds, axis) + unit, inks.box);
     }
   }
 

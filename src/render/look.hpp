@@ -24,11 +24,13 @@ struct Look {
   bool smooth = false;    ///< Blends the points of a pixel. It draws by splat, whatever the raster.
   ColourMap colour_map = ColourMap::automatic;
   Background background = Background::dark;
-  /// What Annotations draws over the picture.
+  // annotate() draws these four over the picture.
   bool legend = false;
   bool axes = false;
   bool scale_bar = false;
   bool dimensions = false;
+  bool ghost = false;    ///< Shows the whole cloud faintly behind the kept points.
+  float brightness = 1;  ///< Of the file's own colours: they are raised to the power of its inverse.
 
   bool operator==(const Look&) const = default;
 };
@@ -37,6 +39,7 @@ struct Look {
 inline constexpr Look viewer_look{.legend = true, .axes = true, .scale_bar = true, .dimensions = true};
 
 inline constexpr std::array point_scale_limits{0.1F, 8.0F};
+inline constexpr std::array brightness_limits{0.5F, 3.0F};
 inline constexpr std::array eye_dome_limits{0.0F, 4.0F};
 
 }  // namespace cloudsieve

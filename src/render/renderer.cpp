@@ -65,7 +65,9 @@ bool Renderer::draw(const Camera& camera, const Look& look, Size size, bool post
   const bool by_splat = look.raster == Raster::splat || look.smooth;
   if (by_splat && !targets_->splat) targets_->splat.emplace(device_, size);
   if (!by_splat && !targets_->points) targets_->points.emplace(targets_->textures);
+  if (look.ghost && !targets_->ghost) targets_->ghost.emplace(device_, size);
 
+  bool has_new_ghost = false;
   {
     const Mapping mapping(device);
     scene_->evaluate();
@@ -75,6 +77,7 @@ bool Renderer::draw(const Camera& camera, const Look& look, Size size, bool post
     projection_ = project(camera_, size, scene_->stack().schema(), footprint, look.point_scale, thinning_);
     paint_kind_ = scene_->colouring().kind;
     if (post_numbers) scene_->request_numbers();
+    has_new_ghost = look.ghost && splat_ghost(frame);
     if (by_splat) {
       targets_->splat->compute(cloud.engine(), cloud.position(scene_->stack().schema()), scene_->stack().mask().view(),
                                projection_, scene_->paint());
@@ -88,8 +91,19 @@ bool Renderer::draw(const Camera& camera, const Look& look, Size size, bool post
     }
   }
   by_splat ? targets_->splat->draw(targets_->textures) : targets_->points->draw(*scene_, projection_);
+  if (has_new_ghost) targets_->ghost->splat.draw(targets_->ghost->textures);
   frame_ = frame;
   shade(scene_->results_vbo());
+  return true;
+}
+
+bool Renderer::splat_ghost(Frame frame) {
+  Cloud& cloud = scene_->cloud();
+  const Schema& schema = scene_->stack().schema();
+  frame.revision = schema.position[0]->stamp();
+  if (std::exchange(targets_->ghost->frame, frame) == frame) return false;
+  const PositionView position = cloud.position(schema);
+  targets_->ghost->splat.compute(cloud.engine(), position, cloud.live().view(), projection_, {Paint::Kind::classes, position});
   return true;
 }
 
@@ -114,6 +128,9 @@ void Renderer::shade(GLuint summary_vbo) {
   set_colour(5, inks_for(frame_.look.background).ground);
   glUniform1ui(6, rejected_paint);
   set_colour(7, rejected_colour);
+  glUniform1f(8, scene_->colouring().kind == Paint::Kind::rgb ? 1 / frame_.look.brightness : 1);
+  glUniform1i(9, frame_.look.ghost ? 1 : 0);
+  glBindTextureUnit(3, (frame_.look.ghost ? targets_->ghost->textures : textures()).depth.name());
   glDispatchCompute((size.width + 15) / 16, (size.height + 7) / 8, 1);
   glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT);
   if (frame_.look.box) draw_box();

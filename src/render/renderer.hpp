@@ -52,6 +52,14 @@ class Renderer {
 
     bool operator==(const Frame&) const = default;
   };
+  /// The depths of every live point. They outlast a change of steps.
+  struct Ghost {
+    Ghost(Device& device, Size size) : textures(size), splat(device, size) {}
+
+    PointTextures textures;
+    SplatPass splat;
+    Frame frame;  ///< Its revision is the stamp of the positions.
+  };
   /// What depends on the picture's size.
   struct Targets {
     explicit Targets(Size size);
@@ -61,8 +69,11 @@ class Renderer {
     gl::Handle framebuffer;
     std::optional<SplatPass> splat;
     std::optional<PointsPass> points;
+    std::optional<Ghost> ghost;
   };
 
+  /// Within the frame's Mapping. Returns whether it had to.
+  bool splat_ghost(Frame frame);
   void draw_box() const;
 
   Device& device_;

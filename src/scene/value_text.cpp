@@ -20,11 +20,13 @@ std::string rounded_text(double value, double span) {
   return fmt::format("{:.{}f}", value, std::max(3 - static_cast<int>(std::floor(std::log10(span))), 0));
 }
 
+std::string side_text(const Bounds& bounds, std::size_t axis) {
+  const auto side = [&](std::size_t along) { return bounds.max[along] - bounds.min[along]; };
+  return rounded_text(side(axis), std::max({side(0), side(1), side(2)}) / 10);
+}
+
 std::string size_text(const Bounds& bounds) {
-  const auto side = [&](std::size_t axis) { return bounds.max[axis] - bounds.min[axis]; };
-  const double span = std::max({side(0), side(1), side(2)}) / 100;
-  return fmt::format("{} × {} × {}", rounded_text(side(0), span), rounded_text(side(1), span),
-                     rounded_text(side(2), span));
+  return fmt::format("{} × {} × {}", side_text(bounds, 0), side_text(bounds, 1), side_text(bounds, 2));
 }
 
 }  // namespace cloudsieve

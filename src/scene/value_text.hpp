@@ -13,7 +13,9 @@ std::string value_text(const Encoding& encoding, Key key);
 /// `value` with the decimals that tell a thousandth of `span` apart.
 std::string rounded_text(double value, double span);
 
-/// "1177.46 × 562.70 × 114.25"
+/// The length of one side of the box, to five digits of the longest.
+std::string side_text(const Bounds& bounds, std::size_t axis);
+/// "1177.5 × 562.7 × 114.2"
 std::string size_text(const Bounds& bounds);
 
 }  // namespace cloudsieve

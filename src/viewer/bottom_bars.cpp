@@ -49,19 +49,18 @@ void draw_playback_bar(Workspace& workspace) {
   ImGui::BeginDisabled(!workspace.is_ready());
   if (tool_button(Icon::previous, "Previous frame", "Previous frame (Left)", {.side = 25})) playback.step(-1);
   ImGui::SameLine(0, dp(2));
-  if (tool_button(playback.is_playing ? Icon::pause : Icon::play, "Play", "Play or pause (Space)",
-                  {.lit = playback.is_playing, .side = 25})) {
-    playback.is_playing = !playback.is_playing;
+  if (tool_button(playback.is_playing() ? Icon::pause : Icon::play, "Play", "Play or pause (Space)",
+                  {.lit = playback.is_playing(), .side = 25})) {
+    playback.play(!playback.is_playing());
   }
   ImGui::SameLine(0, dp(2));
   if (tool_button(Icon::next, "Next frame", "Next frame (Right)", {.side = 25})) playback.step(1);
   ImGui::SameLine();
 
   const float counter_width = width_of(fmt::format("{0} / {0}", playback.size())) + dp(8);
-  auto frame = static_cast<double>(playback.wanted());
+  auto frame = static_cast<double>(playback.place());
   if (slider("timeline", frame, {0, static_cast<double>(playback.size() - 1), false, 1},
              room() - counter_width - dp(96))) {
-    playback.is_playing = false;
     playback.seek(static_cast<std::size_t>(frame));
   }
   ImGui::SameLine();

@@ -72,8 +72,8 @@ bool slider(const std::string& name, double& value, const Scale& scale, float wi
 }
 
 bool slider_row(const std::string& name, std::string_view label, std::string_view tip, double& value, const Scale& scale) {
-  row_label(label, 74);
-  const float box = std::max(dp(50), width_of(fmt::format("{:.0f}.00", std::max(-scale.low, scale.high))));
+  row_label(label, 78);
+  const float box = dp(56);
   const bool dragged = slider(name + " slider", value, scale, room() - box - ImGui::GetStyle().ItemSpacing.x);
   tooltip(tip);
   ImGui::SameLine();

@@ -9,7 +9,7 @@
 namespace cloudsieve {
 namespace {
 
-constexpr float label_width = 74;
+constexpr float label_width = 78;
 
 /// A swatch for each map; the one in use is outlined.
 void colour_maps(Workspace& workspace) {
@@ -55,23 +55,25 @@ void colour_range(Scene& scene) {
   if (changed) scene.set_colour_range(is_automatic ? std::nullopt : std::optional(range));
 }
 
+void float_row(const char* label, const char* tip, float& value, std::array<float, 2> limits, bool is_logarithmic) {
+  double edited = std::round(value * 100.0) / 100;
+  if (slider_row(label, label, tip, edited, {limits[0], limits[1], is_logarithmic, 0.05}))
+    value = std::clamp(static_cast<float>(edited), limits[0], limits[1]);
+}
+
 void colour_section(Workspace& workspace) {
   Scene& scene = workspace.scene();
   const Paint::Kind kind = scene.colouring().kind;
   bold_text("COLOUR", 12, colours::quiet);
   colour_choice(workspace);
+  if (kind == Paint::Kind::rgb)
+    float_row("Brightness", "Lifts a dark scan's colours; the file is not changed", workspace.look.brightness, brightness_limits, true);
   if (kind != Paint::Kind::scalar && kind != Paint::Kind::rank) return;
   colour_maps(workspace);
   bool by_rank = kind == Paint::Kind::rank;
   if (switch_row("by rank", "By rank", "Give each part of the map as many points, which makes a skewed field readable", by_rank))
     workspace.attempt([&] { scene.set_colouring(scene.colouring().name, by_rank); });
   if (kind == Paint::Kind::scalar) colour_range(scene);
-}
-
-void float_row(const char* label, const char* tip, float& value, std::array<float, 2> limits, bool is_logarithmic) {
-  double edited = std::round(value * 100.0) / 100;
-  if (slider_row(label, label, tip, edited, {limits[0], limits[1], is_logarithmic, 0.05}))
-    value = std::clamp(static_cast<float>(edited), limits[0], limits[1]);
 }
 
 void points_section(Look& look) {
@@ -97,6 +99,7 @@ void scene_section(Workspace& workspace) {
     workspace.camera.up_axis = static_cast<Up>(*up);
     workspace.look_from(View::iso);
   }
+  switch_row("ghost", "Ghost of the whole cloud", "Faintly, behind the kept points", look.ghost);
   switch_row("show box", "Bounding box", "", look.box);
   ImGui::BeginDisabled(!look.box);
   switch_row("show dimensions", "Its dimensions", "", look.dimensions);

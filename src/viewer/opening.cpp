@@ -61,7 +61,7 @@ void Workspace::add_paths(const std::vector<std::string>& paths) {
 void Workspace::open(Session wanted, bool keeps_work) {
   cancel_opening();
   if (wanted.steps.empty() && !keeps_work && !wanted.camera) wanted.steps = {range_step({"z"})};
-  if (playback) playback->is_playing = false;
+  if (playback) playback->play(false);
   notice = {};
   opening.emplace(engine, std::move(wanted), keeps_work);
 }
@@ -137,7 +137,7 @@ void Workspace::borrow(std::shared_ptr<Scene> lent, const Session& view) {
 void Workspace::continue_playback() {
   if (!playback || opening) return;
   // What a dialog is about must hold still.
-  if (dialog != Dialog::none) playback->is_playing = false;
+  if (dialog != Dialog::none) playback->play(false);
   if (auto next = playback->advance(scene())) {
     scene_ = std::move(next);
     history.follow(*scene_);

@@ -156,6 +156,9 @@ void draw_panel(Workspace& workspace) {
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + dp(2));
     draw_actions(workspace);
     ImGui::EndDisabled();
+  } else {
+    bold_text("cloudsieve", 17);
+    wrapped_text("Open a point cloud, drag a threshold, and save exactly what you see.", colours::quiet);
   }
   ImGui::End();
   if (const auto typed = take_refused_number())

@@ -1,13 +1,25 @@
 #include "viewer/playback.hpp"
 
+#include <thread>
+
 namespace cloudsieve {
 namespace {
 
 constexpr std::size_t frames_ahead = 4;
+constexpr std::chrono::milliseconds longest_wait(12);
 
 }  // namespace
 
+void Playback::play(bool on) {
+  if (std::exchange(is_playing_, on) && !on) want(shown_);
+}
+
 void Playback::seek(std::size_t frame) {
+  is_playing_ = false;
+  want(frame);
+}
+
+void Playback::want(std::size_t frame) {
   if (frame == wanted_) return;
   wanted_ = frame;
   staged_.reset();
@@ -36,9 +48,13 @@ bool Playback::stage(Scene& current) {
     staged_->enable_histograms();
   }
   staged_->set_steps(current.steps());
-  staged_->poll();
-  staged_->evaluate();
-  if (staged_->stack().done() < current.steps().size()) return false;
+  // Each neighbour step starts when the last has ended, and short ones should not each cost a frame of the window.
+  const auto deadline = std::chrono::steady_clock::now() + longest_wait;
+  for (staged_->evaluate(); staged_->stack().done() < current.steps().size(); staged_->evaluate()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+    staged_->poll();
+  }
 
   if (!current.colour_range() && current.colouring().kind == Paint::Kind::scalar && current.wait_for_numbers().kept > 0)
     current.set_colour_range(current.numbers().colour_range);
@@ -50,22 +66,22 @@ bool Playback::stage(Scene& current) {
 
 std::shared_ptr<Scene> Playback::advance(Scene& current) {
   using namespace std::chrono;
-  const auto now = steady_clock::now();
-  if (is_playing && now >= due_ && (wanted_ == shown_ || has_failed_)) {
-    step(1);
-    due_ = std::max(due_ + duration_cast<steady_clock::duration>(duration<double>(1 / frames_per_second)), now);
-  }
+  if (is_playing_ && (wanted_ == shown_ || has_failed_)) want((wanted_ + 1) % size());
   read_ahead();
   if (wanted_ == shown_ || has_failed_) return nullptr;
   try {
     if (!stage(current)) return nullptr;
   } catch (...) {
     has_failed_ = true;
-    is_playing = false;
+    is_playing_ = false;
     ahead_.erase(wanted_);
     staged_.reset();
     throw;
   }
+  const auto now = steady_clock::now();
+  if (is_playing_ && now < due_) return nullptr;
+  const auto period = duration_cast<steady_clock::duration>(duration<double>(1 / frames_per_second));
+  due_ = (now - due_ < period && is_playing_ ? due_ : now) + period;
   shown_ = wanted_;
   return std::move(staged_);
 }

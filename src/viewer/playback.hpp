@@ -14,23 +14,27 @@ class Playback {
   Playback(std::shared_ptr<Engine> engine, const Session& session)
       : engine_(std::move(engine)), files_(session.files), columns_(session.columns), shown_(*session.frame), wanted_(shown_) {}
 
-  bool is_playing = false;
   double frames_per_second = 10;
 
   [[nodiscard]] std::size_t size() const { return files_.size(); }
   [[nodiscard]] std::size_t shown() const { return shown_; }
-  [[nodiscard]] std::size_t wanted() const { return wanted_; }
-  [[nodiscard]] bool is_busy() const { return is_playing || (wanted_ != shown_ && !has_failed_); }
+  /// The frame that the user has gone to, which may not be there yet.
+  [[nodiscard]] std::size_t place() const { return is_playing_ ? shown_ : wanted_; }
+  [[nodiscard]] bool is_playing() const { return is_playing_; }
+  [[nodiscard]] bool is_busy() const { return is_playing_ || (wanted_ != shown_ && !has_failed_); }
 
+  void play(bool on);
+  /// These stop the playing.
   void seek(std::size_t frame);
   /// Round from the last frame to the first, and back.
-  void step(int frames) { seek((wanted_ + size() + frames) % size()); }
+  void step(int frames) { seek((place() + size() + frames) % size()); }
 
   /// The wanted frame with the steps and colours of `current`, once it is ready. A frame that fails stops the playing,
   /// and its error is thrown.
   std::shared_ptr<Scene> advance(Scene& current);
 
  private:
+  void want(std::size_t frame);
   void read_ahead();
   bool stage(Scene& current);
 
@@ -39,6 +43,7 @@ class Playback {
   std::vector<std::string> columns_;
   std::size_t shown_;
   std::size_t wanted_;
+  bool is_playing_ = false;
   bool has_failed_ = false;
   std::map<std::size_t, LoadJob> ahead_;
   std::shared_ptr<Scene> staged_;  ///< The wanted frame, while its steps run.

@@ -60,6 +60,12 @@ void Pointer::update(Workspace& workspace, const Renderer& renderer) {
   if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, dp(click_slack))) may_be_click_ = false;
   if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && std::exchange(may_be_click_, false) && workspace.is_ready())
     click(workspace, renderer);
+  const ImVec2 moved = ImGui::GetIO().MouseDelta;
+  const bool is_aiming = over_picture && !ImGui::IsAnyMouseDown() && (workspace.tool == Tool::distance || workspace.tool == Tool::angle);
+  if (!is_aiming || moved.x != 0 || moved.y != 0) {
+    const auto pick = is_aiming ? pick_at_cursor(workspace, renderer) : std::nullopt;
+    aimed_ = pick ? std::optional(vector_of(facts_of(workspace.scene(), pick->point).position)) : std::nullopt;
+  }
   lasso_.update(workspace, over_picture);
   draw(workspace);
 }
@@ -77,6 +83,7 @@ void Pointer::draw(Workspace& workspace) const {
   if (viewport.holds(ImGui::GetMousePos())) canvas.PathLineTo(ImGui::GetMousePos());
   canvas.PathStroke(colours::text, 0, dp(1.5F));
   if (workspace.inspected && workspace.is_ready()) ring(workspace, vector_of(workspace.inspected->position), colours::text);
+  if (aimed_) ring(workspace, *aimed_, colours::kept);
   if (const auto pivot = navigation_.pivot()) ring(workspace, *pivot, colours::accent);
   canvas.PopClipRect();
 }

@@ -21,6 +21,7 @@ class Pointer {
   ShapeHandles handles_;
   Lasso lasso_;
   Measurement pending_;
+  std::optional<glm::dvec3> aimed_;  ///< The point that a measuring click would take.
   Tool last_tool_ = Tool::inspect;
   bool may_be_click_ = false;
   std::optional<PointFacts> inspected_before_;  ///< For a click that turns out to be half of a double one.

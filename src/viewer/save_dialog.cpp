@@ -88,7 +88,8 @@ void SaveDialog::draw_options(Workspace& workspace) {
     text("×", colours::quiet);
     ImGui::SameLine();
     number_box("picture height", picture_size_[1], dp(70));
-    ImGui::SameLine(0, dp(28));
+    align_right(dp(150));
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + dp(2));
     switch_row("picture legend", "With the legend", "", workspace.look.legend);
   }
   if (kind_ != Dialog::save_points) return;

@@ -47,14 +47,15 @@ void StepBody::box(Shape shape) {
 
 void StepBody::slab(Shape shape) {
   const Bounds bounds = workspace.scene().footprint().bounds.value_or(Bounds{});
+  const glm::dvec3 middle = 0.5 * (vector_of(bounds.min) + vector_of(bounds.max));
   const glm::dvec3 normal = shape.axes[1];
-  const auto [low, high] = reach_along(bounds, glm::dvec3(0), normal);
+  const auto [low, high] = reach_along(bounds, middle, normal);
   const double across = std::max(glm::distance(vector_of(bounds.min), vector_of(bounds.max)), 1e-6);
   const double grain = grain_for(across / 1000);
 
-  const double before = glm::dot(shape.centre, normal);
-  double position = 0.1 * grain * std::round(10 * before / grain);
-  bool edited = slider_row(name + " position", "Position", "Along its normal", position, {low, high, false, grain});
+  const double before = glm::dot(shape.centre - middle, normal);
+  double position = grain * std::round(before / grain);
+  bool edited = slider_row(name + " position", "Position", "From the middle of the cloud", position, {low, high, false, grain});
   if (edited) shape.centre += (position - before) * normal;
   edited |= slider_row(name + " thickness", "Thickness", "", shape.size.y, {across / 1e4, across / 4, true});
 

@@ -140,6 +140,16 @@ void draw_knob(const Handle& handle, ImVec2 at, ImVec2 towards, bool is_lit) {
 
 }  // namespace
 
+Look look_for_editing(const Workspace& workspace) {
+  Look look = workspace.look;
+  const auto shape = selected_shape(workspace);
+  const bool is_section = shape && shape->kind == Shape::Kind::slab && std::abs(glm::dot(shape->axes[1], workspace.camera.forward())) > end_on;
+  if (!shape || workspace.tool != Tool::inspect) return look;
+  look.ghost = look.ghost || !is_section;
+  look.box = false;
+  return look;
+}
+
 bool ShapeHandles::update(Workspace& workspace, bool can_grab) {
   const auto shape = selected_shape(workspace);
   const Camera& camera = workspace.camera;

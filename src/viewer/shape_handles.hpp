@@ -5,6 +5,10 @@
 
 namespace cloudsieve {
 
+/// The workspace's look as it is drawn. While a shape is being placed, the points that it cuts away are a ghost to
+/// place it by, and its outline stands in for the box.
+Look look_for_editing(const Workspace& workspace);
+
 /// The outline of the selected crop, box or slab, and the handles that move, size and turn it.
 class ShapeHandles {
  public:

@@ -83,7 +83,7 @@ void editing_keys(Workspace& workspace) {
   if (pressed(GLFW_KEY_Z, control)) workspace.history.undo();
   if (pressed(GLFW_KEY_Z, control | shift) || pressed(GLFW_KEY_Y, control)) workspace.history.redo();
   if (!workspace.playback) return;
-  if (pressed(GLFW_KEY_SPACE)) workspace.playback->is_playing = !workspace.playback->is_playing;
+  if (pressed(GLFW_KEY_SPACE)) workspace.playback->play(!workspace.playback->is_playing());
   if (ImGui::IsKeyPressed(ImGuiKey_LeftArrow)) workspace.playback->step(-1);
   if (ImGui::IsKeyPressed(ImGuiKey_RightArrow)) workspace.playback->step(1);
 }

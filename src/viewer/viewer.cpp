@@ -80,7 +80,7 @@ class Viewer::Loop {
     if (wants_screenshot && !whole_window) workspace_.attempt([&] { save_screenshot(renderer_.read()); });
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     if (workspace_.has_cloud()) {
-      annotate(canvas_, {*drawn_, workspace_.camera, workspace_.look, workspace_.measurements, viewport.size,
+      annotate(canvas_, {*drawn_, workspace_.camera, drawn_look_, workspace_.measurements, viewport.size,
                          dp(1) * static_cast<float>(viewport.density)});
       canvas_.finish(picture_corner_, viewport.size);
     }
@@ -177,18 +177,20 @@ class Viewer::Loop {
 
   void draw_picture(bool in_full) {
     const Size size = workspace_.viewport.size;
-    const bool has_changed = !renderer_.has_drawn(workspace_.camera, workspace_.look, size);
+    Look look = look_for_editing(workspace_);
+    const bool has_changed = !renderer_.has_drawn(workspace_.camera, look, size);
     if (const auto timed = timer_.take_timed()) thinning_.learn(*timed, timed_level_, drawn_->numbers().kept);
     workspace_.thinning = in_full ? 0 : thinning_.level(has_changed, glfwGetTime());
     renderer_.thin(workspace_.thinning);
     if (!timer_.is_pending()) timed_level_ = workspace_.thinning;
-    const auto draw = [&] { return renderer_.draw(workspace_.camera, workspace_.look, size, true); };
+    const auto draw = [&] { return renderer_.draw(workspace_.camera, look, size, true); };
     // A look may need more memory than there is.
     if (!workspace_.attempt([&] { timer_.time(draw); })) {
-      workspace_.look = drawn_look_;
+      look = workspace_.look = drawn_look_;
+      workspace_.selected.reset();
       draw();
     }
-    drawn_look_ = workspace_.look;
+    drawn_look_ = look;
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glClear(GL_COLOR_BUFFER_BIT);
     const glm::ivec2 far = picture_corner_ + glm::ivec2(size.width, size.height);
@@ -230,7 +232,8 @@ void Viewer::open() {
   Session session = loop_->start();
   if (session.files.empty()) session.files = {"sample"};
   loop_->workspace().open(session);
-  loop_->workspace().opening->paths = session.frame ? std::vector<std::string>() : session.files;
+  loop_->workspace().opening->paths = 
+      session.frame ? std::vector{std::filesystem::absolute(session.files[0]).parent_path().string()} : session.files;
 }
 
 std::shared_ptr<Engine> Viewer::engine() const { return loop_->workspace().engine; }

@@ -102,6 +102,18 @@ TEST_P(Files, ACloudTooLargeShowsAsASubsetAndSavesWhole) {
   EXPECT_EQ(desktop.text("point Source index"), desktop.text("point x"));
 }
 
+TEST_P(Files, PlayingStopsAtABadFrameAndCanGoPastIt) {
+  scratch_.write("second.bin", "cut short");
+  scratch_.write("third.bin", row_of(30));
+  Desktop desktop(fmt::format("{} --backend {}", word(scratch_.path()), backend()));
+  desktop.click("Play");
+  EXPECT_THAT(desktop.text("notice"), HasSubstr("second.bin: "));
+  EXPECT_EQ(desktop.text("kept"), "1,000");
+  desktop.click("Next frame");
+  EXPECT_EQ(desktop.text("frame"), "3 / 3");
+  EXPECT_EQ(desktop.text("kept"), "30");
+}
+
 TEST(Loading, CanBeCancelledAndLeavesTheSceneAsItWas) {
   Desktop desktop("sample:2000 --backend cpu");
   // Several seconds of work for any number of cores.

@@ -127,7 +127,7 @@ TEST_P(Job, ReadASection) {
   desktop.click("Open 2 files");
   EXPECT_EQ(desktop.text("kept"), "2,640");
   desktop.click("cloud 1");
-  EXPECT_EQ(desktop.text("box"), "29.0000 × 40.0000 × 35.8000");
+  EXPECT_EQ(desktop.text("box"), "29.000 × 40.000 × 35.800");
   desktop.click("cloud 1");
 
   desktop.click("step 1 remove");
@@ -144,7 +144,7 @@ TEST_P(Job, ReadASection) {
   desktop.type("step 4 thickness", "1.4");
   // The handle is on the slab's top edge, as high as the cloud goes.
   desktop.drag(desktop.spot("handle slide"), desktop.spot_of(site + glm::dvec3(29.5, 10, 41.8)));
-  EXPECT_NEAR(std::stod(desktop.text("step 4 position")), 1010, 0.2);
+  EXPECT_NEAR(std::stod(desktop.text("step 4 position")), -10, 0.2);
   EXPECT_EQ(desktop.text("kept"), "120");
   desktop.click("View side-on");
   EXPECT_NEAR(desktop.camera().forward().y, 1, 1e-12);

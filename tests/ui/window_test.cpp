@@ -35,7 +35,7 @@ TEST_P(Window, DraggingTheSliderChangesTheCountAndTheBox) {
   Desktop desktop = open();
   EXPECT_EQ(desktop.text("mode"), backend());
   EXPECT_EQ(desktop.text("kept"), "5,050");
-  EXPECT_EQ(desktop.text("box"), "90.000 × 40.000 × 100.000");
+  EXPECT_EQ(desktop.text("box"), "90.00 × 40.00 × 100.00");
   const Image whole = desktop.screenshot();
 
   const Spot low = desktop.spot("step 1 low handle");
@@ -47,7 +47,7 @@ TEST_P(Window, DraggingTheSliderChangesTheCountAndTheBox) {
     desktop.move({low.x + (high.x - low.x) * (2 * level + 1) / 200 + 1, high.y});
     EXPECT_EQ(std::floor(std::stod(desktop.text("step 1 high"))), level);
     EXPECT_EQ(desktop.text("kept"), with_commas(50 * (level + 1)));
-    EXPECT_EQ(desktop.text("box"), fmt::format("90.0000 × 40.0000 × {}.0000", level));
+    EXPECT_EQ(desktop.text("box"), fmt::format("90.000 × 40.000 × {}.000", level));
   }
   desktop.send("mouseup 1");
   EXPECT_FALSE(compare(desktop.screenshot(), whole).matches());

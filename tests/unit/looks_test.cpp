@@ -88,6 +88,21 @@ TEST_P(Looks, SmoothGivesAPixelTheMeanOfTheSurfaceInFront) {
   EXPECT_EQ(colour_at(renderer.read(), {70, 90}), (Rgb{120, 120, 120}));
 }
 
+TEST_P(Looks, SmoothStillsTheShimmerOfADenseCloud) {
+  Engine engine(GetParam(), Graphics::opengl);
+  Scene scene(engine, Sample{1'000'000});
+  Renderer renderer(scene);
+  const auto pixels_that_jump = [&](bool smooth) {
+    Camera camera = frame_view(scene, std::nullopt, View::iso, size);
+    renderer.draw(camera, {.box = false, .smooth = smooth}, size);
+    const Image before = renderer.read();
+    camera.pan(size, {0.1, 0.05}, 0);
+    renderer.draw(camera, {.box = false, .smooth = smooth}, size);
+    return compare(renderer.read(), before).pixels;
+  };
+  EXPECT_LT(pixels_that_jump(true), pixels_that_jump(false) / 3);
+}
+
 TEST_P(Looks, AFixedColourRangeSetsWhereTheMapStartsAndEnds) {
   Engine engine(GetParam(), Graphics::opengl);
   Scene scene(engine, table_of(grid()));

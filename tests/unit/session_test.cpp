@@ -27,7 +27,7 @@ void expect_first_fixture(const Session& session) {
   EXPECT_EQ(session.colour, "classification");
   EXPECT_EQ(session.colour_range, (ColourRange{200, 260}));
   EXPECT_EQ(session.look, (Look{Raster::splat, true, 1.2F, 1.5F, true, ColourMap::spectrum, Background::light, true,
-                                true, true, true}));
+                                true, true, true, false, 1.1F}));
   EXPECT_THAT(session.measurements, ElementsAre(Measurement{{512'200, 5'403'060, 215}, {512'320, 5'403'090, 240}}));
 }
 

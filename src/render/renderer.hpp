@@ -34,6 +34,7 @@ class Renderer {
   /// The last part of draw(): the picture, from the point images and a buffer that starts with a Summary.
   void shade(GLuint summary_vbo);
   [[nodiscard]] const PointTextures& textures() const { return targets_->textures; }
+  [[nodiscard]] Size size() const { return frame_.size; }
   [[nodiscard]] const Projection& projection() const { return projection_; }
   [[nodiscard]] GLuint framebuffer() const { return targets_->framebuffer.name(); }
 

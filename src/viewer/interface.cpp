@@ -31,7 +31,8 @@ void add_font(Weight weight) {
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
   const auto file = font_file(weight);
-  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<unsigned char*>(file.data()), static_cast<int>(file.size()), 0, &config);
+  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<unsigned char*>(file.data()), static_cast<int>(file.size()), 0,
+                                             &config);
 }
 
 void set_theme(float scale) {
@@ -58,8 +59,8 @@ void set_theme(float scale) {
   paint(colours::panel, {ImGuiCol_WindowBg});
   paint(colours::card, {ImGuiCol_PopupBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
   paint(colours::well, {ImGuiCol_FrameBg, ImGuiCol_FrameBgActive});
-  paint(colours::control, {ImGuiCol_Button, ImGuiCol_Border, ImGuiCol_Separator,
-                           ImGuiCol_FrameBgHovered, ImGuiCol_ScrollbarGrab});
+  paint(colours::control,
+        {ImGuiCol_Button, ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_FrameBgHovered, ImGuiCol_ScrollbarGrab});
   paint(colours::hover, {ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive, ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive,
                          ImGuiCol_TextSelectedBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
   paint(colours::chosen, {ImGuiCol_Header});
@@ -104,6 +105,8 @@ void Interface::begin_frame() {
 
 void Interface::end_frame() {
   presses.clear();
+  // A dialog's backdrop would fade in over frames that an idle window does not draw.
+  ImGui::GetCurrentContext()->DimBgRatio = 1;
   ImGui::Render();
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }

@@ -30,22 +30,28 @@ void fly(Workspace& workspace) {
 }  // namespace
 
 std::optional<Pick> pick_at_cursor(const Workspace& workspace, const Renderer& renderer) {
-  return renderer.pick(workspace.viewport.pixel_at(ImGui::GetMousePos()),
-                       static_cast<int>(dp(pick_radius) * workspace.viewport.density));
+  const Viewport& viewport = workspace.viewport;
+  // A moving picture may have been drawn smaller.
+  const double scale = static_cast<double>(renderer.size().height) / viewport.size.height;
+  return renderer.pick(scale * viewport.pixel_at(ImGui::GetMousePos()),
+                       static_cast<int>(scale * dp(pick_radius) * viewport.density));
 }
 
 void Navigation::fly_by_keys(Workspace& workspace) {
   const ImGuiIO& io = ImGui::GetIO();
-  const auto held = [](ImGuiKey more, ImGuiKey less) { return (ImGui::IsKeyDown(more) ? 1.0 : 0) - (ImGui::IsKeyDown(less) ? 1.0 : 0); };
+  const auto held = [](ImGuiKey more, ImGuiKey less) {
+    return (ImGui::IsKeyDown(more) ? 1.0 : 0) - (ImGui::IsKeyDown(less) ? 1.0 : 0);
+  };
   const glm::dvec3 keys(held(ImGuiKey_D, ImGuiKey_A), held(ImGuiKey_E, ImGuiKey_Q), held(ImGuiKey_W, ImGuiKey_S));
   // The first frame of a press may follow a long sleep.
-  const bool was_flying = std::exchange(is_flying_, keys != glm::dvec3(0) && !io.WantTextInput && !io.KeyCtrl && !io.KeyAlt &&
-                                                        workspace.dialog == Dialog::none);
+  const bool was_flying = std::exchange(is_flying_, keys != glm::dvec3(0) && !io.WantTextInput && !io.KeyCtrl &&
+                                                        !io.KeyAlt && workspace.dialog == Dialog::none);
   if (!is_flying_) return;
   Camera& camera = workspace.camera;
   const double share = flying_speed * (io.KeyShift ? 4 : 1) * (was_flying ? std::min(io.DeltaTime, 0.1F) : 0.02);
   const bool is_plan = std::abs(glm::dot(camera.forward(), camera.zenith())) > 0.99;
-  camera.target += share * camera.distance * (keys.x * camera.right() + keys.y * (is_plan ? camera.up() : camera.zenith()));
+  camera.target +=
+      share * camera.distance * (keys.x * camera.right() + keys.y * (is_plan ? camera.up() : camera.zenith()));
   if (camera.perspective) {
     camera.target += share * camera.distance * keys.z * camera.forward();
   } else {
@@ -63,7 +69,8 @@ void Navigation::update(Workspace& workspace, const Renderer& renderer, bool ove
   const glm::dvec2 cursor = ImGui::IsMousePosValid() ? viewport.pixel_at(io.MousePos) : last_cursor_;
 
   const bool left = has_left_button && ImGui::IsMouseClicked(ImGuiMouseButton_Left);
-  if (over_picture && (left || ImGui::IsMouseClicked(ImGuiMouseButton_Right) || ImGui::IsMouseClicked(ImGuiMouseButton_Middle))) {
+  if (over_picture &&
+      (left || ImGui::IsMouseClicked(ImGuiMouseButton_Right) || ImGui::IsMouseClicked(ImGuiMouseButton_Middle))) {
     drag_ = left && !io.KeyShift ? Drag::pressed : Drag::pan;
     const auto pick = pick_at_cursor(workspace, renderer);
     grabbed_ahead_ = pick ? pick->ahead : 0;

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 #include "compute/splatting.hpp"
+#include "render/camera.hpp"
 
 namespace cloudsieve {
 
@@ -18,7 +20,15 @@ class Thinning {
     const double most = std::clamp<double>(std::log2(static_cast<double>(points) / fewest_points), 0, max_thinning);
     const bool is_in_step = milliseconds <= budget && level > 0 && milliseconds > 0.4 * budget;
     const double wanted = is_in_step ? level : level + std::ceil(std::log2(milliseconds / budget));
-    moving_level_ = static_cast<std::uint32_t>(std::clamp(wanted, 0.0, most));
+    // One slow frame may only have been allocating.
+    const auto allowed = static_cast<std::uint32_t>(std::clamp(wanted, 0.0, most));
+    moving_level_ = std::min(allowed, std::exchange(last_wanted_, allowed));
+  }
+
+  /// So few points are each several pixels wide, and a picture of half the sides shows as much for a quarter of the
+  /// work.
+  static Size size_at(std::uint32_t level, Size full) {
+    return level < 3 ? full : Size{(full.width + 1) / 2, (full.height + 1) / 2};
   }
 
   void moved_at(double seconds) { last_move_ = seconds; }
@@ -35,6 +45,7 @@ class Thinning {
   static constexpr double rest_seconds = 0.2;
 
   std::uint32_t moving_level_ = 0;
+  std::uint32_t last_wanted_ = 0;
   std::uint32_t level_ = 0;
   double last_move_ = 0;
 };

@@ -178,12 +178,14 @@ class Viewer::Loop {
   void draw_picture(bool in_full) {
     const Size size = workspace_.viewport.size;
     Look look = look_for_editing(workspace_);
-    const bool has_changed = !renderer_.has_drawn(workspace_.camera, look, size);
+    const bool has_changed =
+        !renderer_.has_drawn(workspace_.camera, look, Thinning::size_at(workspace_.thinning, size));
     if (const auto timed = timer_.take_timed()) thinning_.learn(*timed, timed_level_, drawn_->numbers().kept);
     workspace_.thinning = in_full ? 0 : thinning_.level(has_changed, glfwGetTime());
     renderer_.thin(workspace_.thinning);
     if (!timer_.is_pending()) timed_level_ = workspace_.thinning;
-    const auto draw = [&] { return renderer_.draw(workspace_.camera, look, size, true); };
+    const Size drawn = Thinning::size_at(workspace_.thinning, size);
+    const auto draw = [&] { return renderer_.draw(workspace_.camera, look, drawn, true); };
     // A look may need more memory than there is.
     if (!workspace_.attempt([&] { timer_.time(draw); })) {
       look = workspace_.look = drawn_look_;
@@ -194,7 +196,7 @@ class Viewer::Loop {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glClear(GL_COLOR_BUFFER_BIT);
     const glm::ivec2 far = picture_corner_ + glm::ivec2(size.width, size.height);
-    glBlitNamedFramebuffer(renderer_.framebuffer(), 0, 0, 0, size.width, size.height, picture_corner_.x,
+    glBlitNamedFramebuffer(renderer_.framebuffer(), 0, 0, 0, drawn.width, drawn.height, picture_corner_.x,
                            picture_corner_.y, far.x, far.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     if (has_changed) thinning_.moved_at(glfwGetTime());
   }
@@ -232,7 +234,7 @@ void Viewer::open() {
   Session session = loop_->start();
   if (session.files.empty()) session.files = {"sample"};
   loop_->workspace().open(session);
-  loop_->workspace().opening->paths = 
+  loop_->workspace().opening->paths =
       session.frame ? std::vector{std::filesystem::absolute(session.files[0]).parent_path().string()} : session.files;
 }
 

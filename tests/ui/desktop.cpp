@@ -69,6 +69,8 @@ Desktop::Desktop(const std::string& arguments, Screen screen, const std::string&
   // No window manager is there to give it the keyboard.
   xdotool(fmt::format("windowmove {0} 0 0 windowsize {0} {1} {2} windowfocus --sync {0}", window_, width, height));
   watch("the window's new size", [&] { return spot("status", 1, 1).x == width && spot("status", 1, 1).y == height; });
+  // It starts open on a wide screen.
+  if (text("Look") == "on") click("Look");
   move(spot("status", 0.6));
 }
 

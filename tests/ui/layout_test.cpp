@@ -36,21 +36,18 @@ RUN_IN_EACH_MODE(WholeWindow);
 
 TEST_P(WholeWindow, TheWindowWithItsPanelsMatches) {
   Desktop desktop("sample:400000 --range z:p1:p99 --color height --backend " + backend(), smallest);
-  if (desktop.text("Look") == "off") desktop.click("Look");
-  for (const char* widget : {"Fit", "Box"}) desktop.click(widget);
+  for (const char* widget : {"Look", "Fit", "Box"}) desktop.click(widget);
   expect_window(desktop, "panels");
 }
 
 TEST_P(WholeWindow, TheWindowOnASessionMatches) {
   Desktop desktop(session() + " --backend " + backend(), smallest);
-  if (desktop.text("Look") == "on") desktop.click("Look");
   desktop.click(desktop.spot("picture", 0.6, 0.6));
   expect_window(desktop, "session");
 }
 
 TEST_P(WholeWindow, TheShortcutSheetMatches) {
   Desktop desktop("sample:0 --backend " + backend(), smallest);
-  if (desktop.text("Look") == "on") desktop.click("Look");
   desktop.click("Help");
   expect_window(desktop, "shortcuts");
 }
@@ -58,7 +55,7 @@ TEST_P(WholeWindow, TheShortcutSheetMatches) {
 TEST(HighDensity, A4kScreenHasTheLayoutOfOneOfHalfItsSides) {
   Desktop ordinary("sample:2000 --backend cpu", {{1920, 1080}});
   Desktop dense("sample:2000 --backend cpu", {{3840, 2160}, 192});
-  ASSERT_GT(ordinary.widgets().size(), 40);
+  ASSERT_GT(ordinary.widgets().size(), 30);
   for (const auto& [name, widget] : ordinary.widgets().items()) {
     if (name == "mode" || name == "device" || name == "frame time") continue;
     // Letters are hinted to whole pixels, which adds up along a row.

@@ -96,7 +96,7 @@ TEST(Folder, GivesItsCloudsInTheOrderOfTheirNumbers) {
 
 TEST(Thinning, LeavesOutJustEnoughWhileThePictureMovesAndNothingOnceItRests) {
   Thinning thinning;
-  thinning.learn(30, 0, 10'000'000);
+  for (const double milliseconds : {30, 30, 200}) thinning.learn(milliseconds, 0, 10'000'000);
   EXPECT_EQ(thinning.level(true, 0), 0);
   thinning.learn(200, 0, 10'000'000);
   EXPECT_EQ(thinning.level(true, 1), 3);

@@ -49,7 +49,8 @@ struct Annotator : Annotated {
         to[axis] += sides[axis];
         const auto ends = camera.project(size, from, to);
         const auto centre = camera.project(size, 0.5 * (from + to));
-        if (!ends || !centre || !holds(flipped(*centre)) || glm::distance((*ends)[0], (*ends)[1]) < 14 * scale) continue;
+        if (!ends || !centre || !holds(flipped(*centre)) || glm::distance((*ends)[0], (*ends)[1]) < 14 * scale)
+          continue;
         const glm::dvec2 along = glm::normalize((*ends)[1] - (*ends)[0]);
         const glm::dvec2 out = *centre - *middle - glm::dot(*centre - *middle, along) * along;
         // Of two that lie as far out, the lower or the left.

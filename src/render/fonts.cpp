@@ -2,7 +2,8 @@
 
 #define EMBED_FONT(symbol, file)                                                                              \
   asm(".pushsection .rodata\n" #symbol ": .incbin \"" FONT_DIR "/" file "\"\n" #symbol "_end:\n.popsection"); \
-  extern "C" __attribute__((visibility("hidden"))) const unsigned char symbol[], symbol##_end[]  // NOLINT(bugprone-macro-parentheses): a declarator
+  extern "C" __attribute__((visibility("hidden"))) const unsigned char symbol[],                              \
+      symbol##_end[]  // NOLINT(bugprone-macro-parentheses): a declarator
 EMBED_FONT(regular_ttf, "Ubuntu-R.ttf");
 EMBED_FONT(medium_ttf, "Ubuntu-M.ttf");
 

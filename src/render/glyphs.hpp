@@ -16,7 +16,7 @@ namespace cloudsieve {
 
 /// In pixels, with y down.
 struct Glyph {
-  glm::ivec2 place;   ///< In the atlas.
+  glm::ivec2 place;  ///< In the atlas.
   glm::ivec2 size;
   glm::ivec2 offset;  ///< From the pen on the baseline to its upper left corner.
   float advance;

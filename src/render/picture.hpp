@@ -3,8 +3,8 @@
 #include <span>
 
 #include "render/image.hpp"
-#include "render/measurement.hpp"
 #include "render/look.hpp"
+#include "render/measurement.hpp"
 
 namespace cloudsieve {
 

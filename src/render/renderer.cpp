@@ -103,7 +103,8 @@ bool Renderer::splat_ghost(Frame frame) {
   frame.revision = schema.position[0]->stamp();
   if (std::exchange(targets_->ghost->frame, frame) == frame) return false;
   const PositionView position = cloud.position(schema);
-  targets_->ghost->splat.compute(cloud.engine(), position, cloud.live().view(), projection_, {Paint::Kind::classes, position});
+  targets_->ghost->splat.compute(cloud.engine(), position, cloud.live().view(), projection_,
+                                 {Paint::Kind::classes, position});
   return true;
 }
 

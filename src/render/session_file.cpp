@@ -63,7 +63,8 @@ void read_look(const Json& look, Session& session) {
 Session session_in(const Json& json, const fs::path& folder) {
   if (json.contains("cloudsieve_recipe")) throw Error("this is a recipe, not a session; give it after --recipe");
   require_version(json, "session", session_version);
-  require_keys(json, {"cloudsieve_session", "note", "files", "columns", "frame", "steps", "camera", "look", "measurements"});
+  require_keys(json,
+               {"cloudsieve_session", "note", "files", "columns", "frame", "steps", "camera", "look", "measurements"});
   Session session;
   with_key(json, "files", [&](const Json& files) {
     for (const Json& file : list_in(files)) {
@@ -131,7 +132,8 @@ Json json_of(const Session& session, const fs::path& folder) {
   }
   for (const Setting& setting : settings()) {
     const std::string value = setting.get(session);
-    json["look"][std::string(setting.name)] = setting.form.empty() || setting.form == "N" ? Json::parse(value) : Json(value);
+    json["look"][std::string(setting.name)] =
+        setting.form.empty() || setting.form == "N" ? Json::parse(value) : Json(value);
   }
   for (const Measurement& points : session.measurements) {
     Json& list = json["measurements"].emplace_back();

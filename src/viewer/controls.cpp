@@ -71,7 +71,8 @@ bool slider(const std::string& name, double& value, const Scale& scale, float wi
   return value != before;
 }
 
-bool slider_row(const std::string& name, std::string_view label, std::string_view tip, double& value, const Scale& scale) {
+bool slider_row(const std::string& name, std::string_view label, std::string_view tip, double& value,
+                const Scale& scale) {
   row_label(label, 78);
   const float box = dp(56);
   const bool dragged = slider(name + " slider", value, scale, room() - box - ImGui::GetStyle().ItemSpacing.x);
@@ -107,13 +108,16 @@ bool switch_row(const std::string& name, std::string_view label, std::string_vie
   const float right = ImGui::GetItemRectMax().x;
   text_at({ImGui::GetItemRectMin().x, y}, label, on || ImGui::IsItemHovered() ? colours::text : colours::quiet);
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  canvas.AddRectFilled({right - dp(28), y - dp(8)}, {right, y + dp(8)}, ImGui::GetColorU32(on ? colour : colours::control), dp(8));
-  canvas.AddCircleFilled({right - dp(on ? 8 : 20), y}, dp(5.5F), ImGui::GetColorU32(on ? colours::bar : colours::quiet));
+  canvas.AddRectFilled({right - dp(28), y - dp(8)}, {right, y + dp(8)},
+                       ImGui::GetColorU32(on ? colour : colours::control), dp(8));
+  canvas.AddCircleFilled({right - dp(on ? 8 : 20), y}, dp(5.5F),
+                         ImGui::GetColorU32(on ? colours::bar : colours::quiet));
   tooltip(tip);
   return pressed;
 }
 
-std::optional<std::size_t> segments(const std::string& prefix, const std::vector<std::string>& labels, std::size_t current) {
+std::optional<std::size_t> segments(const std::string& prefix, const std::vector<std::string>& labels,
+                                    std::size_t current) {
   const ImVec2 start = ImGui::GetCursorScreenPos();
   const ImVec2 size(room() / static_cast<float>(labels.size()), ImGui::GetFrameHeight());
   ImDrawList& canvas = *ImGui::GetWindowDrawList();

@@ -25,14 +25,17 @@ struct Scale {
 };
 bool slider(const std::string& name, double& value, const Scale& scale, float width);
 /// A label, a slider and a box to type in.
-bool slider_row(const std::string& name, std::string_view label, std::string_view tip, double& value, const Scale& scale);
+bool slider_row(const std::string& name, std::string_view label, std::string_view tip, double& value,
+                const Scale& scale);
 
 bool tick_box(const std::string& name, bool& ticked, ImU32 colour = colours::kept);
 /// A whole row: the label, and a switch at its end.
-bool switch_row(const std::string& name, std::string_view label, std::string_view tip, bool& on, ImU32 colour = colours::kept);
+bool switch_row(const std::string& name, std::string_view label, std::string_view tip, bool& on,
+                ImU32 colour = colours::kept);
 
 /// Buttons side by side, of which one is down. Each is reported as its label, after `prefix`.
-std::optional<std::size_t> segments(const std::string& prefix, const std::vector<std::string>& labels, std::size_t current);
+std::optional<std::size_t> segments(const std::string& prefix, const std::vector<std::string>& labels,
+                                    std::size_t current);
 
 /// A box that opens a list. If it returns true, make the rows and call ImGui::EndPopup().
 bool begin_choice(const std::string& name, std::string_view current);

@@ -15,7 +15,9 @@ bool is_for_saving(Dialog dialog) { return dialog >= Dialog::save_points && dial
 void unsaved_dialog(Workspace& workspace) {
   bold_text("Save your work first?", 19);
   ui_report::note("unsaved");
-  wrapped_text("The steps or measurements have changed since anything was saved. A session keeps them all, with the view.", colours::quiet);
+  wrapped_text(
+      "The steps or measurements have changed since anything was saved. A session keeps them all, with the view.",
+      colours::quiet);
   ImGui::Dummy({0, dp(6)});
   if (button("Discard", "", dp(90))) {
     workspace.dialog = Dialog::none;
@@ -63,7 +65,9 @@ void Dialogs::open_dialog(Workspace& workspace, float list_height) {
   if (paths.empty()) paths = {browser_->folder()};
 
   const std::string label = fmt::format("{} {}", adds ? "Add" : "Open",
-                                        takes_folder ? "folder" : paths.size() > 1 ? fmt::format("{} files", paths.size()) : "file");
+                                        takes_folder       ? "folder"
+                                        : paths.size() > 1 ? fmt::format("{} files", paths.size())
+                                                           : "file");
   const float buttons = dp(90 + 130) + ImGui::GetStyle().ItemSpacing.x;
   ImGui::AlignTextToFramePadding();
   ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + room() - buttons - dp(12));
@@ -93,12 +97,16 @@ void Dialogs::draw(Workspace& workspace) {
   if (!ImGui::IsPopupOpen("dialog")) return;
 
   const ImVec2 window = ImGui::GetIO().DisplaySize;
-  const float width = std::min(dp(shown_ == Dialog::unsaved ? 520 : shown_ == Dialog::shortcuts ? 860 : 760), window.x - dp(16));
+  const float width = std::min(dp(shown_ == Dialog::unsaved     ? 520
+                                  : shown_ == Dialog::shortcuts ? 860
+                                                                : 760),
+                               window.x - dp(16));
   ImGui::SetNextWindowPos({window.x / 2, window.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSizeConstraints({width, 0}, {width, window.y - dp(16)});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {dp(20), dp(18)});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, dp(10));
-  const bool is_open = ImGui::BeginPopupModal("dialog", nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
+  const bool is_open = ImGui::BeginPopupModal(
+      "dialog", nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
   ImGui::PopStyleVar(2);
   if (!is_open) return;
   const float list_height = std::clamp(window.y - dp(330), dp(70), dp(340));

@@ -28,7 +28,9 @@ fs::path tidy(const fs::path& folder) {
 
 std::string size_of_file(std::uintmax_t bytes) {
   const auto size = static_cast<double>(bytes);
-  return size >= 1e9 ? fmt::format("{:.1f} GB", size / 1e9) : size >= 1e6 ? fmt::format("{:.1f} MB", size / 1e6) : fmt::format("{:.0f} kB", std::ceil(size / 1e3));
+  return size >= 1e9   ? fmt::format("{:.1f} GB", size / 1e9)
+         : size >= 1e6 ? fmt::format("{:.1f} MB", size / 1e6)
+                       : fmt::format("{:.0f} kB", std::ceil(size / 1e3));
 }
 
 bool icon_row(const std::string& name, Icon icon, const std::string& words, const std::string& note, bool is_selected) {
@@ -36,7 +38,8 @@ bool icon_row(const std::string& name, Icon icon, const std::string& words, cons
   const float width = room();
   const float y = start.y + dp(9);
   ImGui::PushID(static_cast<int>(ImGui::GetCursorPosY()));
-  const bool clicked = ImGui::Selectable("", is_selected, ImGuiSelectableFlags_AllowDoubleClick | ImGuiSelectableFlags_NoAutoClosePopups, {0, dp(18)});
+  const bool clicked = ImGui::Selectable(
+      "", is_selected, ImGuiSelectableFlags_AllowDoubleClick | ImGuiSelectableFlags_NoAutoClosePopups, {0, dp(18)});
   ImGui::PopID();
   ui_report::note(name, is_selected ? "on" : "off");
   draw_icon(icon, {start.x + dp(9), y}, dp(16), icon == Icon::folder ? colours::accent : colours::quiet);
@@ -67,7 +70,8 @@ void FileBrowser::go_to(const fs::path& folder) {
   entries_.clear();
   anchor_ = 0;
   std::error_code problem;
-  for (fs::directory_iterator entry(folder_, problem); !problem && entry != fs::directory_iterator(); entry.increment(problem)) {
+  for (fs::directory_iterator entry(folder_, problem); !problem && entry != fs::directory_iterator();
+       entry.increment(problem)) {
     std::error_code unreadable;
     const std::string name = entry->path().filename();
     const bool is_folder = entry->is_directory(unreadable);
@@ -128,7 +132,8 @@ FileBrowser::Event FileBrowser::draw_entry(std::size_t index) {
     return Event::selected;
   }
   if (!takes_many_ || !io.KeyShift) anchor_ = index;
-  for (std::size_t i = 0; i < entries_.size(); ++i) entries_[i].is_selected = i >= std::min(anchor_, index) && i <= std::max(anchor_, index);
+  for (std::size_t i = 0; i < entries_.size(); ++i)
+    entries_[i].is_selected = i >= std::min(anchor_, index) && i <= std::max(anchor_, index);
   return ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) ? Event::chosen : Event::selected;
 }
 

@@ -13,7 +13,8 @@ class FileBrowser {
   using Filter = std::function<bool(const std::filesystem::path&)>;
 
   /// `places` are offered beside the home and working folders. With `takes_many`, Ctrl and Shift extend the selection.
-  FileBrowser(const std::filesystem::path& folder, Filter filter, const std::vector<std::filesystem::path>& places, bool takes_many);
+  FileBrowser(const std::filesystem::path& folder, Filter filter, const std::vector<std::filesystem::path>& places,
+              bool takes_many);
 
   enum class Event : std::uint8_t { none, selected, chosen };
   /// A file is chosen by a double click, or by typing its path.

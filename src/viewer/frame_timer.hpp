@@ -46,7 +46,9 @@ class FrameTimer {
   }
 
   /// The same, once for each frame that was timed.
-  std::optional<double> take_timed() { return std::exchange(is_new_, false) ? std::optional(milliseconds_) : std::nullopt; }
+  std::optional<double> take_timed() {
+    return std::exchange(is_new_, false) ? std::optional(milliseconds_) : std::nullopt;
+  }
 
  private:
   std::array<gl::Handle, 2> stamps_{gl::make_timestamp(), gl::make_timestamp()};

@@ -49,7 +49,9 @@ void draw_icon(Icon icon, ImVec2 centre, float size, ImU32 colour) {
   const float unit = size / 16;
   const float width = 1.4F * unit;
   for (const Stroke& stroke : drawings.at(icon)) {
-    const auto at = [&](std::size_t i) { return ImVec2(centre.x + (stroke[i] - 8) * unit, centre.y + (stroke[i + 1] - 8) * unit); };
+    const auto at = [&](std::size_t i) {
+      return ImVec2(centre.x + (stroke[i] - 8) * unit, centre.y + (stroke[i + 1] - 8) * unit);
+    };
     if (stroke.size() == 2) {
       canvas.AddCircleFilled(at(0), 1.15F * unit, colour);
     } else if (stroke.size() == 3) {

@@ -6,10 +6,12 @@
 
 namespace cloudsieve {
 
+// clang-format off
 enum class Icon : std::uint8_t {
   open, save, undo, redo, inspect, distance, angle, crop, box, slab, lasso, look, help, play, pause, previous, next,
   close, more, plus, folder, file, up, down, copy, tick,
 };
+// clang-format on
 
 /// `size` is its width and height.
 void draw_icon(Icon icon, ImVec2 centre, float size, ImU32 colour);

@@ -20,7 +20,9 @@ void Lasso::update(Workspace& workspace, bool can_start) {
     return;
   }
   const glm::dvec2 mouse = workspace.viewport.pixel_at(ImGui::GetMousePos());
-  const auto is_at = [&](glm::dvec2 corner) { return glm::distance(corner, mouse) < dp(corner_gap) * workspace.viewport.density; };
+  const auto is_at = [&](glm::dvec2 corner) {
+    return glm::distance(corner, mouse) < dp(corner_gap) * workspace.viewport.density;
+  };
   if (can_start && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
     if (corners_.size() >= 3 && (is_at(corners_.front()) || is_at(corners_.back()))) return finish(workspace);
     is_held_ = true;
@@ -29,7 +31,8 @@ void Lasso::update(Workspace& workspace, bool can_start) {
   if (is_held_ && ImGui::IsMousePosValid() && (corners_.empty() || !is_at(corners_.back()))) corners_.push_back(mouse);
   const bool lets_go = is_held_ && !ImGui::IsMouseDown(ImGuiMouseButton_Left);
   if (lets_go) is_held_ = false;
-  const bool closes = (lets_go && is_freehand_) || Interface::was_pressed(GLFW_KEY_ENTER) || corners_.size() >= max_corners;
+  const bool closes =
+      (lets_go && is_freehand_) || Interface::was_pressed(GLFW_KEY_ENTER) || corners_.size() >= max_corners;
   if (closes && corners_.size() >= 3) finish(workspace);
 }
 

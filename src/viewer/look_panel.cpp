@@ -67,11 +67,13 @@ void colour_section(Workspace& workspace) {
   bold_text("COLOUR", 12, colours::quiet);
   colour_choice(workspace);
   if (kind == Paint::Kind::rgb)
-    float_row("Brightness", "Lifts a dark scan's colours; the file is not changed", workspace.look.brightness, brightness_limits, true);
+    float_row("Brightness", "Lifts a dark scan's colours; the file is not changed", workspace.look.brightness,
+              brightness_limits, true);
   if (kind != Paint::Kind::scalar && kind != Paint::Kind::rank) return;
   colour_maps(workspace);
   bool by_rank = kind == Paint::Kind::rank;
-  if (switch_row("by rank", "By rank", "Give each part of the map as many points, which makes a skewed field readable", by_rank))
+  if (switch_row("by rank", "By rank", "Give each part of the map as many points, which makes a skewed field readable",
+                 by_rank))
     workspace.attempt([&] { scene.set_colouring(scene.colouring().name, by_rank); });
   if (kind == Paint::Kind::scalar) colour_range(scene);
 }
@@ -79,7 +81,8 @@ void colour_section(Workspace& workspace) {
 void points_section(Look& look) {
   heading("POINTS");
   float_row("Size", "At 1, points just close the surface", look.point_scale, point_scale_limits, true);
-  float_row("Lighting", "Eye-dome lighting darkens what lies behind its neighbours", look.eye_dome, eye_dome_limits, false);
+  float_row("Lighting", "Eye-dome lighting darkens what lies behind its neighbours", look.eye_dome, eye_dome_limits,
+            false);
   switch_row("smooth", "Smooth", "Blend the points of each pixel, so that nothing shimmers", look.smooth);
   ImGui::BeginDisabled(look.smooth);
   row_label("Draw by", label_width);
@@ -106,7 +109,8 @@ void scene_section(Workspace& workspace) {
   ImGui::EndDisabled();
   switch_row("show legend", "Legend", "", look.legend);
   switch_row("show axes", "Axes", "", look.axes);
-  switch_row("show scale bar", "Scale bar", "In perspective it is true at the distance of the last zoom or focus", look.scale_bar);
+  switch_row("show scale bar", "Scale bar", "In perspective it is true at the distance of the last zoom or focus",
+             look.scale_bar);
 }
 
 }  // namespace
@@ -128,8 +132,8 @@ void colour_choice(Workspace& workspace) {
 void draw_look_panel(Workspace& workspace) {
   if (!workspace.shows_look_panel) return;
   const ImVec2 window = ImGui::GetIO().DisplaySize;
-  begin_bar("look", {window.x - look_panel_width(workspace), toolbar_height()}, {window.x, window.y - status_bar_height()},
-            colours::panel, {0, 0});
+  begin_bar("look", {window.x - look_panel_width(workspace), toolbar_height()},
+            {window.x, window.y - status_bar_height()}, colours::panel, {0, 0});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {dp(14), dp(14)});
   ImGui::BeginChild("settings", {0, 0}, ImGuiChildFlags_AlwaysUseWindowPadding);
   ImGui::PopStyleVar();

@@ -15,7 +15,9 @@ class Navigation {
 
   [[nodiscard]] bool is_flying() const { return is_flying_; }
   /// While orbiting.
-  [[nodiscard]] std::optional<glm::dvec3> pivot() const { return drag_ == Drag::orbit ? std::optional(pivot_) : std::nullopt; }
+  [[nodiscard]] std::optional<glm::dvec3> pivot() const {
+    return drag_ == Drag::orbit ? std::optional(pivot_) : std::nullopt;
+  }
 
  private:
   enum class Drag : std::uint8_t { none, pressed, orbit, pan };

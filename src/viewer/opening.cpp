@@ -21,6 +21,8 @@ void prepare_for_window(Scene& scene) {
 }  // namespace
 
 void Workspace::open_paths(const std::vector<std::string>& paths) {
+  if (is_borrowed_ && !(paths.size() == 1 && names_json(paths[0]) && is_recipe(paths[0])))
+    throw Error("this window shows its program's cloud, and opens only recipes");
   Session wanted{.files = paths, .look = look, .up = camera.up_axis};
   if (std::ranges::none_of(paths, names_json)) {
     expand_folders(wanted);
@@ -111,13 +113,13 @@ void Workspace::finish_opening(const std::shared_ptr<Scene>& next) {
   if (warnings.empty()) return;
   notice = {fmt::to_string(fmt::join(warnings.first(std::min(warnings.size(), max_warnings_shown)), "\n")),
             Notice::Kind::warning};
-  if (warnings.size() > max_warnings_shown) notice.text += fmt::format("\nand {} more", warnings.size() - max_warnings_shown);
+  if (warnings.size() > max_warnings_shown)
+    notice.text += fmt::format("\nand {} more", warnings.size() - max_warnings_shown);
 }
 
 void Workspace::adopt(std::shared_ptr<Scene> next) {
   scene_ = std::move(next);
   history = History(*scene_);
-  is_borrowed_ = false;
   playback.reset();
   destination.reset();
   selected.reset();

@@ -44,10 +44,12 @@ void view_buttons(Workspace& workspace) {
 void progress(Workspace& workspace) {
   const Opening& opening = *workspace.opening;
   const bool is_alone = !workspace.has_cloud();
-  begin_plate("opening", is_alone ? place_in(workspace.viewport, 0.5F, 0.45F) : place_in(workspace.viewport, 0.5F, 1, {0, -110}),
+  begin_plate("opening",
+              is_alone ? place_in(workspace.viewport, 0.5F, 0.45F) : place_in(workspace.viewport, 0.5F, 1, {0, -110}),
               {0.5F, 0.5F}, {16, 14}, dp(400));
   const auto files = opening.session.files_to_read();
-  const std::string name = files.size() > 1 ? fmt::format("{} files", files.size()) : std::filesystem::path(files[0]).filename().string();
+  const std::string name =
+      files.size() > 1 ? fmt::format("{} files", files.size()) : std::filesystem::path(files[0]).filename().string();
   ImGui::AlignTextToFramePadding();
   text(fitted((opening.job.progress() < 1 ? "Reading " : "Arranging ") + name, room() - dp(90)));
   ui_report::note("opening", opening.preview ? "preview" : "");
@@ -61,7 +63,8 @@ void progress(Workspace& workspace) {
 void welcome(Workspace& workspace) {
   begin_plate("welcome", place_in(workspace.viewport, 0.5F, 0.42F), {0.5F, 0.5F}, {26, 24}, dp(400));
   bold_text("Drop a point cloud here", 22);
-  wrapped_text("LAS, LAZ, E57, PLY, PCD, KITTI, NumPy or text; several tiles, a folder of frames, or a session.", colours::quiet);
+  wrapped_text("LAS, LAZ, E57, PLY, PCD, KITTI, NumPy or text; several tiles, a folder of frames, or a session.",
+               colours::quiet);
   ImGui::Dummy({0, dp(4)});
   const float width = share_of_row(2);
   if (main_button("Open…", width)) workspace.dialog = Dialog::open;
@@ -78,10 +81,13 @@ void notice_plate(Workspace& workspace) {
   if (is_news && std::chrono::steady_clock::now() - notice.time > news_lasts) notice = {};
   if (notice.text.empty()) return;
   const float across = workspace.viewport.max().x - workspace.viewport.min().x;
-  const float width = std::min({dp(620), across - dp(24), ImGui::CalcTextSize(notice.text.c_str()).x + dp(is_news ? 32 : 60)});
+  const float width =
+      std::min({dp(620), across - dp(24), ImGui::CalcTextSize(notice.text.c_str()).x + dp(is_news ? 32 : 60)});
   begin_plate("notice", place_in(workspace.viewport, 0.5F, 1, {0, -64}), {0.5F, 1}, {14, 10}, width, dp(220));
   ImGui::PushTextWrapPos(width - dp(is_news ? 14 : 42));
-  text(notice.text, is_news ? colours::text : notice.kind == Notice::Kind::warning ? colours::accent : colours::problem);
+  text(notice.text, is_news                                ? colours::text
+                    : notice.kind == Notice::Kind::warning ? colours::accent
+                                                           : colours::problem);
   ImGui::PopTextWrapPos();
   ui_report::note("notice", notice.text);
   if (!is_news) {

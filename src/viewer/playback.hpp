@@ -12,7 +12,11 @@ namespace cloudsieve {
 class Playback {
  public:
   Playback(std::shared_ptr<Engine> engine, const Session& session)
-      : engine_(std::move(engine)), files_(session.files), columns_(session.columns), shown_(*session.frame), wanted_(shown_) {}
+      : engine_(std::move(engine)),
+        files_(session.files),
+        columns_(session.columns),
+        shown_(*session.frame),
+        wanted_(shown_) {}
 
   double frames_per_second = 10;
 

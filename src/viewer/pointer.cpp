@@ -36,7 +36,8 @@ void Pointer::click(Workspace& workspace, const Renderer& renderer) {
   }
   if (!facts || (!pending_.empty() && pending_.back() == vector_of(facts->position))) return;
   pending_.push_back(vector_of(facts->position));
-  if (pending_.size() == (workspace.tool == Tool::angle ? 3 : 2)) workspace.measurements.push_back(std::exchange(pending_, {}));
+  if (pending_.size() == (workspace.tool == Tool::angle ? 3 : 2))
+    workspace.measurements.push_back(std::exchange(pending_, {}));
 }
 
 void Pointer::update(Workspace& workspace, const Renderer& renderer) {
@@ -45,7 +46,8 @@ void Pointer::update(Workspace& workspace, const Renderer& renderer) {
   if (!workspace.has_cloud()) return;
   const bool over_picture = !ImGui::GetIO().WantCaptureMouse && workspace.viewport.holds(ImGui::GetMousePos());
   const bool is_lasso = workspace.tool == Tool::lasso;
-  const bool on_handle = handles_.update(workspace, over_picture && workspace.tool == Tool::inspect && !navigation_.pivot());
+  const bool on_handle =
+      handles_.update(workspace, over_picture && workspace.tool == Tool::inspect && !navigation_.pivot());
   const bool has_left_button = !on_handle && !is_lasso;
   navigation_.update(workspace, renderer, over_picture, has_left_button);
 
@@ -61,7 +63,8 @@ void Pointer::update(Workspace& workspace, const Renderer& renderer) {
   if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && std::exchange(may_be_click_, false) && workspace.is_ready())
     click(workspace, renderer);
   const ImVec2 moved = ImGui::GetIO().MouseDelta;
-  const bool is_aiming = over_picture && !ImGui::IsAnyMouseDown() && (workspace.tool == Tool::distance || workspace.tool == Tool::angle);
+  const bool is_aiming =
+      over_picture && !ImGui::IsAnyMouseDown() && (workspace.tool == Tool::distance || workspace.tool == Tool::angle);
   if (!is_aiming || moved.x != 0 || moved.y != 0) {
     const auto pick = is_aiming ? pick_at_cursor(workspace, renderer) : std::nullopt;
     aimed_ = pick ? std::optional(vector_of(facts_of(workspace.scene(), pick->point).position)) : std::nullopt;
@@ -82,7 +85,8 @@ void Pointer::draw(Workspace& workspace) const {
   }
   if (viewport.holds(ImGui::GetMousePos())) canvas.PathLineTo(ImGui::GetMousePos());
   canvas.PathStroke(colours::text, 0, dp(1.5F));
-  if (workspace.inspected && workspace.is_ready()) ring(workspace, vector_of(workspace.inspected->position), colours::text);
+  if (workspace.inspected && workspace.is_ready())
+    ring(workspace, vector_of(workspace.inspected->position), colours::text);
   if (aimed_) ring(workspace, *aimed_, colours::kept);
   if (const auto pivot = navigation_.pivot()) ring(workspace, *pivot, colours::accent);
   canvas.PopClipRect();

@@ -14,8 +14,8 @@ struct Shape {
 
   Kind kind = Kind::crop;
   glm::dvec3 centre{0};
-  glm::dvec3 size{0};    ///< Along its own axes. A slab has only the second, its thickness.
-  glm::dmat3 axes{1};    ///< The columns. A slab's second is its normal, and its first is level.
+  glm::dvec3 size{0};  ///< Along its own axes. A slab has only the second, its thickness.
+  glm::dmat3 axes{1};  ///< The columns. A slab's second is its normal, and its first is level.
 
   /// Of a box, in degrees, about z, y and x.
   [[nodiscard]] glm::dvec3 angles() const;

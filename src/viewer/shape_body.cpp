@@ -33,7 +33,8 @@ void StepBody::box(Shape shape) {
     glm::dvec3 min(crop.min[0], crop.min[1], crop.min[2]);
     glm::dvec3 max(crop.max[0], crop.max[1], crop.max[2]);
     const bool edited = vector_row(name, "From", min);
-    if (vector_row(name, "To", max) || edited) set_argument(fmt::format("{},{},{},{},{},{}", min.x, min.y, min.z, max.x, max.y, max.z));
+    if (vector_row(name, "To", max) || edited)
+      set_argument(fmt::format("{},{},{},{},{},{}", min.x, min.y, min.z, max.x, max.y, max.z));
   } else if (is_selected) {
     glm::dvec3 angles = shape.angles();
     bool edited = vector_row(name, "Centre", shape.centre);
@@ -55,7 +56,8 @@ void StepBody::slab(Shape shape) {
 
   const double before = glm::dot(shape.centre - middle, normal);
   double position = grain * std::round(before / grain);
-  bool edited = slider_row(name + " position", "Position", "From the middle of the cloud", position, {low, high, false, grain});
+  bool edited =
+      slider_row(name + " position", "Position", "From the middle of the cloud", position, {low, high, false, grain});
   if (edited) shape.centre += (position - before) * normal;
   edited |= slider_row(name + " thickness", "Thickness", "", shape.size.y, {across / 1e4, across / 4, true});
 

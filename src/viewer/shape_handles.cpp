@@ -21,7 +21,9 @@ constexpr ImU32 shadow = IM_COL32(0, 0, 0, 150);
 std::optional<Shape> selected_shape(const Workspace& workspace) {
   const std::vector<Step>& steps = workspace.scene().steps();
   if (!workspace.is_ready() || !workspace.selected || *workspace.selected >= steps.size()) return std::nullopt;
-  const auto moves = [](const Step& step) { return step.enabled && std::holds_alternative<TransformStep>(step.action); };
+  const auto moves = [](const Step& step) {
+    return step.enabled && std::holds_alternative<TransformStep>(step.action);
+  };
   const std::span onwards = std::span(steps).subspan(*workspace.selected);
   if (!onwards[0].enabled || std::ranges::any_of(onwards, moves)) return std::nullopt;
   return shape_of(onwards[0], workspace.camera.zenith());
@@ -58,10 +60,12 @@ std::vector<Handle> handles_of(const Shape& outline, const Camera& camera) {
       handles.push_back({fmt::format("{}{}", "-+"[face_index % 2], "xyz"[axis]), face, outline.point(within),
                          outline.axes * within, axis});
     }
-    if (outline.kind == Shape::Kind::box && steepness > 0.1) handles.push_back({"turn", turn, outline.point({1, -1, 1}), zenith});
+    if (outline.kind == Shape::Kind::box && steepness > 0.1)
+      handles.push_back({"turn", turn, outline.point({1, -1, 1}), zenith});
   }
   std::erase_if(handles, [&](const Handle& handle) {
-    return (handle.kind == face || handle.kind == slide) && std::abs(glm::dot(handle.direction, camera.forward())) > end_on;
+    return (handle.kind == face || handle.kind == slide) &&
+           std::abs(glm::dot(handle.direction, camera.forward())) > end_on;
   });
   return handles;
 }
@@ -69,12 +73,14 @@ std::vector<Handle> handles_of(const Shape& outline, const Camera& camera) {
 /// Where the mouse's ray comes nearest to the handle's line, or meets its plane.
 glm::dvec3 aimed_at(const Handle& handle, const Camera& camera, Size size, glm::dvec2 pixel) {
   const glm::dvec3 start = camera.unproject(size, pixel, 0);
-  const glm::dvec3 ray = camera.perspective ? glm::normalize(start - camera.target + camera.distance * camera.forward()) : camera.forward();
+  const glm::dvec3 ray = camera.perspective ? glm::normalize(start - camera.target + camera.distance * camera.forward())
+                                            : camera.forward();
   const glm::dvec3 gap = handle.place - start;
   const double cosine = glm::dot(ray, handle.direction);
   if (handle.kind == Handle::Kind::move || handle.kind == Handle::Kind::turn)
     return start + ray * glm::dot(gap, handle.direction) / std::copysign(std::max(std::abs(cosine), 0.02), cosine);
-  const double along = (cosine * glm::dot(gap, ray) - glm::dot(gap, handle.direction)) / std::max(1 - cosine * cosine, 1e-3);
+  const double along =
+      (cosine * glm::dot(gap, ray) - glm::dot(gap, handle.direction)) / std::max(1 - cosine * cosine, 1e-3);
   return handle.place + along * handle.direction;
 }
 
@@ -85,7 +91,8 @@ Shape dragged(Shape shape, const Handle& handle, glm::dvec3 from, glm::dvec3 to,
     const auto level = [&](glm::dvec3 point) {
       return point - shape.centre - glm::dot(point - shape.centre, handle.direction) * handle.direction;
     };
-    const double angle = std::atan2(glm::dot(glm::cross(level(from), level(to)), handle.direction), glm::dot(level(from), level(to)));
+    const double angle =
+        std::atan2(glm::dot(glm::cross(level(from), level(to)), handle.direction), glm::dot(level(from), level(to)));
     shape.turn(handle.direction, std::round(glm::degrees(angle)));
   } else if (handle.kind != Handle::Kind::face) {
     shape.centre += grain * glm::round((to - from) / grain);
@@ -109,7 +116,8 @@ void draw_outline(const Shape& outline, const Workspace& workspace) {
     glm::dvec3 to = from;
     to[axis] = 1;
     if (const auto ends = workspace.camera.project(viewport.size, outline.point(from), outline.point(to)))
-      ImGui::GetBackgroundDrawList()->AddLine(viewport.place_of((*ends)[0]), viewport.place_of((*ends)[1]), colours::kept, dp(1.5F));
+      ImGui::GetBackgroundDrawList()->AddLine(viewport.place_of((*ends)[0]), viewport.place_of((*ends)[1]),
+                                              colours::kept, dp(1.5F));
   }
 }
 
@@ -134,7 +142,8 @@ void draw_knob(const Handle& handle, ImVec2 at, ImVec2 towards, bool is_lit) {
   if (handle.kind == Handle::Kind::turn) {
     canvas.PathArcTo(at, dp(5), 0.6F, 5.2F);
     canvas.PathStroke(colours::bar, 0, dp(1.7F));
-    canvas.AddTriangleFilled({at.x + dp(1.5F), at.y - dp(7.5F)}, {at.x + dp(6.5F), at.y - dp(2)}, {at.x + dp(0.5F), at.y - dp(1.5F)}, colours::bar);
+    canvas.AddTriangleFilled({at.x + dp(1.5F), at.y - dp(7.5F)}, {at.x + dp(6.5F), at.y - dp(2)},
+                             {at.x + dp(0.5F), at.y - dp(1.5F)}, colours::bar);
   }
 }
 
@@ -143,7 +152,8 @@ void draw_knob(const Handle& handle, ImVec2 at, ImVec2 towards, bool is_lit) {
 Look look_for_editing(const Workspace& workspace) {
   Look look = workspace.look;
   const auto shape = selected_shape(workspace);
-  const bool is_section = shape && shape->kind == Shape::Kind::slab && std::abs(glm::dot(shape->axes[1], workspace.camera.forward())) > end_on;
+  const bool is_section = shape && shape->kind == Shape::Kind::slab &&
+                          std::abs(glm::dot(shape->axes[1], workspace.camera.forward())) > end_on;
   if (!shape || workspace.tool != Tool::inspect) return look;
   look.ghost = look.ghost || !is_section;
   look.box = false;
@@ -160,7 +170,8 @@ bool ShapeHandles::update(Workspace& workspace, bool can_grab) {
     if (!ImGui::IsMouseDragging(ImGuiMouseButton_Left, 1)) return true;
     const auto aim = [&](glm::dvec2 pixel) { return aimed_at(grip_->handle, camera, viewport.size, pixel); };
     const double depth = camera.distance + glm::dot(grip_->handle.place - camera.target, camera.forward());
-    const Shape moved = dragged(grip_->shape, grip_->handle, aim(grip_->pixel), aim(mouse), grain_for(camera.pixel_length(viewport.size, depth)));
+    const Shape moved = dragged(grip_->shape, grip_->handle, aim(grip_->pixel), aim(mouse),
+                                grain_for(camera.pixel_length(viewport.size, depth)));
     workspace.edit_step(*workspace.selected, [&](Step& step) { step = with_argument(step, moved.argument()); });
     return true;
   }

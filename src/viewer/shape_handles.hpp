@@ -33,7 +33,7 @@ class ShapeHandles {
  private:
   struct Grip {
     Handle handle;
-    Shape shape;  ///< As it was when the handle was taken,
+    Shape shape;       ///< As it was when the handle was taken,
     glm::dvec2 pixel;  ///< and where.
   };
 

@@ -51,7 +51,8 @@ void window_keys(Workspace& workspace) {
   Preferences& preferences = workspace.preferences;
   if (pressed(GLFW_KEY_EQUAL, control) || pressed(GLFW_KEY_EQUAL, control | shift) || pressed(GLFW_KEY_KP_ADD, control))
     preferences.set_zoom(preferences.zoom + zoom_step);
-  if (pressed(GLFW_KEY_MINUS, control) || pressed(GLFW_KEY_KP_SUBTRACT, control)) preferences.set_zoom(preferences.zoom - zoom_step);
+  if (pressed(GLFW_KEY_MINUS, control) || pressed(GLFW_KEY_KP_SUBTRACT, control))
+    preferences.set_zoom(preferences.zoom - zoom_step);
   if (pressed(GLFW_KEY_0, control)) preferences.set_zoom(1);
   if (pressed(GLFW_KEY_O, control)) workspace.dialog = Dialog::open;
   if (pressed(GLFW_KEY_O, control | shift)) workspace.dialog = Dialog::add;
@@ -73,8 +74,10 @@ void view_keys(Workspace& workspace) {
 }
 
 void editing_keys(Workspace& workspace) {
-  for (const auto& [key, tool] : {std::pair{GLFW_KEY_I, Tool::inspect}, {GLFW_KEY_M, Tool::distance},
-                                  {GLFW_KEY_N, Tool::angle}, {GLFW_KEY_L, Tool::lasso}}) {
+  for (const auto& [key, tool] : {std::pair{GLFW_KEY_I, Tool::inspect},
+                                  {GLFW_KEY_M, Tool::distance},
+                                  {GLFW_KEY_N, Tool::angle},
+                                  {GLFW_KEY_L, Tool::lasso}}) {
     if (pressed(key)) workspace.tool = tool;
   }
   if (pressed(GLFW_KEY_S, control)) workspace.dialog = Dialog::save_points;
@@ -92,7 +95,9 @@ void editing_keys(Workspace& workspace) {
 
 void handle_shortcuts(Workspace& workspace) {
   if (pressed(GLFW_KEY_Q, control)) workspace.quit();
-  if (ImGui::GetIO().WantTextInput || workspace.dialog != Dialog::none || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup)) return;
+  if (ImGui::GetIO().WantTextInput || workspace.dialog != Dialog::none ||
+      ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup))
+    return;
   window_keys(workspace);
   if (workspace.has_cloud()) view_keys(workspace);
   if (workspace.is_ready()) editing_keys(workspace);

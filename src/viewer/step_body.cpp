@@ -42,7 +42,8 @@ void StepBody::argument_box() {
 }
 
 void StepBody::inside_or_outside() {
-  if (const auto side = segments(name + " ", {"Keep inside", "Keep outside"}, step.inverted ? 1 : 0)) step.inverted = *side == 1;
+  if (const auto side = segments(name + " ", {"Keep inside", "Keep outside"}, step.inverted ? 1 : 0))
+    step.inverted = *side == 1;
 }
 
 void StepBody::threshold(RangeStep range) {
@@ -110,7 +111,8 @@ void StepBody::voxels(VoxelStep voxel) {
   const Bounds bounds = workspace.scene().footprint().bounds.value_or(Bounds{});
   const double across = std::max(glm::distance(vector_of(bounds.min), vector_of(bounds.max)), 1e-6);
   bool edited = slider_row(name + " size", "Size", "The side of a cube", voxel.size, {across / 1e4, across / 30, true});
-  edited |= switch_row(name + " centroid", "Move to the centroid", "Otherwise the real point nearest to the cube's centre stays", voxel.centroid);
+  edited |= switch_row(name + " centroid", "Move to the centroid",
+                       "Otherwise the real point nearest to the cube's centre stays", voxel.centroid);
   if (edited) set_argument(fmt::format("{:.12g}{}", voxel.size, voxel.centroid ? ":centroid" : ""));
 }
 
@@ -123,7 +125,8 @@ void StepBody::statistical_outliers(SorStep sor) {
     dragged = to_text(std::ceil((limit - mean) / deviation * 100) / 100);
   }
   outlier_values({"Neighbours", "Deviations"},
-                 {"K: how many neighbours to measure to", "M: how far above the mean distance a point may be"}, dragged);
+                 {"K: how many neighbours to measure to", "M: how far above the mean distance a point may be"},
+                 dragged);
 }
 
 void StepBody::radius_outliers(RadiusStep radius) {
@@ -145,13 +148,15 @@ void StepBody::outlier_values(std::array<const char*, 2> labels, std::array<cons
     ImGui::AlignTextToFramePadding();
     text(labels[i], colours::quiet);
     ImGui::SameLine(0, dp(6));
-    const auto typed = text_box(fmt::format("{} {}", name, labels[i]), texts[i], "", width - width_of(labels[i]) - dp(6));
+    const auto typed =
+        text_box(fmt::format("{} {}", name, labels[i]), texts[i], "", width - width_of(labels[i]) - dp(6));
     tooltip(tips[i]);
     texts[i] = typed.value_or(texts[i]);
     edited |= typed.has_value();
   }
   if (edited) set_argument(texts[0] + ":" + texts[1]);
-  switch_row(name + " red", "Show rejected in red", "They are only shown, and are not saved", step.shows_rejected, packed(rejected_colour));
+  switch_row(name + " red", "Show rejected in red", "They are only shown, and are not saved", step.shows_rejected,
+             packed(rejected_colour));
 }
 
 }  // namespace cloudsieve

@@ -36,7 +36,8 @@ void copy_command(Workspace& workspace) {
 
 void file_buttons(Workspace& workspace) {
   const ImVec2 below(ImGui::GetCursorScreenPos().x, toolbar_height());
-  if (tool_button(Icon::open, "Open", "Point clouds, a folder of frames, a session or a recipe (Ctrl+O)", {.labelled = true}))
+  if (tool_button(Icon::open, "Open", "Point clouds, a folder of frames, a session or a recipe (Ctrl+O)",
+                  {.labelled = true}))
     workspace.dialog = Dialog::open;
   ImGui::SameLine(0, 0);
   if (begin_menu("recent", tool_button(Icon::down, "Recent", "Recent files"), below)) {

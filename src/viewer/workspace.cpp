@@ -2,7 +2,8 @@
 
 namespace cloudsieve {
 
-Workspace::Workspace(std::shared_ptr<Engine> opened) : engine(std::move(opened)), scene_(make_scene(engine, Sample{0})) {}
+Workspace::Workspace(std::shared_ptr<Engine> opened)
+    : engine(std::move(opened)), scene_(make_scene(engine, Sample{0})) {}
 
 Session Workspace::session() const {
   return {.files = files,

@@ -27,17 +27,29 @@ struct Notice {
 /// What a click in the picture does.
 enum class Tool : std::uint8_t { inspect, distance, angle, lasso };
 
-enum class Dialog : std::uint8_t { none, open, add, save_points, save_recipe, save_session, save_picture, unsaved, shortcuts };
+enum class Dialog : std::uint8_t {
+  none,
+  open,
+  add,
+  save_points,
+  save_recipe,
+  save_session,
+  save_picture,
+  unsaved,
+  shortcuts
+};
 
 /// Files on their way to taking the scene's place.
 struct Opening {
   Opening(const std::shared_ptr<Engine>& engine, Session wanted, bool keeps_work)
-      : session(std::move(wanted)), job(engine, session.files_to_read(), session.columns, !keeps_work), keeps_work(keeps_work) {}
+      : session(std::move(wanted)),
+        job(engine, session.files_to_read(), session.columns, !keeps_work),
+        keeps_work(keeps_work) {}
 
   Session session;
   LoadJob job;
   std::vector<std::string> paths;  ///< As the user named them, for the list of recent files.
-  bool keeps_work;  ///< Whether these are the present steps and view, over another set of files.
+  bool keeps_work;                 ///< Whether these are the present steps and view, over another set of files.
   std::shared_ptr<Scene> preview;
   Camera camera_before;  ///< Of the preview.
   Camera first_camera;   ///< On the preview.

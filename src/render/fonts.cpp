@@ -1,9 +1,10 @@
 #include "render/fonts.hpp"
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a declarator
 #define EMBED_FONT(symbol, file)                                                                              \
   asm(".pushsection .rodata\n" #symbol ": .incbin \"" FONT_DIR "/" file "\"\n" #symbol "_end:\n.popsection"); \
-  extern "C" __attribute__((visibility("hidden"))) const unsigned char symbol[],                              \
-      symbol##_end[]  // NOLINT(bugprone-macro-parentheses): a declarator
+  extern "C" __attribute__((visibility("hidden"))) const unsigned char symbol[], symbol##_end[]
+// NOLINTEND(bugprone-macro-parentheses)
 EMBED_FONT(regular_ttf, "Ubuntu-R.ttf");
 EMBED_FONT(medium_ttf, "Ubuntu-M.ttf");
 

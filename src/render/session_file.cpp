@@ -24,9 +24,9 @@ void with_key(const Json& object, const std::string& key, Read read) {
   }
 }
 
-const Json& list_in(const Json& value) {
+const Json::array_t& list_in(const Json& value) {
   if (!value.is_array()) throw Error("expected a list");
-  return value;
+  return value.get_ref<const Json::array_t&>();
 }
 
 glm::dvec3 point_in(const Json& value) {

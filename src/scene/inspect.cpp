@@ -9,7 +9,9 @@ namespace {
 
 Key download_key(Device& device, const ColumnView& column, std::uint32_t point) {
   const std::size_t width = size_of(column.encoding.type);
-  const std::byte* segment = device.download(column.segments + (point >> column.segment_shift));
+  const std::byte* segment = nullptr;
+  device.download(static_cast<void*>(&segment),
+                  static_cast<const void*>(column.segments + (point >> column.segment_shift)), sizeof segment);
   Key bits = 0;
   device.download(&bits, segment + (point & ((1U << column.segment_shift) - 1)) * width, width);
   return KeyCodec<Key>(column.encoding.type).key(bits);

@@ -45,6 +45,7 @@ void Dialogs::start(Workspace& workspace) {
   save_.reset();
   problem_.clear();
   std::vector<fs::path> places;
+  places.reserve(workspace.preferences.recent.size());
   for (const auto& paths : workspace.preferences.recent) places.push_back(fs::path(paths[0]).parent_path());
   if (is_for_saving(shown_)) {
     save_.emplace(workspace, shown_, places);

@@ -9,7 +9,7 @@ _cloudsieve() {
   fi
 
   if [[ $current == -* ]]; then
-    words=$(sed -n 's/^ \{2,10\}\(-[a-z], *\)\?\(--[a-z-]\+\).*/\2/p' <<<"$help")
+    words=$(sed -n 's/^ \{2,10\}\(-[a-z], *\)\?\(--[a-z-]\+\)\(,\( --[a-z-]\+\)\)\?.*/\2\4/p' <<<"$help")
   elif [[ $previous =~ ^--[a-z-]+$ ]]; then
     words=$(sed -n "s/^ *$previous \(TEXT:{\)\?\([a-z-]\+[|,][a-z|,-]\+\)[} ].*/\2/p" <<<"$help" | tr '|,' '  ')
   elif ((COMP_CWORD == 1)) && [[ $current != */* ]]; then

@@ -16,5 +16,5 @@ endfunction()
 
 add_python_tests(python_tests test_cloud.py test_batch.py test_window.py test_docs.py -k "not cuda")
 add_python_tests(python_tests_gpu test_cuda.py test_docs.py -k cuda)
-set_tests_properties(python_tests_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "needs a GPU")
+set_tests_properties(python_tests_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped")
 add_python_tests(install_tests test_install.py)

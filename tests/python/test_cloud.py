@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -68,6 +69,12 @@ def test_every_step_of_the_program_has_a_function() -> None:
     assert len(flags) >= 15
     assert [flag for flag in flags if not hasattr(steps, {"class": "classes"}.get(flag, flag))] == []
     assert command("--version") == f"cloudsieve {cs.__version__}\n"
+
+
+def test_every_flag_of_the_look_is_a_typed_keyword() -> None:
+    section = command("render", "--help").partition("LOOK:")[2].partition("\n\n")[0]
+    flags = {name.replace("-", "_") for name in re.findall(r"^ {1,10}--(?:no-)?([a-z-]+)", section, re.M)}
+    assert flags == set(cs.Look.__annotations__) - {"frame"}
 
 
 class Foreign:
@@ -147,10 +154,11 @@ def test_render_draws_the_kept_points_where_they_are(tmp_path: Path) -> None:
 
 def test_render_draws_what_the_program_does(tmp_path: Path) -> None:
     look = "--color intensity --color-range 0:99 --legend --no-box --up y --background light --size 320x200".split()
+    look.append("--no-perspective")
     command("render", "sample:9000", "--range", "z:p9:", *look, "-o", tmp_path / "program.png")
     cloud = cs.read("sample:9000", steps=[steps.range("z", "p9")])
     options: Any = {"color_range": (0, 99), "legend": True, "box": False, "up": "y", "background": "light"}
-    cs.render(cloud, tmp_path / "module.png", size=(320, 200), color="intensity", **options)
+    cs.render(cloud, tmp_path / "module.png", size=(320, 200), color="intensity", perspective=False, **options)
     assert (tmp_path / "module.png").read_bytes() == (tmp_path / "program.png").read_bytes()
 
 

@@ -72,6 +72,7 @@ def test_the_desktop_entry_names_what_is_installed(prefix: Path) -> None:
         ("fil", ["filter"]),
         ("--vox", ["--voxel"]),
         ("filter a.laz --out", ["--output"]),
+        ("render --no-le", ["--no-legend"]),
         ("info --outp", []),
         ("render --backend cu", ["cuda", "cuda-copy"]),
         ("filter --format p", ["ply", "pcd"]),

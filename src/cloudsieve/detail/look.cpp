@@ -23,9 +23,13 @@ void set(Session& session, const std::string& name, const std::string& value) {
     session.up = static_cast<Up>(choice_of(up_names, value));
     return;
   }
+  if (name == "perspective") {
+    session.perspective = choice_of("false|true", value) == 1;
+    return;
+  }
   const auto setting = std::ranges::find(settings(), name, &Setting::name);
   if (setting != settings().end()) return setting->set(session, value);
-  std::string names = "up";
+  std::string names = "up, perspective";
   for (const Setting& known : settings()) names += fmt::format(", {}", known.name);
   throw engine::UsageError("there is no such setting; there are {}", names);
 }

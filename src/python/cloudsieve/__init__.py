@@ -2,7 +2,7 @@
 
 from . import _core, batch, steps
 from ._cloud import Bounds, Cloud
-from ._drawing import Window, render, show
+from ._drawing import Look, Window, render, show
 from ._errors import CloudWarning, Error, UsageError
 from ._files import read, write
 from .steps import Step, read_recipe, write_recipe
@@ -13,6 +13,7 @@ __all__ = [
     "Cloud",
     "CloudWarning",
     "Error",
+    "Look",
     "Step",
     "UsageError",
     "Window",

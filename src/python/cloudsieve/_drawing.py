@@ -20,6 +20,7 @@ class Look(TypedDict, total=False):
     frame: Bounds | None
     view: Literal["iso", "top", "front", "side"]
     up: Literal["z", "y", "x", "-z", "-y", "-x"]
+    perspective: bool
     color: str
     color_map: str
     color_range: tuple[float, float]
@@ -27,7 +28,9 @@ class Look(TypedDict, total=False):
     background: Literal["dark", "light"]
     point_size: float
     eye_dome: float
+    brightness: float
     smooth: bool
+    ghost: bool
     raster: Literal["splat", "points"]
     box: bool
     dimensions: bool

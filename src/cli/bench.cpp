@@ -9,6 +9,7 @@
 #include "cli/terminal.hpp"
 #include "cli/tiling.hpp"
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 #include "gl/driver.hpp"
 #include "gl/headless_context.hpp"
 #include "memory/free_memory.hpp"

@@ -8,6 +8,7 @@
 #include "cli/report.hpp"
 #include "cli/terminal.hpp"
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 #include "gl/headless_context.hpp"
 #include "io/output_file.hpp"
 #include "render/picture.hpp"
@@ -53,8 +54,7 @@ ExitStatus run_view(const Options& options) {
   }
   Viewer viewer({options.mode, options});
   viewer.open();
-  viewer.run();
-  return done;
+  return viewer.run() ? done : failed;
 }
 
 ExitStatus run_info(const Options& options) {

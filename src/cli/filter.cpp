@@ -8,6 +8,7 @@
 #include "cli/report.hpp"
 #include "cli/terminal.hpp"
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 #include "scene/file_filter.hpp"
 
 namespace cloudsieve {

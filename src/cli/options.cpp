@@ -11,6 +11,7 @@
 namespace cloudsieve {
 namespace {
 
+constexpr const char* look_group = "LOOK, where each switch has a --no- form";
 constexpr std::string_view view_names = "iso|top|front|side";
 constexpr std::string_view backend_names = "auto|cuda|cuda-copy|cpu";
 
@@ -120,14 +121,19 @@ void add_look(CLI::App& app, Changes& changes) {
       });
     };
     if (!form.empty()) {
-      app.add_option_function<std::string>(flag, note, std::string(help))->type_name(std::string(form))->group("LOOK");
+      app.add_option_function<std::string>(flag, note, std::string(help))
+          ->type_name(std::string(form))
+          ->group(look_group);
       return;
     }
-    // --box is a step.
-    const std::string flags = fmt::format("{}!--no-{}", name == "box" ? "" : flag + ",", name);
-    app.add_flag_function(
-           flags, [note](std::int64_t count) { note(count > 0 ? "true" : "false"); }, std::string(help))
-        ->group("LOOK");
+    // --box is a step, so that switch has only its other form.
+    const bool is_box = name == "box";
+    const auto add_switch = [&](const std::string& spelling, const char* value, bool is_listed) {
+      CLI::Option* option = app.add_flag_callback(spelling, [note, value] { note(value); }, std::string(help));
+      option->trigger_on_parse()->group(is_listed ? look_group : "");
+    };
+    if (!is_box) add_switch(flag, "true", true);
+    add_switch(fmt::format("--no-{}", name), "false", is_box);
   };
   for (const Setting& setting : settings()) add(setting.name, setting.form, setting.help, setting.set);
   add("view", view_names, "Where to look from; all but iso are orthographic",
@@ -157,6 +163,8 @@ void finish_session(Options& options, const Changes& changes, bool as_frames) {
     } else {
       expand_folders(options);
     }
+  } else if (std::ranges::any_of(options.files, names_json)) {
+    throw UsageError("only the viewer and render open a session, and a recipe goes after --recipe");
   }
   if (as_frames && !options.files.empty()) options.frame = options.frame.value_or(0);
   for (const auto& change : changes) change(options);

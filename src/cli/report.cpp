@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cloud/text.hpp"
 #include "scene/value_text.hpp"
 
 namespace cloudsieve {

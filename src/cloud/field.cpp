@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <numeric>
 #include <utility>
 #include <vector>
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -55,13 +55,5 @@ std::size_t require_field(std::span<const Field> fields, std::string_view name, 
   for (const Field& field : fields) names.emplace_back(field.name);
   throw Error(R"(no field "{}" in {}; it has {})", name, source, fmt::join(names, ", "));
 }
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return lower;
-}
-
-std::string with_commas(std::uint64_t count) { return fmt::to_string(fmt::group_digits(count)); }
 
 }  // namespace cloudsieve

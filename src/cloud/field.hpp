@@ -62,9 +62,4 @@ std::optional<std::size_t> find_field(std::span<const Field> fields, std::string
 /// As find_field, but a miss throws an Error that names `source` and the nearest field.
 std::size_t require_field(std::span<const Field> fields, std::string_view name, std::string_view source);
 
-std::string lower_case(std::string_view text);
-
-/// 1234567 as "1,234,567".
-std::string with_commas(std::uint64_t count);
-
 }  // namespace cloudsieve

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 
 namespace cloudsieve {
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "cloud/text.hpp"
 #include "cloudsieve/detail/state.hpp"
 #include "scene/exchange.hpp"
 

@@ -1,5 +1,6 @@
 #include "cloudsieve/picture.hpp"
 
+#include "cloud/text.hpp"
 #include "cloudsieve/detail/look.hpp"
 #include "cloudsieve/detail/state.hpp"
 #include "render/picture.hpp"

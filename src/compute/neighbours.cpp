@@ -1,6 +1,7 @@
 #include "compute/neighbours.hpp"
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 #include "compute/searches.hpp"
 
 namespace cloudsieve {

@@ -160,7 +160,7 @@ HOST_DEVICE std::uint32_t colour_of(std::uint32_t paint, Paint::Kind kind, const
   if (std::isnan(place)) return 0x73'7373;
   const float span = blending.paint_range[1] - blending.paint_range[0];
   if (kind == Paint::Kind::scalar) place = span > 0 ? (place - blending.paint_range[0]) / span : 0.5F;
-  return blending.palette[static_cast<int>(std::rint(std::clamp(place, 0.0F, 1.0F) * 255))];
+  return blending.palette[static_cast<int>(std::rint(place > 0 ? std::min(place, 1.0F) * 255 : 0))];
 }
 
 /// How far behind a pixel's nearest point others still count, in steps of which the sums hold 255.

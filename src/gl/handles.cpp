@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cloud/error.hpp"
-#include "cloud/field.hpp"
+#include "cloud/text.hpp"
 
 namespace cloudsieve::gl {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "cloud/error.hpp"
 #include "cloud/parallel.hpp"
+#include "cloud/text.hpp"
 #include "io/conventions.hpp"
 #include "io/read.hpp"
 #include "io/text/lines.hpp"

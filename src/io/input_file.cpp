@@ -9,7 +9,7 @@
 #include <cstring>
 
 #include "cloud/error.hpp"
-#include "cloud/field.hpp"
+#include "cloud/text.hpp"
 
 namespace cloudsieve::io {
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 #include "io/bytes.hpp"
 #include "io/records.hpp"
 

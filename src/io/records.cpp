@@ -7,6 +7,7 @@
 
 #include "cloud/error.hpp"
 #include "cloud/parallel.hpp"
+#include "cloud/text.hpp"
 #include "io/bytes.hpp"
 #include "io/limits.hpp"
 

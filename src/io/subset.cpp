@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 #include "io/cloud_file.hpp"
 #include "io/join.hpp"
 #include "io/merge.hpp"

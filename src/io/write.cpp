@@ -6,6 +6,7 @@
 
 #include "cloud/error.hpp"
 #include "cloud/parallel.hpp"
+#include "cloud/text.hpp"
 #include "io/bytes.hpp"
 #include "io/cloud_output.hpp"
 

@@ -8,6 +8,7 @@
 
 #include "cloud/error.hpp"
 #include "cloud/parallel.hpp"
+#include "cloud/text.hpp"
 #include "io/conventions.hpp"
 #include "io/limits.hpp"
 

@@ -5,7 +5,7 @@
 #include <cctype>
 
 #include "cloud/error.hpp"
-#include "cloud/field.hpp"
+#include "cloud/text.hpp"
 
 namespace cloudsieve {
 namespace {

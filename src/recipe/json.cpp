@@ -7,7 +7,7 @@
 #include <fstream>
 #include <set>
 
-#include "cloud/field.hpp"
+#include "cloud/text.hpp"
 
 namespace cloudsieve {
 namespace {

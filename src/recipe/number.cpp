@@ -6,6 +6,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "cloud/text.hpp"
+
 namespace cloudsieve {
 namespace {
 
@@ -30,11 +32,6 @@ std::optional<Number> parse_number(std::string_view text) {
 std::string to_text(Number number) {
   if (number == std::trunc(number) && std::abs(number) < 0x1p64L) return fmt::format("{:.0f}", number);
   return fmt::to_string(static_cast<double>(number));
-}
-
-std::string_view trimmed(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
 }
 
 }  // namespace cloudsieve

@@ -15,6 +15,4 @@ std::optional<Number> parse_number(std::string_view text);
 /// The shortest text that parses back to `number`.
 std::string to_text(Number number);
 
-std::string_view trimmed(std::string_view text);
-
 }  // namespace cloudsieve

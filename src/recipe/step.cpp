@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "cloud/error.hpp"
-#include "cloud/field.hpp"
+#include "cloud/text.hpp"
 
 namespace cloudsieve {
 namespace {

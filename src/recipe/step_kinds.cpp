@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "cloud/error.hpp"
-#include "cloud/field.hpp"
+#include "cloud/text.hpp"
 #include "recipe/step.hpp"
 
 namespace cloudsieve {

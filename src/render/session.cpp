@@ -4,6 +4,7 @@
 #include <map>
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 #include "render/renderer.hpp"
 
 namespace cloudsieve {

@@ -3,6 +3,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 #include "io/output_file.hpp"
 #include "recipe/json.hpp"
 #include "render/settings.hpp"

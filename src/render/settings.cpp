@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 
 namespace cloudsieve {
 namespace {

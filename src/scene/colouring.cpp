@@ -1,6 +1,7 @@
 #include "scene/colouring.hpp"
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 
 namespace cloudsieve {
 

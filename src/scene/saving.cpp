@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 #include "io/stream.hpp"
 #include "scene/export.hpp"
 

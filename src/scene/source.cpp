@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 #include "io/preview.hpp"
 #include "memory/free_memory.hpp"
 #include "recipe/number.hpp"

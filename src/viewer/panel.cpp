@@ -1,5 +1,6 @@
 #include "viewer/panel.hpp"
 
+#include "cloud/text.hpp"
 #include "scene/value_text.hpp"
 #include "viewer/bars.hpp"
 #include "viewer/controls.hpp"

@@ -1,5 +1,6 @@
 #include "viewer/readings.hpp"
 
+#include "cloud/text.hpp"
 #include "viewer/ui_report.hpp"
 #include "viewer/widgets.hpp"
 

@@ -3,6 +3,7 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include "cloud/text.hpp"
 #include "io/output_file.hpp"
 #include "recipe/recipe.hpp"
 #include "render/picture.hpp"

@@ -2,6 +2,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "cloud/text.hpp"
 #include "scene/value_text.hpp"
 #include "viewer/controls.hpp"
 #include "viewer/range_slider.hpp"

@@ -1,5 +1,6 @@
 #include "viewer/step_card.hpp"
 
+#include "cloud/text.hpp"
 #include "scene/extremes.hpp"
 #include "scene/value_text.hpp"
 #include "viewer/controls.hpp"

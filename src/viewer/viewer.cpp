@@ -252,8 +252,9 @@ void Viewer::frame(const Bounds& bounds) { loop_->workspace().camera.fit(bounds,
 
 void Viewer::wait(std::optional<double> seconds) { loop_->wait_for_cause(seconds); }
 
-void Viewer::run() {
+bool Viewer::run() {
   while (draw_frame()) wait();
+  return loop_->workspace().has_cloud();
 }
 
 }  // namespace cloudsieve

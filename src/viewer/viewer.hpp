@@ -36,8 +36,8 @@ class Viewer {
   bool draw_frame();
   /// Sleeps until another frame is needed, or for at most so long.
   void wait(std::optional<double> seconds = std::nullopt);
-  /// Draws frames as they are needed, until the window is closed.
-  void run();
+  /// Draws frames as they are needed, until the window is closed. Returns whether it had a cloud to show by then.
+  bool run();
 
  private:
   class Loop;

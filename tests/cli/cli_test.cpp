@@ -155,6 +155,24 @@ TEST_P(CommandLine, DoctorNamesTheMode) {
   EXPECT_THAT(run_program("doctor --backend " + backend()).out, testing::ContainsRegex("mode +" + backend() + ", on"));
 }
 
+TEST(CommandLineSession, IsWhatItsFlagsWouldDrawAndLaterFlagsChangeIt) {
+  const ScratchDir scratch;
+  const std::string session = word(scratch.write(
+      "work.json", R"({"cloudsieve_session": 1, "files": [{"path": "sample:20000"}], "steps": [{"range": "z::250"}],
+                       "look": {"color": "intensity", "legend": true, "smooth": true}})"));
+  const std::string by_flags = word(scratch.path() / "flags.png");
+  ASSERT_EQ(run_program("render sample:20000 --range z::250 --class 2 --color intensity --legend --size 320x200 -o " +
+                        by_flags)
+                .status,
+            0);
+  const std::string command = fmt::format("render {} --class 2 --size 320x200 -o {} --reference {}", session,
+                                          word(scratch.path() / "session.png"), by_flags);
+  EXPECT_EQ(run_program(command).status, 3);
+  EXPECT_EQ(run_program(command + " --no-smooth").status, 0);
+  expect_failure("info " + session, 2, "only the viewer and render open a session");
+  expect_failure(command + " --point-size 0", 2, "--point-size 0: expected a number from 0.1 to 8");
+}
+
 TEST(CommandLineErrors, NameTheCauseAndSetTheStatus) {
   const ScratchDir scratch;
   const std::string picture = word(scratch.path() / "out.png");

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 #include "io/expect.hpp"
 
 namespace cloudsieve {

@@ -114,6 +114,14 @@ TEST_P(Files, PlayingStopsAtABadFrameAndCanGoPastIt) {
   EXPECT_EQ(desktop.text("kept"), "30");
 }
 
+TEST(Loading, ABadFirstFileLeavesAWindowThatSaysWhyAndEndsInFailure) {
+  const ScratchDir scratch;
+  Desktop desktop(word(scratch.write("cut.las", "LASF")) + " --backend cpu");
+  EXPECT_THAT(desktop.text("notice"), HasSubstr("cut.las: "));
+  EXPECT_TRUE(desktop.shows("Try the sample"));
+  EXPECT_EQ(desktop.quit(), 1);
+}
+
 TEST(Loading, CanBeCancelledAndLeavesTheSceneAsItWas) {
   Desktop desktop("sample:2000 --backend cpu");
   // Several seconds of work for any number of cores.

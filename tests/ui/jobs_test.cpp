@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "cloud/text.hpp"
 #include "io/fixtures.hpp"
 #include "render/palette.hpp"
 #include "support/modes.hpp"

@@ -120,6 +120,18 @@ TEST_P(Looks, AFixedColourRangeSetsWhereTheMapStartsAndEnds) {
   }
 }
 
+TEST_P(Looks, AColourRangePastWhatFloatsHoldStillBlendsToAColourOfTheMap) {
+  Engine engine(GetParam(), Graphics::opengl);
+  Scene scene(engine, table_of(grid()));
+  scene.set_colouring("x");
+  scene.set_colour_range(ColourRange{-1e308, 1e308});
+  Renderer renderer(scene);
+  renderer.draw(plan_view(), {.eye_dome = 0, .smooth = true, .colour_map = ColourMap::grey}, size);
+  const Rgb colour = colour_at(renderer.read(), {70, 90});
+  EXPECT_THAT(palette_of(ColourMap::grey),
+              testing::Contains(testing::ElementsAre(colour[0], colour[1], colour[2], 255)));
+}
+
 TEST_P(Looks, ThinningDrawsItsShareOfThePointsAlikeByBothRasters) {
   Engine engine(GetParam(), Graphics::opengl);
   Scene scene(engine, table_of(grid()));

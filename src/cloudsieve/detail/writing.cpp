@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "cloud/text.hpp"
 #include "cloudsieve/detail/state.hpp"
 #include "scene/exchange.hpp"
 

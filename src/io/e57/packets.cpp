@@ -4,6 +4,7 @@
 
 #include "cloud/error.hpp"
 #include "cloud/parallel.hpp"
+#include "cloud/text.hpp"
 #include "io/bytes.hpp"
 
 namespace cloudsieve::io::e57 {

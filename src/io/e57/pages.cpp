@@ -4,7 +4,7 @@
 #include <array>
 
 #include "cloud/error.hpp"
-#include "cloud/field.hpp"
+#include "cloud/text.hpp"
 #include "io/bytes.hpp"
 #include "io/limits.hpp"
 

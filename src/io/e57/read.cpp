@@ -7,6 +7,7 @@
 
 #include "cloud/error.hpp"
 #include "cloud/parallel.hpp"
+#include "cloud/text.hpp"
 #include "io/conventions.hpp"
 #include "io/e57/packets.hpp"
 #include "io/limits.hpp"

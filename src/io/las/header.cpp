@@ -4,6 +4,7 @@
 #include <map>
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 #include "io/limits.hpp"
 #include "io/wkt.hpp"
 

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 #include "io/conventions.hpp"
 #include "io/las/chunk_table.hpp"
 #include "io/las/fields.hpp"

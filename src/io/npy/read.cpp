@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 #include "io/bytes.hpp"
 #include "io/limits.hpp"
 #include "io/npy/details.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 #include "io/bytes.hpp"
 #include "io/conventions.hpp"
 #include "io/limits.hpp"

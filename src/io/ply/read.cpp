@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 #include "io/bytes.hpp"
 #include "io/limits.hpp"
 #include "io/ply/details.hpp"

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 #include "io/conventions.hpp"
 #include "io/limits.hpp"
 

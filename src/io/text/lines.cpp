@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 #include "io/limits.hpp"
 #include "io/source.hpp"
 

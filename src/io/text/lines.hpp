@@ -6,19 +6,12 @@
 #include <string_view>
 #include <vector>
 
+#include "cloud/text.hpp"
 #include "io/input_file.hpp"
 
 namespace cloudsieve::io {
 
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
-constexpr bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; }
-
-constexpr std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  return text;
-}
 
 /// A place in a text file, at the start of a line.
 struct LinePlace {

@@ -3,6 +3,7 @@
 
 #include "cloud/error.hpp"
 #include "cloud/parallel.hpp"
+#include "cloud/text.hpp"
 #include "io/conventions.hpp"
 #include "io/merge.hpp"
 #include "io/text/layout.hpp"

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "cloud/error.hpp"
+#include "cloud/text.hpp"
 #include "io/conventions.hpp"
 #include "io/limits.hpp"
 #include "io/text/lines.hpp"

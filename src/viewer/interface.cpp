@@ -5,6 +5,7 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -16,9 +17,16 @@ namespace {
 std::vector<std::pair<int, int>> presses;
 std::vector<std::string> dropped;
 bool had_drop = false;
+std::set<int> held;
+std::set<int> tapped;  ///< Since the last frame, and perhaps let go again.
 
 void on_key(GLFWwindow* /*window*/, int key, int scancode, int action, int modifiers) {
+  if (action == GLFW_RELEASE) held.erase(key);
   if (action != GLFW_PRESS) return;
+  if ((modifiers & ~GLFW_MOD_SHIFT) == 0) {
+    held.insert(key);
+    tapped.insert(key);
+  }
   // GLFW names keys by their place on a US keyboard, but a shortcut goes by the letter on the key.
   const char* name = glfwGetKeyName(key, scancode);
   if (name != nullptr && name[0] >= 'a' && name[0] <= 'z') key = GLFW_KEY_A + (name[0] - 'a');
@@ -105,6 +113,7 @@ void Interface::begin_frame() {
 
 void Interface::end_frame() {
   presses.clear();
+  tapped.clear();
   // A dialog's backdrop would fade in over frames that an idle window does not draw.
   ImGui::GetCurrentContext()->DimBgRatio = 1;
   ImGui::Render();
@@ -117,6 +126,8 @@ bool Interface::has_input() {
 }
 
 std::vector<std::string> Interface::take_dropped() { return std::exchange(dropped, {}); }
+
+bool Interface::is_held(int key) { return held.contains(key) || tapped.contains(key); }
 
 bool Interface::was_pressed(int key, int modifiers) {
   return std::ranges::count(presses, std::pair{key, modifiers}) > 0;

@@ -45,6 +45,8 @@ class Interface {
   /// Whether a GLFW key went down with exactly these modifiers since the last frame. Dear ImGui's own test looks at the
   /// modifiers once a frame, and misses a chord that is shorter than a slow frame.
   static bool was_pressed(int key, int modifiers = 0);
+  /// Whether the key in this place of a US keyboard has been down since the last frame, other than in a shortcut.
+  static bool is_held(int key);
   /// The paths dropped on the window since the last call.
   static std::vector<std::string> take_dropped();
 

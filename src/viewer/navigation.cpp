@@ -39,13 +39,13 @@ std::optional<Pick> pick_at_cursor(const Workspace& workspace, const Renderer& r
 
 void Navigation::fly_by_keys(Workspace& workspace) {
   const ImGuiIO& io = ImGui::GetIO();
-  const auto held = [](ImGuiKey more, ImGuiKey less) {
-    return (ImGui::IsKeyDown(more) ? 1.0 : 0) - (ImGui::IsKeyDown(less) ? 1.0 : 0);
+  const auto held = [](int more, int less) {
+    return (Interface::is_held(more) ? 1.0 : 0) - (Interface::is_held(less) ? 1.0 : 0);
   };
-  const glm::dvec3 keys(held(ImGuiKey_D, ImGuiKey_A), held(ImGuiKey_E, ImGuiKey_Q), held(ImGuiKey_W, ImGuiKey_S));
+  const glm::dvec3 keys(held(GLFW_KEY_D, GLFW_KEY_A), held(GLFW_KEY_E, GLFW_KEY_Q), held(GLFW_KEY_W, GLFW_KEY_S));
   // The first frame of a press may follow a long sleep.
-  const bool was_flying = std::exchange(is_flying_, keys != glm::dvec3(0) && !io.WantTextInput && !io.KeyCtrl &&
-                                                        !io.KeyAlt && workspace.dialog == Dialog::none);
+  const bool was_flying =
+      std::exchange(is_flying_, keys != glm::dvec3(0) && !io.WantTextInput && workspace.dialog == Dialog::none);
   if (!is_flying_) return;
   Camera& camera = workspace.camera;
   const double share = flying_speed * (io.KeyShift ? 4 : 1) * (was_flying ? std::min(io.DeltaTime, 0.1F) : 0.02);

@@ -54,8 +54,10 @@ TEST_P(Files, UnsavedWorkIsAskedAboutAndASessionBringsItBack) {
   for (const char* widget : {"Top", "Look", "Light"}) desktop.click(widget);
   const Image before = desktop.screenshot();
   desktop.click("Apply");
-  desktop.send("key ctrl+q");
+  const Camera camera = desktop.camera();
+  desktop.send("key --delay 0 ctrl+q");
   ASSERT_TRUE(desktop.shows("unsaved"));
+  EXPECT_EQ(desktop.camera(), camera) << "Q alone flies, but not in a shortcut";
   desktop.click("Cancel");
 
   desktop.drop({scratch_.write("second.bin", row_of(30))});

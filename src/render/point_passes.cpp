@@ -65,18 +65,18 @@ Projection project(const Camera& camera, Size size, const Schema& schema, const 
 
 SplatPass::SplatPass(Device& device, Size size)
     : pixels_(std::size_t{1} * size.width * size.height),
-      nearest_(device, pixels_ * sizeof(std::uint64_t), Readers::device),
-      images_(device, 3 * pixels_ * sizeof(std::uint32_t), Readers::device_and_opengl) {}
+      nearest_(device, pixels_ * sizeof(std::uint64_t), Readers::device) {
+  for (Buffer& image : images_) image = Buffer(device, pixels_ * sizeof(std::uint32_t), Readers::device_and_opengl);
+}
 
 void SplatPass::compute(Engine& engine, const PositionView& position, const MaskView& mask,
                         const Projection& projection, const Paint& paint) {
   engine.splatting->splat(position, mask, projection, paint, nearest_.data<std::uint64_t>(), images());
-  images_.touch();
+  for (Buffer& image : images_) image.touch();
 }
 
 PointImages SplatPass::images() const {
-  auto* words = images_.data<std::uint32_t>();
-  return {words, reinterpret_cast<float*>(words + pixels_), words + 2 * pixels_};
+  return {images_[0].data<std::uint32_t>(), images_[1].data<float>(), images_[2].data<std::uint32_t>()};
 }
 
 void SplatPass::blend(Scene& scene, const Projection& projection, const Palette& palette, float pixel_length) {
@@ -91,11 +91,9 @@ void SplatPass::blend(Scene& scene, const Projection& projection, const Palette&
 
 void SplatPass::draw(const PointTextures& textures) {
   const auto unpack = [&](const gl::Handle& texture, std::size_t index, GLenum format, GLenum type) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset into the bound buffer as a pointer.
-    const auto* offset = reinterpret_cast<const void*>(index * pixels_ * sizeof(std::uint32_t));
-    glTextureSubImage2D(texture.name(), 0, 0, 0, textures.size.width, textures.size.height, format, type, offset);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, images_[index].vbo());
+    glTextureSubImage2D(texture.name(), 0, 0, 0, textures.size.width, textures.size.height, format, type, nullptr);
   };
-  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, images_.vbo());
   unpack(textures.paint, 0, GL_RED_INTEGER, GL_UNSIGNED_INT);
   unpack(textures.depth, 1, GL_RED, GL_FLOAT);
   unpack(textures.id, 2, GL_RED_INTEGER, GL_UNSIGNED_INT);

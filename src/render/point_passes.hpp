@@ -44,7 +44,7 @@ class SplatPass {
 
   std::size_t pixels_;
   Buffer nearest_;
-  Buffer images_;
+  std::array<Buffer, 3> images_;  ///< Apart, so that each stays under 2 GiB in the largest picture.
   Buffer sums_;
 };
 

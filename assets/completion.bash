@@ -9,7 +9,9 @@ _cloudsieve() {
   fi
 
   if [[ $current == -* ]]; then
-    words=$(sed -n 's/^ \{2,10\}\(-[a-z], *\)\?\(--[a-z-]\+\)\(,\( --[a-z-]\+\)\)\?.*/\2\4/p' <<<"$help")
+    words=$(sed -n 's/^ \{2,10\}\(-[a-z], *\)\?\(--[a-z-]\+\).*/\2/p' <<<"$help")
+    # The look's switches, which take no value, have a --no- form that the help does not list.
+    words+=" $(sed -n '/^LOOK/,/^$/{/--no-/!s/^ \{2,10\}--\([a-z-]\+\)\(  .*\)\?$/--no-\1/p}' <<<"$help")"
   elif [[ $previous =~ ^--[a-z-]+$ ]]; then
     words=$(sed -n "s/^ *$previous \(TEXT:{\)\?\([a-z-]\+[|,][a-z|,-]\+\)[} ].*/\2/p" <<<"$help" | tr '|,' '  ')
   elif ((COMP_CWORD == 1)) && [[ $current != */* ]]; then

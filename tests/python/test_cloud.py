@@ -72,7 +72,7 @@ def test_every_step_of_the_program_has_a_function() -> None:
 
 
 def test_every_flag_of_the_look_is_a_typed_keyword() -> None:
-    section = command("render", "--help").partition("LOOK:")[2].partition("\n\n")[0]
+    section = command("render", "--help").partition("\nLOOK")[2].partition("\n\n")[0]
     flags = {name.replace("-", "_") for name in re.findall(r"^ {1,10}--(?:no-)?([a-z-]+)", section, re.M)}
     assert flags == set(cs.Look.__annotations__) - {"frame"}
 

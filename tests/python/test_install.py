@@ -73,6 +73,7 @@ def test_the_desktop_entry_names_what_is_installed(prefix: Path) -> None:
         ("--vox", ["--voxel"]),
         ("filter a.laz --out", ["--output"]),
         ("render --no-le", ["--no-legend"]),
+        ("render --no-b", ["--no-box"]),
         ("info --outp", []),
         ("render --backend cu", ["cuda", "cuda-copy"]),
         ("filter --format p", ["ply", "pcd"]),

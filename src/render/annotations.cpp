@@ -101,9 +101,7 @@ struct Annotator : Annotated {
   /// In perspective it is true at the depth of the camera's target.
   void scale_bar() const {
     const double pixel = camera.pixel_length(size, camera.distance);
-    const double most = 150 * scale * pixel;
-    const double power = std::pow(10.0, std::floor(std::log10(most)));
-    const double length = power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1);
+    const double length = round_step(150 * scale * pixel);
     if (!std::isnormal(length)) return;
     const glm::vec2 start = glm::round(
         glm::vec2((margin + 10 + (look.axes ? 2 * triad_radius + 10 : 0)) * scale, size.height - (margin + 9) * scale));

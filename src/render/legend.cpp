@@ -34,8 +34,7 @@ std::vector<Tick> ticks_of(ColourRange range) {
   const bool is_whole = low == std::rint(low) && high == std::rint(high) && span >= 4;
   const auto text = [&](double value) { return rounded_text(value + 0.0, is_whole ? 1000 : 10 * span); };
   std::vector<Tick> ticks{{0, text(low)}, {1, text(high)}};
-  const double power = std::pow(10.0, std::floor(std::log10(span / 2.5)));
-  const double step = power * (span / 2.5 >= 5 * power ? 5 : span / 2.5 >= 2 * power ? 2 : 1);
+  const double step = round_step(span / 2.5);
   for (int i = 0; i < 8; ++i) {
     const double value = (std::ceil(low / step) + i) * step;
     if (const double along = (value - low) / span; along > 0.11 && along < 0.89) ticks.push_back({along, text(value)});

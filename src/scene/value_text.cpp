@@ -20,6 +20,11 @@ std::string rounded_text(double value, double span) {
   return fmt::format("{:.{}f}", value, std::max(3 - static_cast<int>(std::floor(std::log10(span))), 0));
 }
 
+double round_step(double most) {
+  const double power = std::pow(10.0, std::floor(std::log10(most)));
+  return power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1);
+}
+
 std::string side_text(const Bounds& bounds, std::size_t axis) {
   const auto side = [&](std::size_t along) { return bounds.max[along] - bounds.min[along]; };
   return rounded_text(side(axis), std::max({side(0), side(1), side(2)}) / 10);

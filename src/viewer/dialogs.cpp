@@ -69,16 +69,9 @@ void Dialogs::open_dialog(Workspace& workspace, float list_height) {
                                         takes_folder       ? "folder"
                                         : paths.size() > 1 ? fmt::format("{} files", paths.size())
                                                            : "file");
-  const float buttons = dp(90 + 130) + ImGui::GetStyle().ItemSpacing.x;
-  ImGui::AlignTextToFramePadding();
-  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + room() - buttons - dp(12));
-  text(problem_.empty() ? "Ctrl or Shift picks several. A folder opens every cloud in it." : problem_,
-       problem_.empty() ? colours::quiet : colours::problem);
-  ImGui::PopTextWrapPos();
-  ui_report::note("dialog problem", problem_);
-  align_right(buttons);
-  if (button("Cancel", "", dp(90))) workspace.dialog = Dialog::none;
-  ImGui::SameLine();
+  if (dialog_footer(problem_, "Ctrl or Shift picks several. A folder opens every cloud in it.", colours::quiet,
+                    dp(130)))
+    workspace.dialog = Dialog::none;
   const bool entered = !takes_folder && !ImGui::GetIO().WantTextInput && Interface::was_pressed(GLFW_KEY_ENTER);
   if (!main_button(label, dp(130)) && event != FileBrowser::Event::chosen && !entered) return;
   try {

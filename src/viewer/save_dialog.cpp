@@ -110,20 +110,9 @@ void SaveDialog::draw_options(Workspace& workspace) {
 bool SaveDialog::draw_buttons(Workspace& workspace, bool exists) {
   const bool is_waiting =
       workspace.scene().stack().progress() && (kind_ == Dialog::save_points || kind_ == Dialog::save_picture);
-  const float buttons = dp(90 + 110) + ImGui::GetStyle().ItemSpacing.x;
+  const char* hint = is_waiting ? "A step is still at work." : exists ? "This file exists." : "";
   ImGui::Dummy({0, dp(2)});
-  ImGui::AlignTextToFramePadding();
-  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + room() - buttons - dp(12));
-  text(!problem_.empty() ? problem_
-       : is_waiting      ? "A step is still at work."
-       : exists          ? "This file exists."
-                         : "",
-       problem_.empty() ? colours::accent : colours::problem);
-  ImGui::PopTextWrapPos();
-  ui_report::note("dialog problem", problem_);
-  align_right(buttons);
-  if (button("Cancel", "", dp(90))) workspace.dialog = Dialog::none;
-  ImGui::SameLine();
+  if (dialog_footer(problem_, hint, colours::accent, dp(110))) workspace.dialog = Dialog::none;
   return main_button(exists ? "Replace" : "Save file", dp(110), !is_waiting && !name_.empty());
 }
 

@@ -153,6 +153,19 @@ bool main_button(const std::string& label, float width, bool enabled) {
   return pressed;
 }
 
+bool dialog_footer(std::string_view problem, std::string_view hint, ImU32 hint_colour, float main_width) {
+  const float buttons = dp(90) + main_width + ImGui::GetStyle().ItemSpacing.x;
+  ImGui::AlignTextToFramePadding();
+  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + room() - buttons - dp(12));
+  text(problem.empty() ? hint : problem, problem.empty() ? hint_colour : colours::problem);
+  ImGui::PopTextWrapPos();
+  ui_report::note("dialog problem", problem);
+  align_right(buttons);
+  const bool cancelled = button("Cancel", "", dp(90));
+  ImGui::SameLine();
+  return cancelled;
+}
+
 bool tool_button(Icon icon, const std::string& name, std::string_view tip, ToolStyle style) {
   const float side = std::round(dp(style.side));
   ImGui::BeginDisabled(!style.enabled);

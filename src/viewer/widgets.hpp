@@ -44,6 +44,10 @@ bool button(const std::string& label, std::string_view tip, float width = 0, boo
 /// The one that a dialog is for.
 bool main_button(const std::string& label, float width, bool enabled = true);
 
+/// A dialog's last row, as far as its main button, which is `main_width` wide: the problem, or else the hint, and then
+/// Cancel. Returns whether that was pressed.
+bool dialog_footer(std::string_view problem, std::string_view hint, ImU32 hint_colour, float main_width);
+
 struct ToolStyle {
   bool labelled = false;
   bool lit = false;

@@ -56,8 +56,9 @@ include(third_party/packages.cmake)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-Wno-restrict;-ffp-contract=off>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;--diag-error=20013>")
 
+include(src/algorithms.cmake)
 # A folder of src/ may use only the folders before it.
-foreach(folder cloud gl recipe memory compute io scene render viewer cloudsieve cli)
+foreach(folder core gl memory compute formats sample steps pipeline render viewer cloudsieve bench cli)
   add_subdirectory(src/${folder})
 endforeach()
 if(CLOUDSIEVE_PYTHON)

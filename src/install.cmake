@@ -2,10 +2,10 @@
 include(CMakePackageConfigHelpers)
 
 set_target_properties(cloudsieve PROPERTIES INSTALL_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/cloudsieve")
-set_target_properties(cloudsieve_core cloudsieve_gui PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/cloudsieve")
+set_target_properties(cloudsieve_library cloudsieve_gui PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/cloudsieve")
 install(TARGETS cloudsieve DESTINATION bin)
 # A wheel cannot hold a link.
-install(TARGETS cloudsieve_core cloudsieve_gui EXPORT cloudsieve LIBRARY DESTINATION lib NAMELINK_SKIP
+install(TARGETS cloudsieve_library cloudsieve_gui EXPORT cloudsieve LIBRARY DESTINATION lib NAMELINK_SKIP
         FILE_SET HEADERS DESTINATION include)
 
 install(EXPORT cloudsieve NAMESPACE cloudsieve:: FILE cloudsieve-config.cmake DESTINATION lib/cmake/cloudsieve)

@@ -3,7 +3,7 @@ find_package(GTest REQUIRED)
 add_library(test_support STATIC support/files.cpp)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC cloudsieve_cloud GTest::gmock GTest::gtest_main)
+target_link_libraries(test_support PUBLIC cloudsieve_core GTest::gmock GTest::gtest_main)
 
 add_library(engine_support STATIC support/clouds.cpp support/modes.cpp support/program.cpp)
 target_compile_definitions(engine_support PRIVATE BUILT_PROGRAM="$<TARGET_FILE:cloudsieve>")
@@ -25,7 +25,7 @@ function(add_test_program name)
   endif()
 endfunction()
 
-add_subdirectory(io)
+add_subdirectory(formats)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_test_program(unit_tests GPU SOURCES ${unit_sources} LIBRARIES engine_support)

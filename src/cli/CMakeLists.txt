@@ -1,6 +1,7 @@
-add_executable(cloudsieve bench.cpp commands.cpp doctor.cpp filter.cpp main.cpp options.cpp plain_frame.cpp
-               report.cpp terminal.cpp tiling.cpp)
-target_link_libraries(cloudsieve PRIVATE cloudsieve::cloudsieve cloudsieve::viewer cloudsieve_viewer CLI11::CLI11 nlohmann_json::nlohmann_json)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(cloudsieve ${sources})
+target_link_libraries(cloudsieve PRIVATE cloudsieve::cloudsieve cloudsieve::viewer cloudsieve_bench cloudsieve_viewer
+                      CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(cloudsieve PRIVATE CLOUDSIEVE_VERSION="${PROJECT_VERSION}")
 set_target_properties(cloudsieve PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 # CLI11 and the JSON library are slow to optimise, and run once.

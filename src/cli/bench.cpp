@@ -4,12 +4,12 @@
 #include <functional>
 #include <nlohmann/json.hpp>
 
+#include "bench/baseline_frame.hpp"
+#include "bench/repeated_scan.hpp"
 #include "cli/commands.hpp"
-#include "cli/plain_frame.hpp"
 #include "cli/terminal.hpp"
-#include "cli/tiling.hpp"
-#include "cloud/error.hpp"
-#include "cloud/text.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
 #include "gl/driver.hpp"
 #include "gl/headless_context.hpp"
 #include "memory/free_memory.hpp"
@@ -63,7 +63,7 @@ Json time_work(Device& device, double bytes, const std::function<void()>& work) 
 }
 
 /// The AABB of the whole cloud, beside a copy between two plain buffers the size of one segment of its position.
-void time_box(Cloud& cloud, Json& result) {
+void time_box(ResidentCloud& cloud, Json& result) {
   Device& device = *cloud.engine().device;
   const Mapping mapping(device);
   PositionView position = cloud.position(cloud.schema());
@@ -85,9 +85,9 @@ void time_box(Cloud& cloud, Json& result) {
 }
 
 /// The upper handle's travel: from the field's median to its greatest value, so that half to all points are drawn.
-std::function<RangeStep(double)> sweep_of(Scene& scene, const std::string& field) {
-  scene.set_steps({range_step({field, {Bound::Kind::percentile, 50}, {Bound::Kind::percentile, 100}})});
-  const Numbers::OfStep& step = scene.wait_for_numbers().steps[0];
+std::function<RangeStep(double)> sweep_of(Pipeline& pipeline, const std::string& field) {
+  pipeline.set_steps({range_step({field, {Bound::Kind::percentile, 50}, {Bound::Kind::percentile, 100}})});
+  const Numbers::OfStep& step = pipeline.wait_for_numbers().steps[0];
   if (step.passing.empty()) throw Error(R"(the field "{}" has no values to sweep)", field);
   const KeyRange keys = step.passing.common(step.extent);
   return [field, low = value_of(step.field.encoding, keys.low), high = value_of(step.field.encoding, keys.high)](
@@ -95,45 +95,47 @@ std::function<RangeStep(double)> sweep_of(Scene& scene, const std::string& field
 }
 
 /// What the middle frame cannot avoid reading: each kept point's position, and any other field that the slider is on.
-double least_bytes(Scene& scene, const std::string& slider) {
-  const Schema& schema = scene.cloud().schema();
+double least_bytes(Pipeline& pipeline, const std::string& slider) {
+  const Schema& schema = pipeline.cloud().schema();
   const auto width = [](const ColumnPtr& column) {
     return static_cast<double>(size_of(column->field().encoding.type));
   };
-  const double bytes = 3 * width(schema.position[0]) * static_cast<double>(scene.wait_for_numbers().kept);
-  const auto field = scene.steps().empty() ? std::nullopt : find_field(schema.fields(), slider);
-  return field > 2 ? bytes + width(schema.columns[*field]) * static_cast<double>(scene.cloud().layout().points) : bytes;
+  const double bytes = 3 * width(schema.position[0]) * static_cast<double>(pipeline.wait_for_numbers().kept);
+  const auto field = pipeline.steps().empty() ? std::nullopt : find_field(schema.fields(), slider);
+  return field > 2 ? bytes + width(schema.columns[*field]) * static_cast<double>(pipeline.cloud().layout().points)
+                   : bytes;
 }
 
-void time_slider(Scene& scene, Renderer& renderer, const Options& options, std::uint64_t free_before, Json& result) {
+void time_slider(Pipeline& pipeline, Renderer& renderer, const Options& options, std::uint64_t free_before,
+                 Json& result) {
   const bool slides = options.slider != "none";
-  const auto sweep = slides ? sweep_of(scene, options.slider) : nullptr;
-  const Camera start = frame_view(scene, std::nullopt, options.view, options.size);
+  const auto sweep = slides ? sweep_of(pipeline, options.slider) : nullptr;
+  const Camera start = frame_view(pipeline, std::nullopt, options.view, options.size);
 
   result["frame"] = time_frames(options.frames, [&](double along) {
     Camera camera = start;
     if (options.orbit) {
       camera.orbit(6.28 * along, 0);
-      camera.fit(*scene.footprint().bounds, options.size);
+      camera.fit(*pipeline.footprint().bounds, options.size);
     }
-    if (slides) scene.set_steps({range_step(sweep(along))});
+    if (slides) pipeline.set_steps({range_step(sweep(along))});
     renderer.draw(camera, options.look, options.size, options.panel);
   });
   if (free_before != 0) {
     result["gpu_bytes_per_point"] = (static_cast<double>(free_before) - static_cast<double>(free_gpu_memory())) /
-                                    static_cast<double>(scene.cloud().layout().points);
+                                    static_cast<double>(pipeline.cloud().layout().points);
   }
-  if (slides) scene.set_steps({range_step(sweep(0.5))});
-  result["kept"] = scene.wait_for_numbers().kept;
-  time_box(scene.cloud(), result);
-  const double least_ms = least_bytes(scene, options.slider) / result["copy"]["gb_per_s"].get<double>() / 1e6;
+  if (slides) pipeline.set_steps({range_step(sweep(0.5))});
+  result["kept"] = pipeline.wait_for_numbers().kept;
+  time_box(pipeline.cloud(), result);
+  const double least_ms = least_bytes(pipeline, options.slider) / result["copy"]["gb_per_s"].get<double>() / 1e6;
   result["frame_share_of_copy"] = least_ms / result["frame"]["median_ms"].get<double>();
 
   if (options.baseline) {
     renderer.draw(start, options.look, options.size);
-    PlainFrame plain(scene, renderer);
-    if (scene.cloud().finite_points() == scene.cloud().layout().points &&
-        plain.draw(sweep(0.5), Raster::splat) != scene.wait_for_numbers().kept) {
+    BaselineFrame plain(pipeline, renderer);
+    if (pipeline.cloud().finite_points() == pipeline.cloud().layout().points &&
+        plain.draw(sweep(0.5), Raster::splat) != pipeline.wait_for_numbers().kept) {
       throw Error("the baseline keeps other points than the frame does");
     }
     result["baseline"] = time_frames(baseline_frames, [&](double along) { plain.draw(sweep(along), Raster::points); });
@@ -144,14 +146,14 @@ void time_slider(Scene& scene, Renderer& renderer, const Options& options, std::
 
 /// The steps from nothing, with their index and their memory, three times over; and then frames in which the last one's
 /// M or N moves.
-void time_steps(Scene& scene, Renderer& renderer, const Options& options, Json& result) {
+void time_steps(Pipeline& pipeline, Renderer& renderer, const Options& options, Json& result) {
   std::vector<double> times;
   for (int run = 0; run < 3; ++run) {
-    scene.set_steps({});
-    scene.wait_for_numbers();
+    pipeline.set_steps({});
+    pipeline.wait_for_numbers();
     const auto start = Clock::now();
-    scene.set_steps(options.steps);
-    result["kept"] = scene.wait_for_numbers().kept;
+    pipeline.set_steps(options.steps);
+    result["kept"] = pipeline.wait_for_numbers().kept;
     times.push_back(milliseconds_since(start));
   }
   result["steps_ms"] = percentile(times, 50);
@@ -160,12 +162,12 @@ void time_steps(Scene& scene, Renderer& renderer, const Options& options, Json& 
   const Step& last = options.steps.back();
   if (last.kind->name != "sor" && last.kind->name != "radius") return;
   result["slider"] = last.kind->name == "sor" ? "M" : "N";
-  const Camera camera = frame_view(scene, std::nullopt, options.view, options.size);
+  const Camera camera = frame_view(pipeline, std::nullopt, options.view, options.size);
   int frame = 0;
   result["frame"] = time_frames(options.frames, [&](double /*along*/) {
     steps.back() =
         with_argument(last, fmt::format("{}:{}", last.argument.substr(0, last.argument.find(':')), 1 + frame++ % 5));
-    scene.set_steps(steps);
+    pipeline.set_steps(steps);
     renderer.draw(camera, options.look, options.size, options.panel);
   });
 }
@@ -182,20 +184,21 @@ Source source_of_size(const Options& options) {
            std::ranges::none_of(scan->colour->names, names);
   };
   scan->columns.erase(std::remove_if(scan->columns.begin() + 3, scan->columns.end(), is_unused), scan->columns.end());
-  return tiled(*scan, sample.points);
+  return repeated_scan(*scan, sample.points);
 }
 
-/// A scene as the viewer opens it, with its first frame finished.
+/// A pipeline as the viewer opens it, with its first frame finished.
 struct Opened {
-  Opened(Engine& engine, Source source, const Options& options) : scene(engine, std::move(source)), renderer(scene) {
-    if (scene.cloud().finite_points() == 0) throw Error("{} has no points to draw", scene.cloud().header().name);
-    scene.set_colouring(options.steps.empty() ? options.colour : "", options.by_rank);
-    scene.enable_histograms();
-    renderer.draw(frame_view(scene, std::nullopt, options.view, options.size), options.look, options.size);
+  Opened(Engine& engine, Source source, const Options& options)
+      : pipeline(engine, std::move(source)), renderer(pipeline) {
+    if (pipeline.cloud().finite_points() == 0) throw Error("{} has no points to draw", pipeline.cloud().header().name);
+    pipeline.set_colouring(options.steps.empty() ? options.colour : "", options.by_rank);
+    pipeline.enable_histograms();
+    renderer.draw(frame_view(pipeline, std::nullopt, options.view, options.size), options.look, options.size);
     glFinish();
   }
 
-  Scene scene;
+  Pipeline pipeline;
   Renderer renderer;
 };
 
@@ -212,9 +215,9 @@ std::unique_ptr<Opened> time_loading(Engine& engine, const Options& options, Jso
   const double reading = milliseconds_since(start);
   auto opened = std::make_unique<Opened>(engine, std::move(source), options);
   const double whole = milliseconds_since(start);
-  const auto points = static_cast<double>(opened->scene.cloud().layout().points);
+  const auto points = static_cast<double>(opened->pipeline.cloud().layout().points);
   result["load"] = {{"ms", whole}, {"reading_ms", reading}, {"million_points_per_s", points / whole / 1e3}};
-  print_warnings(opened->scene.cloud().header().warnings);
+  print_warnings(opened->pipeline.cloud().header().warnings);
   return opened;
 }
 
@@ -266,19 +269,19 @@ ExitStatus run_bench(const Options& options) {
   if (options.slider == "none" && (!options.orbit || options.baseline))
     throw UsageError("--slider none needs --orbit, and has no --baseline");
   const gl::HeadlessContext context;
-  Engine engine(options.mode, Graphics::opengl);
+  Engine engine(options.backend, Graphics::opengl);
   const std::uint64_t free_before = engine.device->is_gpu() ? free_gpu_memory() : 0;
   Json result{{"points", 0},
-              {"backend", name_of(engine.device->mode())},
+              {"backend", name_of(engine.device->backend())},
               {"device", engine.device->name()},
               {"size", fmt::format("{}x{}", options.size.width, options.size.height)},
               {"slider", options.slider}};
   const auto opened = options.points.empty() ? time_loading(engine, options, result)
                                              : std::make_unique<Opened>(engine, source_of_size(options), options);
-  auto& [scene, renderer] = *opened;
-  result["points"] = scene.cloud().layout().points;
-  options.steps.empty() ? time_slider(scene, renderer, options, free_before, result)
-                        : time_steps(scene, renderer, options, result);
+  auto& [pipeline, renderer] = *opened;
+  result["points"] = pipeline.cloud().layout().points;
+  options.steps.empty() ? time_slider(pipeline, renderer, options, free_before, result)
+                        : time_steps(pipeline, renderer, options, result);
   options.json ? fmt::print("{}\n", result.dump(-1, ' ', false, Json::error_handler_t::replace)) : print_table(result);
   return done;
 }

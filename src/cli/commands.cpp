@@ -7,10 +7,10 @@
 
 #include "cli/report.hpp"
 #include "cli/terminal.hpp"
-#include "cloud/error.hpp"
-#include "cloud/text.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "formats/output_file.hpp"
 #include "gl/headless_context.hpp"
-#include "io/output_file.hpp"
 #include "render/picture.hpp"
 #include "viewer/viewer.hpp"
 
@@ -52,17 +52,17 @@ ExitStatus run_view(const Options& options) {
   for (const std::string& file : options.files) {
     if (!names_sample(file) && access(file.c_str(), R_OK) != 0) throw Error("{}: {}", file, std::strerror(errno));
   }
-  Viewer viewer({options.mode, options});
+  Viewer viewer({options.backend, options});
   viewer.open();
   return viewer.run() ? done : failed;
 }
 
 ExitStatus run_info(const Options& options) {
-  Engine engine(options.mode, Graphics::none);
-  Scene scene(engine, read_input(options), {.order = Order::file});
-  scene.set_steps(options.steps);
+  Engine engine(options.backend, Graphics::none);
+  Pipeline pipeline(engine, read_input(options), {.order = Order::file});
+  pipeline.set_steps(options.steps);
   Report report;
-  report.add(scene, true);
+  report.add(pipeline, true);
   fmt::print("{}", options.json ? json_of(&report) : text_of(report));
   return done;
 }
@@ -82,14 +82,14 @@ ExitStatus run_render(const Options& options) {
   }
 
   const gl::HeadlessContext context;
-  Engine engine(options.mode, Graphics::opengl);
-  Scene scene(engine, read_input(options, capacity_of(*engine.device)));
-  dress(scene, options);
-  const Image image =
-      take_picture(scene, camera_for(scene, options, options.size), options.look, options.size, options.measurements);
+  Engine engine(options.backend, Graphics::opengl);
+  Pipeline pipeline(engine, read_input(options, capacity_of(*engine.device)));
+  apply_session(pipeline, options);
+  const Image image = take_picture(pipeline, camera_for(pipeline, options, options.size), options.look, options.size,
+                                   options.measurements);
   write_png(image, options.output);
-  fmt::print("{}: {} of {} points, mode {}\n", options.output, with_commas(scene.numbers().kept),
-             with_commas(scene.cloud().layout().points), name_of(engine.device->mode()));
+  fmt::print("{}: {} of {} points, mode {}\n", options.output, with_commas(pipeline.numbers().kept),
+             with_commas(pipeline.cloud().layout().points), name_of(engine.device->backend()));
   return reference ? compare_with(*reference, image, options) : done;
 }
 

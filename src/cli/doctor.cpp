@@ -1,7 +1,7 @@
 #include <cstdlib>
 
 #include "cli/commands.hpp"
-#include "cloud/error.hpp"
+#include "core/error.hpp"
 #include "gl/driver.hpp"
 #include "gl/headless_context.hpp"
 #include "gl/window.hpp"
@@ -14,9 +14,9 @@ void print_row(std::string_view label, std::string_view text) { fmt::print("{:<1
 std::string advice(Graphics graphics) {
   if (!built_with_cuda)
     return "For the GPU, install the CUDA toolkit, put nvcc on PATH, delete build/ and build again.";
-  if (obstacle_to(Mode::cuda_copy, graphics))
+  if (obstacle_to(Backend::cuda_copy, graphics))
     return "For the GPU, install a current NVIDIA driver; check it with nvidia-smi.";
-  if (obstacle_to(Mode::cuda, graphics)) {
+  if (obstacle_to(Backend::cuda, graphics)) {
     return "OpenGL does not share buffers with CUDA. On a hybrid laptop, start cloudsieve with\n"
            "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia. Under WSL2, cuda-copy is the best mode.";
   }
@@ -47,13 +47,13 @@ ExitStatus run_doctor(const Options& options) {
   if (!window && can_render) headless.emplace();
 
   const Graphics graphics = window || headless ? Graphics::opengl : Graphics::none;
-  for (const Mode mode : {Mode::cuda, Mode::cuda_copy, Mode::cpu}) {
-    const auto obstacle = obstacle_to(mode, graphics);
-    print_row(name_of(mode), obstacle ? "no: " + *obstacle : "yes");
+  for (const Backend backend : {Backend::cuda, Backend::cuda_copy, Backend::cpu}) {
+    const auto obstacle = obstacle_to(backend, graphics);
+    print_row(name_of(backend), obstacle ? "no: " + *obstacle : "yes");
   }
-  const auto device = open_device(options.mode, graphics);
-  print_row("mode", fmt::format("{}, on {}", name_of(device->mode()), device->name()));
-  if (!options.mode) fmt::print("\n{}\n", advice(graphics));
+  const auto device = open_device(options.backend, graphics);
+  print_row("mode", fmt::format("{}, on {}", name_of(device->backend()), device->name()));
+  if (!options.backend) fmt::print("\n{}\n", advice(graphics));
   if (graphics == Graphics::none) throw Error("there is no OpenGL 4.5 here, so only `info` and `filter` will run");
   return done;
 }

@@ -7,9 +7,9 @@
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
 #include "cli/terminal.hpp"
-#include "cloud/error.hpp"
-#include "cloud/text.hpp"
-#include "scene/file_filter.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "pipeline/file_filter.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -25,13 +25,13 @@ struct Outcome {
 };
 
 FileFilter filter_for(const Options& options) {
-  return FileFilter({options.mode, options.steps, options.columns, options.write, options.snapshot});
+  return FileFilter({options.backend, options.steps, options.columns, options.write, options.snapshot});
 }
 
 Outcome run(FileFilter& filter, const Options& options, const std::vector<std::string>& inputs, const fs::path& output,
             const Progress& progress) {
   Outcome outcome;
-  const auto report = [&](Scene& scene) { outcome.report.add(scene, options.json || options.each); };
+  const auto report = [&](Pipeline& pipeline) { outcome.report.add(pipeline, options.json || options.each); };
   outcome.warnings = filter.run(inputs, output, report, progress);
   return outcome;
 }

@@ -2,7 +2,7 @@
 #include <new>
 
 #include "cli/commands.hpp"
-#include "cloud/error.hpp"
+#include "core/error.hpp"
 
 namespace cloudsieve {
 namespace {

@@ -3,10 +3,10 @@
 #include <CLI/CLI.hpp>
 #include <cmath>
 
-#include "cloud/error.hpp"
-#include "recipe/recipe.hpp"
+#include "core/error.hpp"
 #include "render/session_file.hpp"
 #include "render/settings.hpp"
+#include "steps/recipe.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -15,7 +15,7 @@ constexpr const char* look_group = "LOOK, where each switch has a --no- form";
 constexpr std::string_view view_names = "iso|top|front|side";
 constexpr std::string_view backend_names = "auto|cuda|cuda-copy|cpu";
 
-constexpr std::array<std::optional<Mode>, 4> modes{std::nullopt, Mode::cuda, Mode::cuda_copy, Mode::cpu};
+constexpr std::array<std::optional<Backend>, 4> backends{std::nullopt, Backend::cuda, Backend::cuda_copy, Backend::cpu};
 
 /// The look's flags wait until it is known what they change.
 using Changes = std::vector<std::function<void(Session&)>>;
@@ -35,7 +35,7 @@ Size parse_size(const std::string& text) {
 void add_backend(CLI::App& app, Options& options) {
   const auto choose = [&options](const std::string& name) {
     try {
-      options.mode = modes[choice_of(backend_names, name)];
+      options.backend = backends[choice_of(backend_names, name)];
     } catch (const UsageError& error) {
       throw UsageError("--backend {}: {}", name, error.what());
     }

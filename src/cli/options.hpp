@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "recipe/step.hpp"
+#include "pipeline/export.hpp"
 #include "render/renderer.hpp"
 #include "render/session.hpp"
-#include "scene/export.hpp"
+#include "steps/step.hpp"
 
 namespace cloudsieve {
 
@@ -17,7 +17,7 @@ enum class Command : std::uint8_t { view, info, filter, render, bench, doctor };
 /// The command line, parsed. A session named on it is the start, and the flags change that.
 struct Options : Session {
   Command command = Command::view;
-  std::optional<Mode> mode;  ///< None is `auto`.
+  std::optional<Backend> backend;  ///< None is `auto`.
   bool json = false;
   std::string output;
   WriteOptions write;

@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cloud/text.hpp"
-#include "scene/value_text.hpp"
+#include "core/text.hpp"
+#include "pipeline/value_text.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -32,7 +32,7 @@ void add_report(Json& json, const Report& report) {
   json.update({{"points", report.points},
                {"finite", report.finite},
                {"kept", report.kept},
-               {"backend", name_of(report.mode)},
+               {"backend", name_of(report.backend)},
                {"bounds", nullptr},
                {"fields", Json::array()},
                {"steps", Json::array()}});
@@ -52,17 +52,17 @@ void add_report(Json& json, const Report& report) {
 
 }  // namespace
 
-void Report::add(Scene& scene, bool with_fields) {
-  const Numbers& numbers = scene.wait_for_numbers();
-  const Cloud& cloud = scene.cloud();
+void Report::add(Pipeline& pipeline, bool with_fields) {
+  const Numbers& numbers = pipeline.wait_for_numbers();
+  const ResidentCloud& cloud = pipeline.cloud();
   name = cloud.header().name;
   crs = cloud.header().crs;
-  mode = cloud.engine().device->mode();
-  steps.resize(scene.steps().size());
+  backend = cloud.engine().device->backend();
+  steps.resize(pipeline.steps().size());
   for (std::size_t i = 0; i < steps.size(); ++i)
-    steps[i] = {to_text(scene.steps()[i]), steps[i].second + numbers.steps[i].kept};
+    steps[i] = {to_text(pipeline.steps()[i]), steps[i].second + numbers.steps[i].kept};
 
-  const std::vector<FieldExtent> found = with_fields ? field_extents(scene) : std::vector<FieldExtent>{};
+  const std::vector<FieldExtent> found = with_fields ? field_extents(pipeline) : std::vector<FieldExtent>{};
   fields.resize(found.size());
   for (std::size_t i = 0; i < found.size(); ++i) {
     const KeyRange before = fields[i].keys;
@@ -91,7 +91,7 @@ std::string text_of(const Report& report) {
   row("kept", with_commas(report.kept));
   if (report.kept > 0) row("box", size_text(box_of(report)));
   if (!report.crs.empty()) row("crs", report.crs);
-  row("backend", name_of(report.mode));
+  row("backend", name_of(report.backend));
 
   std::size_t width = 5;
   for (const FieldExtent& extent : report.fields) width = std::max(width, extent.field.name.size());

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "scene/extremes.hpp"
+#include "pipeline/extremes.hpp"
 
 namespace cloudsieve {
 
@@ -10,15 +10,15 @@ namespace cloudsieve {
 struct Report {
   std::string name;
   std::string crs;
-  Mode mode = Mode::cpu;
+  Backend backend = Backend::cpu;
   std::uint64_t points = 0;
   std::uint64_t finite = 0;
   std::uint64_t kept = 0;
   std::vector<FieldExtent> fields;  ///< x, y and z come first, and give the box.
   std::vector<std::pair<std::string, std::uint64_t>> steps;
 
-  /// Adds a scene, which continues the same file where the last one ended.
-  void add(Scene& scene, bool with_fields);
+  /// Adds a pipeline, which continues the same file where the last one ended.
+  void add(Pipeline& pipeline, bool with_fields);
 };
 
 std::string text_of(const Report& report);

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "cloud/progress.hpp"
+#include "core/progress.hpp"
 
 namespace cloudsieve {
 

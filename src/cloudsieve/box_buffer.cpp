@@ -1,7 +1,7 @@
 #include "cloudsieve/box_buffer.hpp"
 
 #include "cloudsieve/detail/state.hpp"
-#include "scene/exchange.hpp"
+#include "pipeline/exchange.hpp"
 
 namespace cloudsieve::v1 {
 
@@ -27,8 +27,8 @@ BoxBuffer::BoxBuffer(const Cloud& cloud) : parts_(std::make_unique<Parts>(Parts{
   state.call([&] {
     if (parts_->context == nullptr) refuse("a BoxBuffer needs the caller's OpenGL context to be current");
     gl::load_functions_of_current_context();
-    const GpuScope gpu(state.home().gpu);
-    parts_->device = open_device(state.mode(), Graphics::opengl);
+    const GpuScope gpu(state.placement().gpu);
+    parts_->device = open_device(state.backend(), Graphics::opengl);
     if (parts_->device->is_gpu()) parts_->gpu = current_gpu();
     parts_->buffer = Buffer(*parts_->device, vertex_bytes, Readers::device_and_opengl);
   });
@@ -39,11 +39,11 @@ BoxBuffer::~BoxBuffer() = default;
 unsigned BoxBuffer::update() {
   State& state = *parts_->state;
   Device& device = *parts_->device;
-  const Bytes edges = state.with_scene([&](Scene& scene) {
+  const Bytes edges = state.with_pipeline([&](Pipeline& pipeline) {
     return state.result(vertex_bytes, static_cast<Stream>(device.stream()), [&](std::byte* memory) {
-      Engine& engine = scene.cloud().engine();
+      Engine& engine = pipeline.cloud().engine();
       const Scratch<double> box(engine.device->arena(), 6);
-      copy_extremes(scene, scene.stack().schema().position, box.data());
+      copy_extremes(pipeline, pipeline.stack().schema().position, box.data());
       engine.deriving->box_edges(box.data(), reinterpret_cast<double*>(memory));
     });
   });

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <cstring>
 
-#include "cloud/text.hpp"
 #include "cloudsieve/detail/state.hpp"
-#include "scene/exchange.hpp"
+#include "core/text.hpp"
+#include "pipeline/exchange.hpp"
 
 namespace cloudsieve::v1 {
 
@@ -15,24 +15,24 @@ namespace {
 
 State& state_of(const Cloud& cloud) { return *Access::state_of(cloud); }
 
-std::vector<ColumnPtr> columns_of(Scene& scene, const std::vector<std::string>& fields) {
+std::vector<ColumnPtr> columns_of(Pipeline& pipeline, const std::vector<std::string>& fields) {
   std::vector<ColumnPtr> columns;
   columns.reserve(fields.size());
   for (const std::string& name : fields) {
-    columns.push_back(scene.stack().final_schema().require(name, scene.cloud().header().name));
+    columns.push_back(pipeline.stack().final_schema().require(name, pipeline.cloud().header().name));
   }
   return columns;
 }
 
-std::size_t kept_in(Scene& scene) {
-  scene.finish();
-  return scene.wait_for_numbers().kept;
+std::size_t kept_in(Pipeline& pipeline) {
+  pipeline.finish();
+  return pipeline.wait_for_numbers().kept;
 }
 
 Bytes extremes_of(State& state, const std::vector<std::string>& fields, Stream stream) {
-  return state.with_scene([&](Scene& scene) {
+  return state.with_pipeline([&](Pipeline& pipeline) {
     return state.result(2 * fields.size() * sizeof(double), stream, [&](std::byte* memory) {
-      copy_extremes(scene, columns_of(scene, fields), reinterpret_cast<double*>(memory));
+      copy_extremes(pipeline, columns_of(pipeline, fields), reinterpret_cast<double*>(memory));
     });
   });
 }
@@ -87,31 +87,31 @@ void Cloud::assign(const Points& points) { state_of(*this).assign(points); }
 Mapped Cloud::map(std::size_t size, Stream stream) { return {Access::state_of(*this), size, stream}; }
 
 void Cloud::set_steps(const std::vector<Step>& steps) {
-  state_of(*this).with_scene([&](Scene& scene) {
+  state_of(*this).with_pipeline([&](Pipeline& pipeline) {
     std::vector<engine::Step> wanted = parsed(steps);
     // The steps start from the source, whatever has been applied in a window.
-    if (scene.can_undo()) {
-      std::vector<engine::Step> before = scene.all_steps();
-      while (scene.can_undo()) scene.undo();
-      scene.set_steps(std::move(before));
+    if (pipeline.can_undo()) {
+      std::vector<engine::Step> before = pipeline.all_steps();
+      while (pipeline.can_undo()) pipeline.undo();
+      pipeline.set_steps(std::move(before));
     }
-    scene.set_steps(std::move(wanted));
+    pipeline.set_steps(std::move(wanted));
   });
 }
 
 std::vector<Step> Cloud::steps() const {
-  return state_of(*this).peek([](const Home& home) { return spelled(home.scene->all_steps()); });
+  return state_of(*this).peek([](const Placement& placement) { return spelled(placement.pipeline->all_steps()); });
 }
 
 std::size_t Cloud::size() const {
   State& state = state_of(*this);
-  return state.call([&] { return state.home().scene->cloud().header().size; });
+  return state.call([&] { return state.placement().pipeline->cloud().header().size; });
 }
 
 std::vector<Field> Cloud::fields() const {
-  return state_of(*this).peek([](const Home& home) {
+  return state_of(*this).peek([](const Placement& placement) {
     std::vector<Field> fields;
-    for (const engine::Field& field : home.scene->stack().final_schema().fields()) {
+    for (const engine::Field& field : placement.pipeline->stack().final_schema().fields()) {
       fields.push_back({field.name, detail::type_of(field.encoding)});
     }
     return fields;
@@ -119,31 +119,34 @@ std::vector<Field> Cloud::fields() const {
 }
 
 Field Cloud::field(const std::string& name) const {
-  return state_of(*this).peek([&](const Home& home) {
-    const engine::Field& field = columns_of(*home.scene, {name})[0]->field();
+  return state_of(*this).peek([&](const Placement& placement) {
+    const engine::Field& field = columns_of(*placement.pipeline, {name})[0]->field();
     return Field{field.name, detail::type_of(field.encoding)};
   });
 }
 
 std::vector<std::string> Cloud::warnings() const {
-  return state_of(*this).peek([](const Home& home) { return home.scene->cloud().header().warnings; });
+  return state_of(*this).peek([](const Placement& placement) { return placement.pipeline->cloud().header().warnings; });
 }
 
 Backend Cloud::backend() const {
-  const Mode mode = state_of(*this).peek([](const Home& home) { return home.engine->device->mode(); });
-  return mode == Mode::cpu ? Backend::cpu : mode == Mode::cuda ? Backend::cuda : Backend::cuda_copy;
+  const engine::Backend backend =
+      state_of(*this).peek([](const Placement& placement) { return placement.engine->device->backend(); });
+  return backend == engine::Backend::cpu    ? Backend::cpu
+         : backend == engine::Backend::cuda ? Backend::cuda
+                                            : Backend::cuda_copy;
 }
 
 int Cloud::gpu() const {
-  return state_of(*this).peek([](const Home& home) { return home.gpu; });
+  return state_of(*this).peek([](const Placement& placement) { return placement.gpu; });
 }
 
-std::size_t Cloud::count() const { return state_of(*this).with_scene(kept_in); }
+std::size_t Cloud::count() const { return state_of(*this).with_pipeline(kept_in); }
 
 std::optional<Bounds> Cloud::bounds() const {
-  return state_of(*this).with_scene([](Scene& scene) -> std::optional<Bounds> {
-    if (kept_in(scene) == 0) return std::nullopt;
-    return Bounds{scene.numbers().bounds->min, scene.numbers().bounds->max};
+  return state_of(*this).with_pipeline([](Pipeline& pipeline) -> std::optional<Bounds> {
+    if (kept_in(pipeline) == 0) return std::nullopt;
+    return Bounds{pipeline.numbers().bounds->min, pipeline.numbers().bounds->max};
   });
 }
 
@@ -162,38 +165,38 @@ Array<Extremes> Cloud::device_extremes(const std::string& field, Stream stream) 
 
 Array<std::uint8_t> Cloud::mask(Stream stream) const {
   State& state = state_of(*this);
-  return Array<std::uint8_t>(state.with_scene([&](Scene& scene) {
-    return state.result(scene.cloud().header().size, stream,
-                        [&](std::byte* memory) { copy_mask(scene, reinterpret_cast<std::uint8_t*>(memory)); });
+  return Array<std::uint8_t>(state.with_pipeline([&](Pipeline& pipeline) {
+    return state.result(pipeline.cloud().header().size, stream,
+                        [&](std::byte* memory) { copy_mask(pipeline, reinterpret_cast<std::uint8_t*>(memory)); });
   }));
 }
 
 Array<std::int64_t> Cloud::indices(Stream stream) const {
   State& state = state_of(*this);
-  return Array<std::int64_t>(state.with_scene([&](Scene& scene) {
-    return state.result(kept_in(scene) * sizeof(std::int64_t), stream,
-                        [&](std::byte* memory) { copy_indices(scene, reinterpret_cast<std::int64_t*>(memory)); });
+  return Array<std::int64_t>(state.with_pipeline([&](Pipeline& pipeline) {
+    return state.result(kept_in(pipeline) * sizeof(std::int64_t), stream,
+                        [&](std::byte* memory) { copy_indices(pipeline, reinterpret_cast<std::int64_t*>(memory)); });
   }));
 }
 
 Bytes Cloud::rows(const std::vector<std::string>& fields, Type type, Stream stream) const {
   State& state = state_of(*this);
-  return state.with_scene([&](Scene& scene) {
+  return state.with_pipeline([&](Pipeline& pipeline) {
     const ScalarType scalar = scalar_type(type);
-    const std::vector<ColumnPtr> columns = columns_of(scene, fields);
+    const std::vector<ColumnPtr> columns = columns_of(pipeline, fields);
     for (const ColumnPtr& column : columns) {
       const Type own = detail::type_of(column->field().encoding);
       if (is_float(scalar) || own == type) continue;
       refuse(R"("{}" is {}; ask for that, float32 or float64, not {})", column->field().name, name_of(scalar_type(own)),
              name_of(scalar));
     }
-    return state.result(kept_in(scene) * columns.size() * size_of(scalar), stream,
-                        [&](std::byte* memory) { copy_values(scene, columns, scalar, memory); });
+    return state.result(kept_in(pipeline) * columns.size() * size_of(scalar), stream,
+                        [&](std::byte* memory) { copy_values(pipeline, columns, scalar, memory); });
   });
 }
 
 void Cloud::wait() const {
-  state_of(*this).with_scene([](Scene& scene) { scene.cloud().engine().device->wait(); });
+  state_of(*this).with_pipeline([](Pipeline& pipeline) { pipeline.cloud().engine().device->wait(); });
 }
 
 void Cloud::adopt_thread() { state_of(*this).adopt_thread(); }

@@ -1,7 +1,7 @@
 #include "cloudsieve/files.hpp"
 
 #include "cloudsieve/detail/state.hpp"
-#include "scene/file_filter.hpp"
+#include "pipeline/file_filter.hpp"
 
 namespace cloudsieve::v1 {
 
@@ -18,9 +18,9 @@ Cloud read_all(const std::vector<std::filesystem::path>& files, const ReadOption
 }
 
 std::vector<std::string> write(const Cloud& cloud, const std::filesystem::path& file, bool force) {
-  return Access::state_of(cloud)->with_scene([&](Scene& scene) {
+  return Access::state_of(cloud)->with_pipeline([&](Pipeline& pipeline) {
     check_output(file, {.force = force});
-    const Snapshot snapshot = take_snapshot(scene);
+    const Snapshot snapshot = take_snapshot(pipeline);
     return write_cloud(snapshot.table, snapshot.kept, file, {.force = force});
   });
 }
@@ -29,10 +29,10 @@ Filtered filter(const std::filesystem::path& input, const std::vector<Step>& ste
                 bool force, const ReadOptions& options) {
   return translating([&] {
     Filtered filtered;
-    FileFilter job({mode_of(options.backend), parsed(steps), options.columns, {.force = force}});
-    filtered.warnings = job.run({input}, output, [&](Scene& scene) {
-      filtered.points += scene.cloud().header().size;
-      filtered.kept += scene.wait_for_numbers().kept;
+    FileFilter job({engine_backend(options.backend), parsed(steps), options.columns, {.force = force}});
+    filtered.warnings = job.run({input}, output, [&](Pipeline& pipeline) {
+      filtered.points += pipeline.cloud().header().size;
+      filtered.kept += pipeline.wait_for_numbers().kept;
     });
     return filtered;
   });

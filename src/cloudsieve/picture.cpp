@@ -1,8 +1,8 @@
 #include "cloudsieve/picture.hpp"
 
-#include "cloud/text.hpp"
 #include "cloudsieve/detail/look.hpp"
 #include "cloudsieve/detail/state.hpp"
+#include "core/text.hpp"
 #include "render/picture.hpp"
 
 namespace cloudsieve::v1 {
@@ -25,17 +25,17 @@ Image render(const Cloud& cloud, const Look& look, int width, int height) {
   const Session session = session_for(look, {});
   State& state = *Access::state_of(cloud);
   state.call([&] {
-    if (!state.home().context) state.move_to(Home::headless(state.mode(), state.home().gpu));
+    if (!state.placement().context) state.move_to(Placement::headless(state.backend(), state.placement().gpu));
   });
-  return state.with_scene([&](Scene& scene) {
+  return state.with_pipeline([&](Pipeline& pipeline) {
     const Session shown{
-        .colour = scene.colouring().name, .by_rank = scene.is_by_rank(), .colour_range = scene.colour_range()};
-    colour(scene, session);
-    scene.finish();
-    Camera camera = camera_for(scene, session, size);
+        .colour = pipeline.colouring().name, .by_rank = pipeline.is_by_rank(), .colour_range = pipeline.colour_range()};
+    colour(pipeline, session);
+    pipeline.finish();
+    Camera camera = camera_for(pipeline, session, size);
     if (look.frame) camera.fit({look.frame->min, look.frame->max}, size);
-    Image image{width, height, take_picture(scene, camera, session.look, size).rgb};
-    if (state.is_shown) colour(scene, shown);
+    Image image{width, height, take_picture(pipeline, camera, session.look, size).rgb};
+    if (state.is_shown) colour(pipeline, shown);
     return image;
   });
 }

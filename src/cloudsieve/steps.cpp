@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "cloudsieve/detail/translation.hpp"
-#include "io/output_file.hpp"
-#include "recipe/recipe.hpp"
+#include "formats/output_file.hpp"
+#include "steps/recipe.hpp"
 
 namespace cloudsieve::v1 {
 

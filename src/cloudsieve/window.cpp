@@ -21,27 +21,27 @@ void require_main_thread() {
   if (gettid() != getpid()) refuse("a window belongs to the main thread");
 }
 
-std::unique_ptr<Home> window_home(const ViewerOptions& options, int gpu) {
+std::unique_ptr<Placement> window_placement(const ViewerOptions& options, int gpu) {
   const GpuScope scope(gpu);
   const gl::BindingScope none({});
-  auto home = std::make_unique<Home>();
+  auto placement = std::make_unique<Placement>();
   const auto viewer = std::make_shared<Viewer>(options);
   open_viewer = viewer;
-  home->context = viewer;
-  home->settle(viewer->engine());
-  return home;
+  placement->context = viewer;
+  placement->settle(viewer->engine());
+  return placement;
 }
 
 }  // namespace
 
-/// Takes the cloud out of the window again. The window is the cloud's home, and closes as the cloud leaves it.
+/// Takes the cloud out of the window again. The window is the cloud's placement, and closes as the cloud leaves it.
 struct Window::Parts {
   explicit Parts(std::shared_ptr<State> shown) : state(std::move(shown)) {}
   ~Parts() {
     if (viewer == nullptr) return;
     state->is_shown = false;
     try {
-      state->call([&] { state->move_to(Home::plain(state->mode(), state->home().gpu)); });
+      state->call([&] { state->move_to(Placement::plain(state->backend(), state->placement().gpu)); });
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): then the window lasts as long as the cloud.
     }
   }
@@ -59,31 +59,31 @@ Window::Window(Cloud& cloud, const Look& look) : parts_(std::make_unique<Parts>(
   const Session session = session_for(look, viewer_look);
   State& state = *parts_->state;
   state.call([&] {
-    Scene& scene = *state.home().scene;
-    choose_colouring(scene.cloud(), scene.stack().final_schema(), session.colour, false);
-    state.move_to(window_home({state.mode(), session}, state.home().gpu));
-    parts_->viewer = static_cast<Viewer*>(state.home().context.get());
+    Pipeline& pipeline = *state.placement().pipeline;
+    choose_colouring(pipeline.cloud(), pipeline.stack().final_schema(), session.colour, false);
+    state.move_to(window_placement({state.backend(), session}, state.placement().gpu));
+    parts_->viewer = static_cast<Viewer*>(state.placement().context.get());
     state.is_shown = true;
   });
-  state.with_scene([&](Scene& scene) {
-    colour(scene, session);
-    scene.stack().work_in_background();
-    parts_->viewer->show(state.home().scene);
+  state.with_pipeline([&](Pipeline& pipeline) {
+    colour(pipeline, session);
+    pipeline.stack().work_in_background();
+    parts_->viewer->show(state.placement().pipeline);
     if (look.frame) parts_->viewer->frame({look.frame->min, look.frame->max});
-    if (scene.cloud().is_writable()) scene.cloud().survey().work_in_background();
+    if (pipeline.cloud().is_writable()) pipeline.cloud().footprint_tracker().work_in_background();
   });
 }
 
 Window::~Window() = default;
 
 bool Window::draw() {
-  return parts_->state->with_scene([&](Scene& scene) {
+  return parts_->state->with_pipeline([&](Pipeline& pipeline) {
     // In the background, a neighbour step would never end while the points keep changing.
-    const std::uint64_t stamp = scene.cloud().schema().position[0]->stamp();
+    const std::uint64_t stamp = pipeline.cloud().schema().position[0]->stamp();
     const auto is_long = [](const engine::Step& step) { return looks_at_neighbours(step.action); };
-    if (std::exchange(parts_->drawn_stamp, stamp) != stamp && scene.cloud().is_writable() &&
-        std::ranges::any_of(scene.steps(), is_long)) {
-      scene.finish();
+    if (std::exchange(parts_->drawn_stamp, stamp) != stamp && pipeline.cloud().is_writable() &&
+        std::ranges::any_of(pipeline.steps(), is_long)) {
+      pipeline.finish();
     }
     return parts_->viewer->draw_frame();
   });
@@ -91,7 +91,7 @@ bool Window::draw() {
 
 void Window::wait(double seconds) {
   if (!(seconds > 0)) return;
-  parts_->state->with_scene([&](Scene& /*scene*/) { parts_->viewer->wait(seconds); });
+  parts_->state->with_pipeline([&](Pipeline& /*pipeline*/) { parts_->viewer->wait(seconds); });
 }
 
 void show(Cloud& cloud, const Look& look) {

@@ -2,7 +2,7 @@
 
 #include "compute/algorithms.hpp"
 #include "compute/views.hpp"
-#include "recipe/matrix.hpp"
+#include "core/matrix.hpp"
 
 namespace cloudsieve {
 

@@ -10,7 +10,6 @@ Engine::Engine(std::unique_ptr<Device> opened)
       deriving(algorithms_for<Deriving>(*device)),
       masking(algorithms_for<Masking>(*device)),
       neighbours(algorithms_for<Neighbours>(*device)),
-      sampling(algorithms_for<Sampling>(*device)),
       splatting(algorithms_for<Splatting>(*device)),
       statistics(algorithms_for<Statistics>(*device)) {}
 

@@ -7,7 +7,6 @@
 #include "compute/deriving.hpp"
 #include "compute/masking.hpp"
 #include "compute/neighbours.hpp"
-#include "compute/sample.hpp"
 #include "compute/splatting.hpp"
 #include "compute/statistics.hpp"
 #include "memory/device.hpp"
@@ -18,14 +17,13 @@ namespace cloudsieve {
 /// the device's stream, and neither wait nor read back unless they say so.
 struct Engine {
   explicit Engine(std::unique_ptr<Device> opened);
-  Engine(std::optional<Mode> mode, Graphics graphics) : Engine(open_device(mode, graphics)) {}
+  Engine(std::optional<Backend> backend, Graphics graphics) : Engine(open_device(backend, graphics)) {}
 
   const std::unique_ptr<Device> device;
   const std::unique_ptr<Arranging> arranging;
   const std::unique_ptr<Deriving> deriving;
   const std::unique_ptr<Masking> masking;
   const std::unique_ptr<Neighbours> neighbours;
-  const std::unique_ptr<Sampling> sampling;
   const std::unique_ptr<Splatting> splatting;
   const std::unique_ptr<Statistics> statistics;
 };

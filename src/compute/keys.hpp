@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "cloud/field.hpp"
+#include "core/field.hpp"
 
 #ifdef __CUDACC__
 #define HOST_DEVICE __host__ __device__

@@ -1,8 +1,8 @@
 #include "compute/neighbours.hpp"
 
-#include "cloud/error.hpp"
-#include "cloud/text.hpp"
 #include "compute/searches.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -128,7 +128,7 @@ struct ThrustNeighbours final : Neighbours {
     if (k <= 8) {
       answer(tree.points, list, MeanDistance<9>{tree, k}, progress);
     } else {
-      answer(tree.points, list, MeanDistance<max_sor_neighbours + 1>{tree, k}, progress);
+      answer(tree.points, list, MeanDistance<max_neighbours + 1>{tree, k}, progress);
     }
   }
 

@@ -1,9 +1,11 @@
 #pragma once
 
-#include "cloud/progress.hpp"
 #include "compute/deriving.hpp"
+#include "core/progress.hpp"
 
 namespace cloudsieve {
+
+inline constexpr int max_neighbours = 256;
 
 /// The steps that look at other points. Each takes a list in device memory, which it may reorder, and leaves its result
 /// in the tags. All are exact, give the same result for a list in any order, and wait for the device. `progress` is

@@ -9,10 +9,10 @@
 
 #include <vector>
 
-#include "cloud/bounds.hpp"
 #include "compute/morton.hpp"
 #include "compute/neighbours.hpp"
 #include "compute/system.hpp"
+#include "core/bounds.hpp"
 
 namespace cloudsieve::inline SYSTEM_NAMESPACE {
 

@@ -3,8 +3,8 @@
 // An expression as the device runs it: postfix instructions over a stack of doubles, where 0 is false.
 
 #include "compute/views.hpp"
-#include "recipe/expression.hpp"
-#include "recipe/matrix.hpp"
+#include "core/expression.hpp"
+#include "core/matrix.hpp"
 
 namespace cloudsieve {
 

@@ -3,7 +3,6 @@
 // One point's searches of a PointTree. Only the algorithms' source files include this.
 
 #include "compute/point_tree.hpp"
-#include "recipe/step.hpp"
 
 namespace cloudsieve::inline SYSTEM_NAMESPACE {
 
@@ -57,9 +56,9 @@ HOST_DEVICE void walk(const Node* nodes, const Position& from, IsWanted is_wante
 /// The least `count` values that it is offered, in order. Capacity 9 or less stays in registers, and is kept sorted
 /// with no branch; a larger one is an insertion sort in memory.
 template <int Capacity>
-class Least {
+class SmallestValues {
  public:
-  HOST_DEVICE explicit Least(int count) : count_(count) {
+  HOST_DEVICE explicit SmallestValues(int count) : count_(count) {
     if constexpr (in_registers) {
       UNROLL
       for (int i = 0; i < Capacity; ++i) values_[i] = i < Capacity - count ? 0 : HUGE_VAL;
@@ -103,7 +102,7 @@ struct MeanDistance {
 
   HOST_DEVICE std::uint32_t operator()(const ListedPoint& point) const {
     // The point finds itself too, at a distance that adds nothing.
-    Least<Capacity> least(k + 1);
+    SmallestValues<Capacity> least(k + 1);
     walk<3>(
         tree.nodes, point.position, [&](const Node&, double distance) { return distance < least.limit(); },
         [&](const Node& leaf) {

@@ -149,7 +149,7 @@ HOST_DEVICE std::uint32_t paint_of(const Paint& paint, std::uint32_t point) {
     return channel(first) | channel(paint.columns[1]) << 8 | channel(paint.columns[2]) << 16;
   if (paint.kind == Paint::Kind::classes) return byte(value(first));
   if (paint.kind == Paint::Kind::rank) return std::bit_cast<std::uint32_t>(rank_of(paint.sorted, first, point));
-  return std::bit_cast<std::uint32_t>(Ruler(first.encoding.type, *first.extent).fraction(first.key_at(point)));
+  return std::bit_cast<std::uint32_t>(Binning(first.encoding.type, *first.extent).fraction(first.key_at(point)));
 }
 
 /// As colour_of() in shaders/shade.comp.

@@ -170,8 +170,8 @@ struct LaneExtents {
   }
 };
 
-struct Binning {
-  Ruler ruler;
+struct Recount {
+  Binning binning;
   /// The bins from the first up to the second, whose counts are known.
   std::uint32_t first_known = 0;
   std::uint32_t past_known = 0;
@@ -184,18 +184,18 @@ struct Binning {
 struct BinValues {
   ColumnView column;
   MaskView mask;
-  const Binning* binning;
+  const Recount* recount;
 
   template <class Add>
   HOST_DEVICE void operator()(Lane lane, Add add) const {
     const std::uint32_t count = mask.counts[lane.block];
     if (count == 0) return;
-    const Ruler ruler = binning->ruler;
+    const Binning binning = recount->binning;
     const BlockRange block = column.blocks[lane.block];
     if (block.finite.empty()) return;
-    const std::uint32_t low = ruler.bin(block.finite.low);
-    const std::uint32_t high = ruler.bin(block.finite.high);
-    if (binning->knows(low, high)) return;
+    const std::uint32_t low = binning.bin(block.finite.low);
+    const std::uint32_t high = binning.bin(block.finite.high);
+    if (recount->knows(low, high)) return;
     if (block.all_finite && low == high) {
       if (lane.index == 0) add(low, count);
       return;
@@ -203,10 +203,10 @@ struct BinValues {
     const LaneBits bits = load_bits(mask, lane);
     read_keys(column, lane.block, [&](const auto& reader) {
       if (!is_float(column.encoding.type)) {
-        reader.for_each(lane, bits, [&](auto key) { add(ruler.integer_bin(key), 1); });
+        reader.for_each(lane, bits, [&](auto key) { add(binning.integer_bin(key), 1); });
       } else {
         reader.for_each(lane, bits, [&](auto key) {
-          if (is_within(key, block.finite)) add(ruler.bin(key), 1);
+          if (is_within(key, block.finite)) add(binning.bin(key), 1);
         });
       }
     });
@@ -315,9 +315,9 @@ struct ThrustStatistics final : Statistics {
       }
       summary->paint_low = summary->paint_high = 0;
       if (keys[3].empty()) return;
-      const Ruler ruler(columns[3].encoding.type, *columns[3].extent);
-      summary->paint_low = ruler.fraction(keys[3].low);
-      summary->paint_high = ruler.fraction(keys[3].high);
+      const Binning binning(columns[3].encoding.type, *columns[3].extent);
+      summary->paint_low = binning.fraction(keys[3].low);
+      summary->paint_high = binning.fraction(keys[3].high);
     });
   }
 
@@ -339,20 +339,20 @@ struct ThrustStatistics final : Statistics {
 
   void histogram_within(const ColumnView& column, const MaskView& mask, const KeyRange* span, const KeyRange* passing,
                         const std::uint32_t* whole, std::uint32_t* bins) override {
-    const Scratch<Binning> plan(device_.arena(), 1);
-    run_once(device_, [column, span, passing, binning = plan.data()] DEVICE {
-      const Ruler ruler(column.encoding.type, *span);
+    const Scratch<Recount> plan(device_.arena(), 1);
+    run_once(device_, [column, span, passing, recount = plan.data()] DEVICE {
+      const Binning binning(column.encoding.type, *span);
       const KeyRange extent = *column.extent;
       const KeyRange keys = passing != nullptr ? passing->common(extent) : KeyRange{};
-      *binning = {ruler};
+      *recount = {binning};
       if (keys.empty()) return;
-      binning->first_known = keys.low == extent.low ? 0 : ruler.bin(keys.low) + 1;
-      binning->past_known = keys.high == extent.high ? histogram_bins : ruler.bin(keys.high);
+      recount->first_known = keys.low == extent.low ? 0 : binning.bin(keys.low) + 1;
+      recount->past_known = keys.high == extent.high ? histogram_bins : binning.bin(keys.high);
     });
     tally_lanes(device_, mask.blocks, BinValues{column, mask, plan.data()}, bins);
     if (whole == nullptr) return;
-    for_each_index(device_, histogram_bins, [whole, bins, binning = plan.data()] DEVICE(std::uint32_t bin) {
-      if (binning->knows(bin, bin)) bins[bin] = whole[bin];
+    for_each_index(device_, histogram_bins, [whole, bins, recount = plan.data()] DEVICE(std::uint32_t bin) {
+      if (recount->knows(bin, bin)) bins[bin] = whole[bin];
     });
   }
 

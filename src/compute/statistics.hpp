@@ -3,7 +3,7 @@
 #include <span>
 
 #include "compute/algorithms.hpp"
-#include "compute/ruler.hpp"
+#include "compute/binning.hpp"
 #include "compute/views.hpp"
 
 namespace cloudsieve {
@@ -47,7 +47,7 @@ class Statistics : public Algorithms {
   /// Makes the summary's colour map span these values of `painted` instead.
   virtual void span_colours(const ColumnView& painted, double low, double high, Summary* summary) = 0;
 
-  /// Counts the finite values into `histogram_bins` bins, by the Ruler of `span`, which starts where the column's
+  /// Counts the finite values into `histogram_bins` bins, by the Binning of `span`, which starts where the column's
   /// extent does.
   virtual void histogram(const ColumnView& column, const MaskView& mask, const KeyRange* span, std::uint32_t* bins) = 0;
 

@@ -11,10 +11,10 @@
 #include <array>
 #include <atomic>
 
-#include "cloud/parallel.hpp"
 #include "compute/algorithms.hpp"
-#include "compute/ruler.hpp"
+#include "compute/binning.hpp"
 #include "compute/views.hpp"
+#include "core/parallel.hpp"
 
 #ifdef __CUDACC__
 #include <thrust/system/cuda/execution_policy.h>

@@ -4,7 +4,7 @@
 #include <EGL/egl.h>
 #include <dlfcn.h>
 
-#include "cloud/error.hpp"
+#include "core/error.hpp"
 #include "gl/driver.hpp"
 
 namespace cloudsieve::gl {

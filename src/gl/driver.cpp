@@ -2,7 +2,7 @@
 
 #include <glad/glad.h>
 
-#include "cloud/error.hpp"
+#include "core/error.hpp"
 
 namespace cloudsieve::gl {
 

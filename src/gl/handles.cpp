@@ -3,8 +3,8 @@
 #include <array>
 #include <vector>
 
-#include "cloud/error.hpp"
-#include "cloud/text.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace cloudsieve::gl {
 namespace {

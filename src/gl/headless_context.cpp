@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cloud/error.hpp"
+#include "core/error.hpp"
 #include "gl/binding.hpp"
 
 namespace cloudsieve::gl {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "cloud/error.hpp"
+#include "core/error.hpp"
 #include "gl/driver.hpp"
 
 namespace cloudsieve::gl {

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "cloud/error.hpp"
+#include "core/error.hpp"
 
 namespace cloudsieve {
 

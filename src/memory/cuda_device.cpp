@@ -74,8 +74,8 @@ class CudaEvent final : public Event {
 
 class CudaDevice final : public Device {
  public:
-  CudaDevice(Mode mode, Graphics graphics)
-      : Device(mode), interop_(mode == Mode::cuda && graphics == Graphics::opengl) {
+  CudaDevice(Backend backend, Graphics graphics)
+      : Device(backend), interop_(backend == Backend::cuda && graphics == Graphics::opengl) {
     if (interop_) check_cuda(cudaSetDevice(device_of_gl_context()), "select the GPU");
     check_cuda(cudaGetDevice(&ordinal_), "select the GPU");
     cudaStream_t stream = nullptr;
@@ -217,8 +217,8 @@ std::uint64_t free_cuda_memory() {
   return free;
 }
 
-std::unique_ptr<Device> open_cuda_device(Mode mode, Graphics graphics) {
-  return std::make_unique<CudaDevice>(mode, graphics);
+std::unique_ptr<Device> open_cuda_device(Backend backend, Graphics graphics) {
+  return std::make_unique<CudaDevice>(backend, graphics);
 }
 
 }  // namespace cloudsieve

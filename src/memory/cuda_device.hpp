@@ -10,6 +10,6 @@ std::optional<std::string> obstacle_to_cuda(bool interop);
 /// Of the calling thread's GPU.
 std::uint64_t free_cuda_memory();
 
-std::unique_ptr<Device> open_cuda_device(Mode mode, Graphics graphics);
+std::unique_ptr<Device> open_cuda_device(Backend backend, Graphics graphics);
 
 }  // namespace cloudsieve

@@ -1,32 +1,32 @@
 #include "memory/device.hpp"
 
-#include "cloud/error.hpp"
+#include "core/error.hpp"
 #include "memory/cuda_device.hpp"
 #include "memory/host_device.hpp"
 
 namespace cloudsieve {
 
-std::string_view name_of(Mode mode) {
-  if (mode == Mode::cpu) return "cpu";
-  return mode == Mode::cuda ? "cuda" : "cuda-copy";
+std::string_view name_of(Backend backend) {
+  if (backend == Backend::cpu) return "cpu";
+  return backend == Backend::cuda ? "cuda" : "cuda-copy";
 }
 
-std::optional<std::string> obstacle_to(Mode mode, Graphics graphics) {
-  if (mode == Mode::cpu) return std::nullopt;
-  if constexpr (built_with_cuda) return obstacle_to_cuda(mode == Mode::cuda && graphics == Graphics::opengl);
+std::optional<std::string> obstacle_to(Backend backend, Graphics graphics) {
+  if (backend == Backend::cpu) return std::nullopt;
+  if constexpr (built_with_cuda) return obstacle_to_cuda(backend == Backend::cuda && graphics == Graphics::opengl);
   return "this program was built without nvcc";
 }
 
-std::unique_ptr<Device> open_device(std::optional<Mode> mode, Graphics graphics) {
-  if (!mode) {
-    mode = Mode::cpu;
-    if (!obstacle_to(Mode::cuda_copy, graphics))
-      mode = obstacle_to(Mode::cuda, graphics) ? Mode::cuda_copy : Mode::cuda;
-  } else if (const auto obstacle = obstacle_to(*mode, graphics)) {
-    throw Error("--backend {} cannot run here: {}; see `cloudsieve doctor`", name_of(*mode), *obstacle);
+std::unique_ptr<Device> open_device(std::optional<Backend> backend, Graphics graphics) {
+  if (!backend) {
+    backend = Backend::cpu;
+    if (!obstacle_to(Backend::cuda_copy, graphics))
+      backend = obstacle_to(Backend::cuda, graphics) ? Backend::cuda_copy : Backend::cuda;
+  } else if (const auto obstacle = obstacle_to(*backend, graphics)) {
+    throw Error("--backend {} cannot run here: {}; see `cloudsieve doctor`", name_of(*backend), *obstacle);
   }
   if constexpr (built_with_cuda) {
-    if (mode != Mode::cpu) return open_cuda_device(*mode, graphics);
+    if (backend != Backend::cpu) return open_cuda_device(*backend, graphics);
   }
   return open_host_device();
 }

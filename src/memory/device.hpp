@@ -19,14 +19,14 @@ inline constexpr bool built_with_cuda = false;
 #endif
 
 /// Where points are computed on, and how OpenGL gets to see them.
-enum class Mode : std::uint8_t {
+enum class Backend : std::uint8_t {
   cuda,       ///< On the GPU, in the VBOs themselves.
   cuda_copy,  ///< On the GPU; what is drawn is copied to OpenGL through the host.
   cpu,
 };
 
 /// As `--backend` spells it.
-std::string_view name_of(Mode mode);
+std::string_view name_of(Backend backend);
 
 /// Whether an OpenGL context is current and will draw from the device's buffers.
 enum class Graphics : std::uint8_t { none, opengl };
@@ -59,8 +59,8 @@ class Device {
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
 
-  [[nodiscard]] Mode mode() const { return mode_; }
-  [[nodiscard]] bool is_gpu() const { return mode_ != Mode::cpu; }
+  [[nodiscard]] Backend backend() const { return backend_; }
+  [[nodiscard]] bool is_gpu() const { return backend_ != Backend::cpu; }
   [[nodiscard]] Arena& arena() { return arena_; }
 
   [[nodiscard]] virtual std::string name() const = 0;
@@ -93,7 +93,7 @@ class Device {
   }
 
  protected:
-  explicit Device(Mode mode) : mode_(mode), arena_([this](std::size_t bytes) { return allocate(bytes); }) {}
+  explicit Device(Backend backend) : backend_(backend), arena_([this](std::size_t bytes) { return allocate(bytes); }) {}
 
   [[nodiscard]] bool is_mapped() const { return mappings_ > 0; }
 
@@ -102,7 +102,7 @@ class Device {
   virtual void map_all() {}
   virtual void unmap_all() noexcept {}
 
-  Mode mode_;
+  Backend backend_;
   Arena arena_;
   int mappings_ = 0;
 };
@@ -134,9 +134,9 @@ Scratch<T> to_device(Device& device, std::span<const T> values) {
 }
 
 /// Why `mode` cannot run here, or nothing if it can.
-std::optional<std::string> obstacle_to(Mode mode, Graphics graphics);
+std::optional<std::string> obstacle_to(Backend backend, Graphics graphics);
 
 /// Opens `mode`, or else throws; with no mode, the best that runs here.
-std::unique_ptr<Device> open_device(std::optional<Mode> mode, Graphics graphics);
+std::unique_ptr<Device> open_device(std::optional<Backend> backend, Graphics graphics);
 
 }  // namespace cloudsieve

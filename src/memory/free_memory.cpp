@@ -3,7 +3,7 @@
 #include <fstream>
 #include <string>
 
-#include "cloud/error.hpp"
+#include "core/error.hpp"
 #include "memory/cuda_device.hpp"
 
 namespace cloudsieve {

@@ -6,8 +6,8 @@
 #include <chrono>
 #include <cstring>
 
-#include "cloud/parallel.hpp"
-#include "cloud/table.hpp"
+#include "core/parallel.hpp"
+#include "core/table.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -27,7 +27,7 @@ class HostEvent final : public Event {
 /// Work is done by the time each call returns.
 class HostDevice final : public Device {
  public:
-  HostDevice() : Device(Mode::cpu) {}
+  HostDevice() : Device(Backend::cpu) {}
 
   [[nodiscard]] std::string name() const override { return fmt::format("{} CPU cores", core_count()); }
   [[nodiscard]] void* stream() const override { return nullptr; }

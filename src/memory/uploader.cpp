@@ -4,7 +4,7 @@
 #include <cstring>
 #include <thread>
 
-#include "cloud/parallel.hpp"
+#include "core/parallel.hpp"
 #include "memory/cuda_check.hpp"
 
 namespace cloudsieve {

@@ -5,8 +5,8 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include "pipeline/value_text.hpp"
 #include "render/legend.hpp"
-#include "scene/value_text.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -18,7 +18,7 @@ constexpr Rgba tape{92, 225, 255, 255};
 struct Annotator : Annotated {
   Canvas& canvas;
   const Inks& inks = inks_for(look.background);
-  std::string unit = unit_of(scene);
+  std::string unit = unit_of(pipeline);
 
   [[nodiscard]] glm::vec2 flipped(glm::dvec2 pixel) const { return {pixel.x, size.height - pixel.y}; }
   [[nodiscard]] bool holds(glm::vec2 pixel) const {
@@ -121,14 +121,14 @@ struct Annotator : Annotated {
 void annotate(Canvas& canvas, const Annotated& picture) {
   const Annotator annotator{picture, canvas};
   const Look& look = picture.look;
-  if (const auto& bounds = picture.scene.numbers().bounds; bounds && look.dimensions && look.box)
+  if (const auto& bounds = picture.pipeline.numbers().bounds; bounds && look.dimensions && look.box)
     annotator.dimensions(*bounds);
   for (const Measurement& points : picture.measurements) annotator.measurement(points);
   if (look.axes) annotator.axes();
   if (look.scale_bar) annotator.scale_bar();
   if (look.legend) {
     const glm::vec2 corner = glm::vec2(picture.size.width, picture.size.height) - margin * picture.scale;
-    draw_legend(canvas, picture.scene, look, glm::round(corner), picture.scale);
+    draw_legend(canvas, picture.pipeline, look, glm::round(corner), picture.scale);
   }
 }
 

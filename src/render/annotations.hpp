@@ -8,7 +8,7 @@
 namespace cloudsieve {
 
 struct Annotated {
-  Scene& scene;
+  Pipeline& pipeline;
   const Camera& camera;
   const Look& look;
   std::span<const Measurement> measurements;
@@ -17,7 +17,7 @@ struct Annotated {
 };
 
 /// Puts the measurements on the canvas, and whichever the look has of the legend, the axes, the scale bar and the box's
-/// dimensions. It uses the scene's latest numbers, and never waits for newer.
+/// dimensions. It uses the pipeline's latest numbers, and never waits for newer.
 void annotate(Canvas& canvas, const Annotated& picture);
 
 }  // namespace cloudsieve

@@ -7,7 +7,7 @@
 #include <glm/vec4.hpp>
 #include <optional>
 
-#include "cloud/bounds.hpp"
+#include "core/bounds.hpp"
 
 namespace cloudsieve {
 

@@ -3,7 +3,7 @@
 #include <ft2build.h>
 #include FT_FREETYPE_H
 
-#include "cloud/error.hpp"
+#include "core/error.hpp"
 
 namespace cloudsieve {
 namespace {

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "cloud/error.hpp"
-#include "io/output_file.hpp"
+#include "core/error.hpp"
+#include "formats/output_file.hpp"
 
 namespace cloudsieve {
 namespace {

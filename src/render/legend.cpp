@@ -4,7 +4,7 @@
 
 #include <glm/common.hpp>
 
-#include "scene/value_text.hpp"
+#include "pipeline/value_text.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -42,9 +42,9 @@ std::vector<Tick> ticks_of(ColourRange range) {
   return ticks;
 }
 
-std::vector<Swatch> keys_of(Scene& scene) {
+std::vector<Swatch> keys_of(Pipeline& pipeline) {
   std::vector<Swatch> keys;
-  const auto& classes = scene.numbers().classes;
+  const auto& classes = pipeline.numbers().classes;
   for (const ClassCount& present : classes) {
     if (keys.size() == max_classes) {
       keys.push_back({{}, fmt::format("and {} more", classes.size() - max_classes)});
@@ -52,18 +52,19 @@ std::vector<Swatch> keys_of(Scene& scene) {
     }
     keys.push_back({class_colour(present.code), class_name(present.code)});
   }
-  if (scene.stack().rejected() != nullptr) keys.push_back({rejected_colour, "Rejected"});
+  if (pipeline.stack().rejected() != nullptr) keys.push_back({rejected_colour, "Rejected"});
   return keys;
 }
 
 }  // namespace
 
-void draw_legend(Canvas& canvas, Scene& scene, const Look& look, glm::vec2 corner, float scale) {
-  const Colouring& colouring = scene.colouring();
+void draw_legend(Canvas& canvas, Pipeline& pipeline, const Look& look, glm::vec2 corner, float scale) {
+  const Colouring& colouring = pipeline.colouring();
   std::vector<Tick> ticks;
   if (colouring.kind == Paint::Kind::rank) ticks = {{0, "p0"}, {0.25, "p25"}, {0.5, "p50"}, {0.75, "p75"}, {1, "p100"}};
-  if (colouring.kind == Paint::Kind::scalar && scene.numbers().kept > 0) ticks = ticks_of(scene.numbers().colour_range);
-  const std::vector<Swatch> keys = keys_of(scene);
+  if (colouring.kind == Paint::Kind::scalar && pipeline.numbers().kept > 0)
+    ticks = ticks_of(pipeline.numbers().colour_range);
+  const std::vector<Swatch> keys = keys_of(pipeline);
   if (ticks.empty() && keys.empty()) return;
 
   const Inks& inks = inks_for(look.background);

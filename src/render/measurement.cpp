@@ -5,7 +5,7 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
-#include "scene/value_text.hpp"
+#include "pipeline/value_text.hpp"
 
 namespace cloudsieve {
 
@@ -24,12 +24,12 @@ std::vector<Reading> readings_of(const Measurement& points, glm::dvec3 zenith, c
           {"Vertical", length(std::abs(rise))}};
 }
 
-std::string unit_of(Scene& scene) {
-  const std::string unit = length_unit(scene.cloud().header());
+std::string unit_of(Pipeline& pipeline) {
+  const std::string unit = length_unit(pipeline.cloud().header());
   const auto may_scale = [](const Step& step) {
     return step.enabled && (step.kind->name == "scale" || step.kind->name == "matrix");
   };
-  return unit.empty() || std::ranges::any_of(scene.all_steps(), may_scale) ? "" : " " + unit;
+  return unit.empty() || std::ranges::any_of(pipeline.all_steps(), may_scale) ? "" : " " + unit;
 }
 
 }  // namespace cloudsieve

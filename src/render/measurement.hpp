@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "scene/scene.hpp"
+#include "pipeline/pipeline.hpp"
 
 namespace cloudsieve {
 
@@ -19,8 +19,8 @@ struct Reading {
 /// The main figure first: a distance and then its horizontal and vertical parts, or an angle.
 std::vector<Reading> readings_of(const Measurement& points, glm::dvec3 zenith, const std::string& unit);
 
-/// The unit of the scene's coordinates with a space before it, or nothing where the file names none or a step may
+/// The unit of the pipeline's coordinates with a space before it, or nothing where the file names none or a step may
 /// have changed it.
-std::string unit_of(Scene& scene);
+std::string unit_of(Pipeline& pipeline);
 
 }  // namespace cloudsieve

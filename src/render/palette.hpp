@@ -4,8 +4,8 @@
 #include <array>
 #include <cstdint>
 
+#include "pipeline/colouring.hpp"
 #include "render/look.hpp"
-#include "scene/colouring.hpp"
 
 namespace cloudsieve {
 

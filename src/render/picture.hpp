@@ -9,7 +9,7 @@
 namespace cloudsieve {
 
 /// A finished picture with its annotations, which grow with its height. Waits for the steps and the device.
-Image take_picture(Scene& scene, const Camera& camera, const Look& look, Size size,
+Image take_picture(Pipeline& pipeline, const Camera& camera, const Look& look, Size size,
                    std::span<const Measurement> measurements = {});
 
 }  // namespace cloudsieve

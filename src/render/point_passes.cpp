@@ -79,14 +79,14 @@ PointImages SplatPass::images() const {
   return {images_[0].data<std::uint32_t>(), images_[1].data<float>(), images_[2].data<std::uint32_t>()};
 }
 
-void SplatPass::blend(Scene& scene, const Projection& projection, const Palette& palette, float pixel_length) {
-  Engine& engine = scene.cloud().engine();
+void SplatPass::blend(Pipeline& pipeline, const Projection& projection, const Palette& palette, float pixel_length) {
+  Engine& engine = pipeline.cloud().engine();
   if (sums_.bytes() == 0) sums_ = Buffer(*engine.device, 3 * pixels_ * sizeof(std::uint64_t), Readers::device);
   const Scratch<Rgba> colours = to_device<Rgba>(*engine.device, palette);
-  const Blending blending{reinterpret_cast<const std::uint32_t*>(colours.data()), &scene.summary()->paint_low,
+  const Blending blending{reinterpret_cast<const std::uint32_t*>(colours.data()), &pipeline.summary()->paint_low,
                           pixel_length, sums_.data<std::uint64_t>()};
-  engine.splatting->blend(scene.cloud().position(scene.stack().schema()), scene.stack().mask().view(), projection,
-                          scene.paint(), blending, images());
+  engine.splatting->blend(pipeline.cloud().position(pipeline.stack().schema()), pipeline.stack().mask().view(),
+                          projection, pipeline.paint(), blending, images());
 }
 
 void SplatPass::draw(const PointTextures& textures) {
@@ -105,19 +105,19 @@ PointsPass::PointsPass(const PointTextures& textures)
       framebuffer_(gl::make_framebuffer({textures.paint.name(), textures.depth.name(), textures.id.name()},
                                         depth_buffer_.name())) {}
 
-void PointsPass::compute(Scene& scene) {
-  if (paint_revision_ == scene.paint_revision()) return;
-  Cloud& cloud = scene.cloud();
+void PointsPass::compute(Pipeline& pipeline) {
+  if (paint_revision_ == pipeline.paint_revision()) return;
+  ResidentCloud& cloud = pipeline.cloud();
   if (!paint_.is_resident() || paint_points_ != cloud.layout().points)
     paint_.allocate(*cloud.engine().device, cloud.layout());
   paint_points_ = cloud.layout().points;
-  cloud.engine().splatting->paint_points(scene.paint(), cloud.live().view(), paint_.overwrite());
-  paint_revision_ = scene.paint_revision();
+  cloud.engine().splatting->paint_points(pipeline.paint(), cloud.live().view(), paint_.overwrite());
+  paint_revision_ = pipeline.paint_revision();
 }
 
-void PointsPass::draw(Scene& scene, const Projection& projection) {
-  const Layout layout = scene.cloud().layout();
-  const auto& position = scene.stack().schema().position;
+void PointsPass::draw(Pipeline& pipeline, const Projection& projection) {
+  const Layout layout = pipeline.cloud().layout();
+  const auto& position = pipeline.stack().schema().position;
   begin(position[0]->field().encoding.type, projection, true);
   const auto draw_mask = [&](Mask& mask) {
     for (std::uint32_t segment = 0; segment < layout.segments(); ++segment) {
@@ -128,8 +128,8 @@ void PointsPass::draw(Scene& scene, const Projection& projection) {
                    layout.first_of(segment), layout.points_in(segment));
     }
   };
-  draw_mask(scene.stack().mask());
-  if (Mask* rejected = scene.stack().rejected()) {
+  draw_mask(pipeline.stack().mask());
+  if (Mask* rejected = pipeline.stack().rejected()) {
     glUniform3f(6, projection.point_size, projection.min_rejected_size, projection.max_point_size);
     glUniform1ui(14, rejected_paint);
     draw_mask(*rejected);

@@ -6,9 +6,9 @@
 #include <map>
 
 #include "gl/handles.hpp"
+#include "pipeline/pipeline.hpp"
 #include "render/camera.hpp"
 #include "render/palette.hpp"
-#include "scene/scene.hpp"
 
 namespace cloudsieve {
 
@@ -35,7 +35,7 @@ class SplatPass {
   void compute(Engine& engine, const PositionView& position, const MaskView& mask, const Projection& projection,
                const Paint& paint);
   /// After compute(), in the same Mapping: blends the points of each pixel, which leaves colours in the paint image.
-  void blend(Scene& scene, const Projection& projection, const Palette& palette, float pixel_length);
+  void blend(Pipeline& pipeline, const Projection& projection, const Palette& palette, float pixel_length);
   /// After the Mapping.
   void draw(const PointTextures& textures);
 
@@ -54,9 +54,9 @@ class PointsPass {
   explicit PointsPass(const PointTextures& textures);
 
   /// Within the frame's Mapping: brings the column of paint up to date.
-  void compute(Scene& scene);
+  void compute(Pipeline& pipeline);
   /// After it.
-  void draw(Scene& scene, const Projection& projection);
+  void draw(Pipeline& pipeline, const Projection& projection);
 
   /// The parts of draw(), for points in other buffers. The VBOs hold x, y, z and paint.
   void begin(ScalarType position_type, const Projection& projection, bool masked);

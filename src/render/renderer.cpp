@@ -34,32 +34,32 @@ Renderer::Targets::Targets(Size size)
       picture(gl::make_texture(GL_RGBA8, size.width, size.height)),
       framebuffer(gl::make_framebuffer({picture.name()})) {}
 
-Renderer::Renderer(Scene& scene)
-    : device_(*scene.cloud().engine().device),
+Renderer::Renderer(Pipeline& pipeline)
+    : device_(*pipeline.cloud().engine().device),
       shade_program_(gl::make_program({{GL_COMPUTE_SHADER, shader_source({"summary.glsl", "shade.comp"})}})),
       box_program_(gl::make_program({{GL_VERTEX_SHADER, shader_source({"summary.glsl", "box.vert"})},
                                      {GL_FRAGMENT_SHADER, shader_source({"box.frag"})}})) {
-  show(scene);
+  show(pipeline);
 }
 
-void Renderer::show(Scene& scene) {
-  if (!scene.has_colouring()) scene.set_colouring("");
-  scene_ = &scene;
+void Renderer::show(Pipeline& pipeline) {
+  if (!pipeline.has_colouring()) pipeline.set_colouring("");
+  pipeline_ = &pipeline;
   frame_.revision = 0;
   if (targets_) targets_->points.reset();
 }
 
 bool Renderer::has_drawn(const Camera& camera, const Look& look, Size size) const {
-  return frame_ == Frame{scene_->revision(), camera, look, size, frame_.thinning};
+  return frame_ == Frame{pipeline_->revision(), camera, look, size, frame_.thinning};
 }
 
 bool Renderer::draw(const Camera& camera, const Look& look, Size size, bool post_numbers) {
-  const Frame frame{scene_->revision(), camera, look, size, thinning_};
+  const Frame frame{pipeline_->revision(), camera, look, size, thinning_};
   if (frame == frame_) {
-    if (post_numbers) scene_->request_numbers();
+    if (post_numbers) pipeline_->request_numbers();
     return false;
   }
-  Cloud& cloud = scene_->cloud();
+  ResidentCloud& cloud = pipeline_->cloud();
   Device& device = *cloud.engine().device;
   if (!targets_ || size != targets_->textures.size) targets_.emplace(size);
   const bool by_splat = look.raster == Raster::splat || look.smooth;
@@ -70,36 +70,36 @@ bool Renderer::draw(const Camera& camera, const Look& look, Size size, bool post
   bool has_new_ghost = false;
   {
     const Mapping mapping(device);
-    scene_->evaluate();
-    const Footprint footprint = scene_->footprint();
+    pipeline_->evaluate();
+    const Footprint footprint = pipeline_->footprint();
     camera_ = camera;
     camera_.clearance = clearance_for(camera, footprint.bounds.value_or(Bounds{}));
-    projection_ = project(camera_, size, scene_->stack().schema(), footprint, look.point_scale, thinning_);
-    paint_kind_ = scene_->colouring().kind;
-    if (post_numbers) scene_->request_numbers();
+    projection_ = project(camera_, size, pipeline_->stack().schema(), footprint, look.point_scale, thinning_);
+    paint_kind_ = pipeline_->colouring().kind;
+    if (post_numbers) pipeline_->request_numbers();
     has_new_ghost = look.ghost && splat_ghost(frame);
     if (by_splat) {
-      targets_->splat->compute(cloud.engine(), cloud.position(scene_->stack().schema()), scene_->stack().mask().view(),
-                               projection_, scene_->paint());
+      targets_->splat->compute(cloud.engine(), cloud.position(pipeline_->stack().schema()),
+                               pipeline_->stack().mask().view(), projection_, pipeline_->paint());
       if (look.smooth && thinning_ == 0) {
-        targets_->splat->blend(*scene_, projection_, palette_for(scene_->colouring(), look.colour_map),
+        targets_->splat->blend(*pipeline_, projection_, palette_for(pipeline_->colouring(), look.colour_map),
                                static_cast<float>(camera_.pixel_length(size, 1)));
         paint_kind_ = Paint::Kind::rgb;
       }
     } else {
-      targets_->points->compute(*scene_);
+      targets_->points->compute(*pipeline_);
     }
   }
-  by_splat ? targets_->splat->draw(targets_->textures) : targets_->points->draw(*scene_, projection_);
+  by_splat ? targets_->splat->draw(targets_->textures) : targets_->points->draw(*pipeline_, projection_);
   if (has_new_ghost) targets_->ghost->splat.draw(targets_->ghost->textures);
   frame_ = frame;
-  shade(scene_->results_vbo());
+  shade(pipeline_->results_vbo());
   return true;
 }
 
 bool Renderer::splat_ghost(Frame frame) {
-  Cloud& cloud = scene_->cloud();
-  const Schema& schema = scene_->stack().schema();
+  ResidentCloud& cloud = pipeline_->cloud();
+  const Schema& schema = pipeline_->stack().schema();
   frame.revision = schema.position[0]->stamp();
   if (std::exchange(targets_->ghost->frame, frame) == frame) return false;
   const PositionView position = cloud.position(schema);
@@ -109,7 +109,7 @@ bool Renderer::splat_ghost(Frame frame) {
 }
 
 void Renderer::shade(GLuint summary_vbo) {
-  const Palette& palette = palette_for(scene_->colouring(), frame_.look.colour_map);
+  const Palette& palette = palette_for(pipeline_->colouring(), frame_.look.colour_map);
   if (std::exchange(palette_, &palette) != &palette) {
     glTextureSubImage2D(palette_texture_.name(), 0, 0, 0, palette.size(), 1, GL_RGBA, GL_UNSIGNED_BYTE, palette.data());
   }
@@ -129,7 +129,7 @@ void Renderer::shade(GLuint summary_vbo) {
   set_colour(5, inks_for(frame_.look.background).ground);
   glUniform1ui(6, rejected_paint);
   set_colour(7, rejected_colour);
-  glUniform1f(8, scene_->colouring().kind == Paint::Kind::rgb ? 1 / frame_.look.brightness : 1);
+  glUniform1f(8, pipeline_->colouring().kind == Paint::Kind::rgb ? 1 / frame_.look.brightness : 1);
   glUniform1i(9, frame_.look.ghost ? 1 : 0);
   glBindTextureUnit(3, (frame_.look.ghost ? targets_->ghost->textures : textures()).depth.name());
   glDispatchCompute((size.width + 15) / 16, (size.height + 7) / 8, 1);
@@ -189,14 +189,14 @@ std::optional<Pick> Renderer::pick(glm::ivec2 pixel, int radius) const {
   return best;
 }
 
-Bounds framed_bounds(Scene& scene, const std::optional<Bounds>& bounds) {
-  return bounds ? *bounds : scene.footprint().bounds.value_or(Bounds{});
+Bounds framed_bounds(Pipeline& pipeline, const std::optional<Bounds>& bounds) {
+  return bounds ? *bounds : pipeline.footprint().bounds.value_or(Bounds{});
 }
 
-Camera frame_view(Scene& scene, const std::optional<Bounds>& bounds, View view, Size size) {
+Camera frame_view(Pipeline& pipeline, const std::optional<Bounds>& bounds, View view, Size size) {
   Camera camera;
   camera.look(view);
-  camera.fit(framed_bounds(scene, bounds), size);
+  camera.fit(framed_bounds(pipeline, bounds), size);
   return camera;
 }
 

@@ -14,13 +14,13 @@ struct Pick {
   double ahead;         ///< How far beyond the camera's target it lies.
 };
 
-/// Draws one scene into a picture of its own.
+/// Draws one pipeline into a picture of its own.
 class Renderer {
  public:
-  explicit Renderer(Scene& scene);
+  explicit Renderer(Pipeline& pipeline);
 
-  /// Draws another scene from now on: one of the first scene's device, which must live on, or on the CPU of any.
-  void show(Scene& scene);
+  /// Draws another pipeline from now on: one of the first pipeline's device, which must live on, or on the CPU of any.
+  void show(Pipeline& pipeline);
   /// From now on draws only one point in 2^thinning, enlarged to close the surface, and does not blend.
   void thin(std::uint32_t thinning) { thinning_ = std::min(thinning, max_thinning); }
 
@@ -78,7 +78,7 @@ class Renderer {
   void draw_box() const;
 
   Device& device_;
-  Scene* scene_ = nullptr;
+  Pipeline* pipeline_ = nullptr;
   std::uint32_t thinning_ = 0;
   Paint::Kind paint_kind_ = Paint::Kind::scalar;  ///< Of the paint image.
   Frame frame_;
@@ -92,10 +92,10 @@ class Renderer {
   const Palette* palette_ = nullptr;
 };
 
-/// The box, or where there is none that of the scene's whole cloud.
-Bounds framed_bounds(Scene& scene, const std::optional<Bounds>& bounds);
+/// The box, or where there is none that of the pipeline's whole cloud.
+Bounds framed_bounds(Pipeline& pipeline, const std::optional<Bounds>& bounds);
 
 /// A camera that shows framed_bounds() from one side.
-Camera frame_view(Scene& scene, const std::optional<Bounds>& bounds, View view, Size size);
+Camera frame_view(Pipeline& pipeline, const std::optional<Bounds>& bounds, View view, Size size);
 
 }  // namespace cloudsieve

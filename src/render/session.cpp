@@ -3,8 +3,8 @@
 #include <cstring>
 #include <map>
 
-#include "cloud/error.hpp"
-#include "cloud/text.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
 #include "render/renderer.hpp"
 
 namespace cloudsieve {
@@ -36,18 +36,18 @@ std::vector<std::string> clouds_in(const fs::path& folder) {
 
 }  // namespace
 
-void dress(Scene& scene, const Session& session) {
-  if (!session.frame && session.files.size() > 1) scene.hide(session.hidden);
-  scene.set_steps(session.steps);
-  scene.set_colouring(session.colour, session.by_rank);
-  scene.set_colour_range(session.colour_range);
+void apply_session(Pipeline& pipeline, const Session& session) {
+  if (!session.frame && session.files.size() > 1) pipeline.hide(session.hidden);
+  pipeline.set_steps(session.steps);
+  pipeline.set_colouring(session.colour, session.by_rank);
+  pipeline.set_colour_range(session.colour_range);
 }
 
-Camera camera_for(Scene& scene, const Session& session, Size size) {
+Camera camera_for(Pipeline& pipeline, const Session& session, Size size) {
   Camera camera = session.camera.value_or(Camera{.up_axis = session.up});
   if (!session.camera) camera.look(session.view);
   camera.perspective = session.perspective.value_or(camera.perspective);
-  if (!session.camera) camera.fit(framed_bounds(scene, scene.wait_for_numbers().bounds), size);
+  if (!session.camera) camera.fit(framed_bounds(pipeline, pipeline.wait_for_numbers().bounds), size);
   return camera;
 }
 

@@ -38,11 +38,11 @@ struct Session {
   }
 };
 
-/// Gives a scene of the session's files its steps and colours, or throws if they do not fit it.
-void dress(Scene& scene, const Session& session);
+/// Gives a pipeline of the session's files its steps and colours, or throws if they do not fit it.
+void apply_session(Pipeline& pipeline, const Session& session);
 
 /// Waits for the device, unless the session has a camera.
-Camera camera_for(Scene& scene, const Session& session, Size size);
+Camera camera_for(Pipeline& pipeline, const Session& session, Size size);
 
 /// Replaces each folder among the session's files with the clouds in it of its commonest format, in the order of the
 /// numbers in their names. A lone folder of .bin or .pcd files becomes frames.

@@ -2,11 +2,11 @@
 
 #include <glm/trigonometric.hpp>
 
-#include "cloud/error.hpp"
-#include "cloud/text.hpp"
-#include "io/output_file.hpp"
-#include "recipe/json.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "formats/output_file.hpp"
 #include "render/settings.hpp"
+#include "steps/json.hpp"
 
 namespace cloudsieve {
 namespace {

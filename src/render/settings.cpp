@@ -2,8 +2,8 @@
 
 #include <ranges>
 
-#include "cloud/error.hpp"
-#include "cloud/text.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace cloudsieve {
 namespace {

@@ -33,7 +33,7 @@ void draw_status_bar(const Workspace& workspace) {
   };
   put("frame time", fmt::format("{:.1f} ms", workspace.frame_milliseconds), colours::text, dp(52));
   put("device", workspace.device_name, colours::quiet);
-  put("mode", name_of(workspace.engine->device->mode()), colours::kept);
+  put("mode", name_of(workspace.engine->device->backend()), colours::kept);
   if (workspace.thinning > 0)
     put("thinning", fmt::format("1 point in {} while moving", 1 << workspace.thinning), colours::accent);
   text_at({dp(14), y}, fitted(hint_for(workspace), x - dp(24)), colours::quiet);

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <utility>
 
-#include "recipe/number.hpp"
+#include "core/number.hpp"
 #include "viewer/ui_report.hpp"
 
 namespace cloudsieve {

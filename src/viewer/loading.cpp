@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "cloud/error.hpp"
+#include "core/error.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -13,22 +13,22 @@ bool is_ready(const std::future<LoadJob::Loaded>& future) {
   return future.valid() && future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 
-LoadJob::Loaded prepare(Source source, Mode mode) {
-  if (mode != Mode::cpu) return source;
-  return make_scene(std::make_shared<Engine>(Mode::cpu, Graphics::opengl), std::move(source));
+LoadJob::Loaded prepare(Source source, Backend backend) {
+  if (backend != Backend::cpu) return source;
+  return make_pipeline(std::make_shared<Engine>(Backend::cpu, Graphics::opengl), std::move(source));
 }
 
 }  // namespace
 
-std::shared_ptr<Scene> make_scene(std::shared_ptr<Engine> engine, Source source) {
+std::shared_ptr<Pipeline> make_pipeline(std::shared_ptr<Engine> engine, Source source) {
   struct Owner {
     Owner(std::shared_ptr<Engine> shared, Source source)
-        : engine(std::move(shared)), scene(*engine, std::move(source)) {}
+        : engine(std::move(shared)), pipeline(*engine, std::move(source)) {}
     std::shared_ptr<Engine> engine;
-    Scene scene;
+    Pipeline pipeline;
   };
   const auto owner = std::make_shared<Owner>(std::move(engine), std::move(source));
-  return {owner, &owner->scene};
+  return {owner, &owner->pipeline};
 }
 
 struct LoadJob::Shared {
@@ -46,13 +46,13 @@ LoadJob::LoadJob(std::shared_ptr<Engine> engine, std::span<const std::string> fi
   };
   thread_ = std::async(std::launch::async,
                        [shared = shared_, names = std::vector(files.begin(), files.end()),
-                        options = ReadOptions{std::move(columns), progress}, mode = engine_->device->mode(),
+                        options = ReadOptions{std::move(columns), progress}, backend = engine_->device->backend(),
                         capacity = capacity_of(*engine_->device), with_preview] {
                          if (auto preview = with_preview ? read_preview(names, {options.columns}) : std::nullopt)
-                           shared->preview.set_value(prepare(std::move(*preview), mode));
+                           shared->preview.set_value(prepare(std::move(*preview), backend));
                          Source source = read_source(names, options, capacity);
                          options.progress(1);
-                         return prepare(std::move(source), mode);
+                         return prepare(std::move(source), backend);
                        });
 }
 
@@ -63,15 +63,15 @@ LoadJob::~LoadJob() {
 
 double LoadJob::progress() const { return shared_->progress; }
 
-std::shared_ptr<Scene> LoadJob::take_preview() { return take_from(preview_); }
+std::shared_ptr<Pipeline> LoadJob::take_preview() { return take_from(preview_); }
 
-std::shared_ptr<Scene> LoadJob::take() { return take_from(thread_); }
+std::shared_ptr<Pipeline> LoadJob::take() { return take_from(thread_); }
 
-std::shared_ptr<Scene> LoadJob::take_from(std::future<Loaded>& future) {
+std::shared_ptr<Pipeline> LoadJob::take_from(std::future<Loaded>& future) {
   if (!is_ready(future)) return nullptr;
   Loaded loaded = future.get();
-  if (auto* source = std::get_if<Source>(&loaded)) return make_scene(engine_, std::move(*source));
-  return std::get<std::shared_ptr<Scene>>(loaded);
+  if (auto* source = std::get_if<Source>(&loaded)) return make_pipeline(engine_, std::move(*source));
+  return std::get<std::shared_ptr<Pipeline>>(loaded);
 }
 
 std::size_t LoadJob::sweep(bool wait) {

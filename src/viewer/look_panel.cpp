@@ -1,7 +1,7 @@
 #include "viewer/look_panel.hpp"
 
+#include "pipeline/value_text.hpp"
 #include "render/settings.hpp"
-#include "scene/value_text.hpp"
 #include "viewer/bars.hpp"
 #include "viewer/controls.hpp"
 #include "viewer/ui_report.hpp"
@@ -14,7 +14,7 @@ constexpr float label_width = 78;
 /// A swatch for each map; the one in use is outlined.
 void colour_maps(Workspace& workspace) {
   const std::vector<std::string> names = choices_in(colour_map_names);
-  const Palette& current = palette_for(workspace.scene().colouring(), workspace.look.colour_map);
+  const Palette& current = palette_for(workspace.pipeline().colouring(), workspace.look.colour_map);
   const ImVec2 size(std::floor(share_of_row(static_cast<int>(names.size()) - 1)), std::round(dp(20)));
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   for (std::size_t map = 1; map < names.size(); ++map) {
@@ -37,9 +37,9 @@ void colour_maps(Workspace& workspace) {
   }
 }
 
-void colour_range(Scene& scene) {
-  ColourRange range = scene.colour_range().value_or(scene.numbers().colour_range);
-  bool is_automatic = !scene.colour_range();
+void colour_range(Pipeline& pipeline) {
+  ColourRange range = pipeline.colour_range().value_or(pipeline.numbers().colour_range);
+  bool is_automatic = !pipeline.colour_range();
   bool changed = switch_row("automatic range", "Automatic range",
                             "Span the kept values, less the cloud's outer 0.5% at each end", is_automatic);
   const float width = share_of_row(2);
@@ -52,7 +52,7 @@ void colour_range(Scene& scene) {
     is_automatic = false;
   }
   std::ranges::sort(range);
-  if (changed) scene.set_colour_range(is_automatic ? std::nullopt : std::optional(range));
+  if (changed) pipeline.set_colour_range(is_automatic ? std::nullopt : std::optional(range));
 }
 
 void float_row(const char* label, const char* tip, float& value, std::array<float, 2> limits, bool is_logarithmic) {
@@ -62,8 +62,8 @@ void float_row(const char* label, const char* tip, float& value, std::array<floa
 }
 
 void colour_section(Workspace& workspace) {
-  Scene& scene = workspace.scene();
-  const Paint::Kind kind = scene.colouring().kind;
+  Pipeline& pipeline = workspace.pipeline();
+  const Paint::Kind kind = pipeline.colouring().kind;
   bold_text("COLOUR", 12, colours::quiet);
   colour_choice(workspace);
   if (kind == Paint::Kind::rgb)
@@ -74,8 +74,8 @@ void colour_section(Workspace& workspace) {
   bool by_rank = kind == Paint::Kind::rank;
   if (switch_row("by rank", "By rank", "Give each part of the map as many points, which makes a skewed field readable",
                  by_rank))
-    workspace.attempt([&] { scene.set_colouring(scene.colouring().name, by_rank); });
-  if (kind == Paint::Kind::scalar) colour_range(scene);
+    workspace.attempt([&] { pipeline.set_colouring(pipeline.colouring().name, by_rank); });
+  if (kind == Paint::Kind::scalar) colour_range(pipeline);
 }
 
 void points_section(Look& look) {
@@ -91,7 +91,7 @@ void points_section(Look& look) {
   ImGui::EndDisabled();
 }
 
-void scene_section(Workspace& workspace) {
+void pipeline_section(Workspace& workspace) {
   Look& look = workspace.look;
   heading("SCENE");
   row_label("Backdrop", label_width);
@@ -118,13 +118,13 @@ void scene_section(Workspace& workspace) {
 float look_panel_width(const Workspace& workspace) { return workspace.shows_look_panel ? std::round(dp(264)) : 0; }
 
 void colour_choice(Workspace& workspace) {
-  Scene& scene = workspace.scene();
-  if (!begin_choice("colour", scene.colouring().name)) return;
+  Pipeline& pipeline = workspace.pipeline();
+  if (!begin_choice("colour", pipeline.colouring().name)) return;
   std::vector<std::string> names;
-  if (scene.cloud().header().colour) names.emplace_back("rgb");
-  for (const Field& field : scene.stack().final_schema().fields()) names.push_back(field.name);
+  if (pipeline.cloud().header().colour) names.emplace_back("rgb");
+  for (const Field& field : pipeline.stack().final_schema().fields()) names.push_back(field.name);
   for (const std::string& name : names) {
-    if (menu_row(name, name == scene.colouring().name)) workspace.attempt([&] { workspace.colour_by(name); });
+    if (menu_row(name, name == pipeline.colouring().name)) workspace.attempt([&] { workspace.colour_by(name); });
   }
   ImGui::EndPopup();
 }
@@ -140,7 +140,7 @@ void draw_look_panel(Workspace& workspace) {
   ImGui::BeginDisabled(!workspace.is_ready());
   colour_section(workspace);
   points_section(workspace.look);
-  scene_section(workspace);
+  pipeline_section(workspace);
   ImGui::EndDisabled();
   ImGui::EndChild();
   ImGui::End();

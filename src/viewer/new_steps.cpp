@@ -16,8 +16,8 @@ namespace {
 constexpr std::string_view vehicle = "-2.5,-2.5,-2.5,2.5,2.5,0.5";
 
 Shape first_shape(Workspace& workspace, Shape::Kind kind) {
-  Scene& scene = workspace.scene();
-  const Bounds bounds = framed_bounds(scene, scene.numbers().bounds);
+  Pipeline& pipeline = workspace.pipeline();
+  const Bounds bounds = framed_bounds(pipeline, pipeline.numbers().bounds);
   const glm::dvec3 sides = vector_of(bounds.max) - vector_of(bounds.min);
   const double grain = grain_for(std::max(glm::length(sides), 1e-6) / 100);
   const auto rounded = [&](glm::dvec3 values) { return grain * glm::round(values / grain); };
@@ -30,25 +30,25 @@ Shape first_shape(Workspace& workspace, Shape::Kind kind) {
     facing.heading = glm::radians(90 * std::round(glm::degrees(facing.heading) / 90));
     facing.tilt = 0;
     shape.axes[1] = glm::round(glm::abs(facing.forward()));
-    const double thickness = std::max({glm::dot(sides, shape.axes[1]) / 40, 4 * scene.footprint().spacing, 1e-6});
+    const double thickness = std::max({glm::dot(sides, shape.axes[1]) / 40, 4 * pipeline.footprint().spacing, 1e-6});
     shape.size = {0, grain_for(thickness) * std::round(thickness / grain_for(thickness)), 0};
   }
   return shape;
 }
 
 std::string first_argument(Workspace& workspace, std::string_view kind) {
-  Scene& scene = workspace.scene();
+  Pipeline& pipeline = workspace.pipeline();
   if (kind == "crop") return first_shape(workspace, Shape::Kind::crop).argument();
   if (kind == "box") return first_shape(workspace, Shape::Kind::box).argument();
   if (kind == "slab") return first_shape(workspace, Shape::Kind::slab).argument();
   if (kind == "class") {
     std::string codes;
-    for (const ClassCount& present : count_classes(scene))
+    for (const ClassCount& present : count_classes(pipeline))
       codes += fmt::format("{}{}", codes.empty() ? "" : ",", present.code);
     return codes.empty() ? "2" : codes;
   }
-  const Bounds bounds = framed_bounds(scene, scene.numbers().bounds);
-  const double spacing = scene.footprint().spacing > 0 ? scene.footprint().spacing : 1;
+  const Bounds bounds = framed_bounds(pipeline, pipeline.numbers().bounds);
+  const double spacing = pipeline.footprint().spacing > 0 ? pipeline.footprint().spacing : 1;
   const auto spacings = [&](double count) {
     return to_text(parse_number(fmt::format("{:.1g}", count * spacing)).value_or(1));
   };
@@ -66,16 +66,16 @@ std::string first_argument(Workspace& workspace, std::string_view kind) {
 
 /// It needs the ground, so it goes before any step that picks classes. Its threshold goes last.
 void add_height_above_ground(Workspace& workspace) {
-  std::vector<Step> steps = workspace.scene().steps();
+  std::vector<Step> steps = workspace.pipeline().steps();
   steps.insert(
       std::ranges::find_if(steps, [](const Step& step) { return std::holds_alternative<ClassStep>(step.action); }),
       parse_step("hag", ""));
-  workspace.scene().set_steps(std::move(steps));
+  workspace.pipeline().set_steps(std::move(steps));
   workspace.add_step(range_step({"hag"}));
 }
 
-bool surrounds_origin(Scene& scene) {
-  const Bounds bounds = scene.footprint().bounds.value_or(Bounds{});
+bool surrounds_origin(Pipeline& pipeline) {
+  const Bounds bounds = pipeline.footprint().bounds.value_or(Bounds{});
   return std::max(bounds.min[0], bounds.min[1]) < -5 && std::min(bounds.max[0], bounds.max[1]) > 5;
 }
 
@@ -92,9 +92,9 @@ void add_new_step(Workspace& workspace, std::string_view kind) {
 }
 
 void new_step_menu(Workspace& workspace) {
-  Scene& scene = workspace.scene();
-  const std::vector<Field> fields = scene.stack().final_schema().fields();
-  const bool has_classes = find_field(scene.cloud().schema().fields(), "classification").has_value();
+  Pipeline& pipeline = workspace.pipeline();
+  const std::vector<Field> fields = pipeline.stack().final_schema().fields();
+  const bool has_classes = find_field(pipeline.cloud().schema().fields(), "classification").has_value();
   bool chosen = false;
   const auto row = [&](std::string_view title, const auto& add) {
     if (!menu_row(title)) return;
@@ -111,7 +111,7 @@ void new_step_menu(Workspace& workspace) {
     ImGui::BeginDisabled(!has_classes && (kind.name == "class" || kind.name == "hag"));
     row(kind.title, [&] { add_new_step(workspace, kind.name); });
     ImGui::EndDisabled();
-    if (kind.name != "crop" || !surrounds_origin(scene)) continue;
+    if (kind.name != "crop" || !surrounds_origin(pipeline)) continue;
     row("Cut out the vehicle", [&] {
       Step step = parse_step("crop", vehicle);
       step.inverted = true;

@@ -1,11 +1,11 @@
-// The part of Workspace that puts one scene in another's place.
+// The part of Workspace that puts one pipeline in another's place.
 
 #include <fmt/ranges.h>
 
 #include <filesystem>
 
-#include "recipe/recipe.hpp"
 #include "render/session_file.hpp"
+#include "steps/recipe.hpp"
 #include "viewer/workspace.hpp"
 
 namespace cloudsieve {
@@ -13,9 +13,9 @@ namespace {
 
 constexpr std::size_t max_warnings_shown = 3;
 
-void prepare_for_window(Scene& scene) {
-  scene.stack().work_in_background();
-  scene.enable_histograms();
+void prepare_for_window(Pipeline& pipeline) {
+  pipeline.stack().work_in_background();
+  pipeline.enable_histograms();
 }
 
 }  // namespace
@@ -32,7 +32,7 @@ void Workspace::open_paths(const std::vector<std::string>& paths) {
     wanted = read_session(paths[0]);
   } else {
     if (!is_ready()) throw Error("{} is a recipe; open a point cloud first", paths[0]);
-    scene().set_steps(read_recipe(paths[0]));
+    pipeline().set_steps(read_recipe(paths[0]));
     notice = {fmt::format("The steps are now those of {}", std::filesystem::path(paths[0]).filename().string())};
     if (!is_saving) dialog = Dialog::none;
     return;
@@ -90,10 +90,10 @@ void Workspace::continue_opening() {
   }
 }
 
-void Workspace::finish_opening(const std::shared_ptr<Scene>& next) {
+void Workspace::finish_opening(const std::shared_ptr<Pipeline>& next) {
   const Session& wanted = opening->session;
   prepare_for_window(*next);
-  dress(*next, wanted);
+  apply_session(*next, wanted);
   next->wait_for_numbers();
   const bool was_moved = opening->preview && camera != opening->first_camera;
   if (!was_moved) camera = camera_for(*next, wanted, viewport.size);
@@ -117,16 +117,16 @@ void Workspace::finish_opening(const std::shared_ptr<Scene>& next) {
     notice.text += fmt::format("\nand {} more", warnings.size() - max_warnings_shown);
 }
 
-void Workspace::adopt(std::shared_ptr<Scene> next) {
-  scene_ = std::move(next);
-  history = History(*scene_);
+void Workspace::adopt(std::shared_ptr<Pipeline> next) {
+  pipeline_ = std::move(next);
+  history = History(*pipeline_);
   playback.reset();
   destination.reset();
   selected.reset();
   inspected.reset();
 }
 
-void Workspace::borrow(std::shared_ptr<Scene> lent, const Session& view) {
+void Workspace::borrow(std::shared_ptr<Pipeline> lent, const Session& view) {
   cancel_opening();
   lent->enable_histograms();
   if (!lent->has_colouring()) lent->set_colouring("");
@@ -140,9 +140,9 @@ void Workspace::continue_playback() {
   if (!playback || opening) return;
   // What a dialog is about must hold still.
   if (dialog != Dialog::none) playback->play(false);
-  if (auto next = playback->advance(scene())) {
-    scene_ = std::move(next);
-    history.follow(*scene_);
+  if (auto next = playback->advance(pipeline())) {
+    pipeline_ = std::move(next);
+    history.follow(*pipeline_);
     inspected.reset();
   }
 }

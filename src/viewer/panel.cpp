@@ -1,7 +1,7 @@
 #include "viewer/panel.hpp"
 
-#include "cloud/text.hpp"
-#include "scene/value_text.hpp"
+#include "core/text.hpp"
+#include "pipeline/value_text.hpp"
 #include "viewer/bars.hpp"
 #include "viewer/controls.hpp"
 #include "viewer/new_steps.hpp"
@@ -28,23 +28,23 @@ void draw_name(const Table& header) {
   tooltip(header.crs);
 }
 
-void draw_numbers(Scene& scene) {
-  const std::uint64_t points = scene.cloud().header().size;
-  const Numbers& numbers = scene.numbers();
+void draw_numbers(Pipeline& pipeline) {
+  const std::uint64_t points = pipeline.cloud().header().size;
+  const Numbers& numbers = pipeline.numbers();
   bold_text(with_commas(numbers.kept), 30);
   ui_report::note("kept", with_commas(numbers.kept));
   const double share = points > 0 ? static_cast<double>(numbers.kept) / static_cast<double>(points) : 0;
   progress_bar(share);
   text(fmt::format("kept of {}", with_commas(points)), colours::quiet);
   right_text(fmt::format("{:.1f}%", 100 * share), colours::quiet);
-  if (const Subset* subset = subset_of(scene.cloud().header())) {
+  if (const Subset* subset = subset_of(pipeline.cloud().header())) {
     text(fmt::format("An even subset of {}", with_commas(subset->source_points())), colours::accent);
     ui_report::note("subset", with_commas(subset->source_points()));
     tooltip("Not all fit in memory. Save still takes every point through thresholds, crops and transforms.");
   }
   const std::string box = numbers.bounds ? size_text(*numbers.bounds) : "none";
   text("Box", colours::quiet);
-  right_text(box + (numbers.bounds ? unit_of(scene) : ""), colours::accent);
+  right_text(box + (numbers.bounds ? unit_of(pipeline) : ""), colours::accent);
   ui_report::note("box", box);
   if (numbers.bounds) {
     const auto& [min, max] = *numbers.bounds;
@@ -63,11 +63,11 @@ void close_cloud(Workspace& workspace, std::size_t index) {
 
 void cloud_row(Workspace& workspace, std::size_t index, const Part& part) {
   const std::string name = fmt::format("cloud {}", index + 1);
-  std::vector<std::size_t> hidden = workspace.scene().stack().hidden();
+  std::vector<std::size_t> hidden = workspace.pipeline().stack().hidden();
   bool is_shown = std::erase(hidden, index) == 0;
   if (tick_box(name, is_shown)) {
     if (!is_shown) hidden.insert(std::ranges::lower_bound(hidden, index), index);
-    workspace.attempt([&] { workspace.scene().hide(hidden); });
+    workspace.attempt([&] { workspace.pipeline().hide(hidden); });
   }
   tooltip("A hidden cloud is neither drawn nor saved");
   const std::string count = with_commas(part.size);
@@ -82,7 +82,7 @@ void cloud_row(Workspace& workspace, std::size_t index, const Part& part) {
 }
 
 void draw_clouds(Workspace& workspace) {
-  const std::vector<Part>& parts = workspace.scene().cloud().header().parts;
+  const std::vector<Part>& parts = workspace.pipeline().cloud().header().parts;
   if (workspace.files.size() < 2 && parts.empty()) return;
   heading("CLOUDS");
   if (!workspace.files.empty()) {
@@ -102,18 +102,18 @@ void draw_clouds(Workspace& workspace) {
 }
 
 void draw_steps(Workspace& workspace) {
-  Scene& scene = workspace.scene();
-  std::vector<Step> steps = scene.steps();
+  Pipeline& pipeline = workspace.pipeline();
+  std::vector<Step> steps = pipeline.steps();
   for (std::size_t i = 0; i < steps.size(); ++i) step_card(workspace, i, steps);
   // A new card takes a few frames to find its height, so it stays in sight until the user does something.
   if (ImGui::GetIO().MouseWheel != 0 || ImGui::IsAnyMouseDown()) workspace.revealed.reset();
   std::erase_if(steps, [](const Step& step) { return step.kind == nullptr; });
-  workspace.attempt([&] { scene.set_steps(std::move(steps)); });
-  if (scene.steps().empty()) wrapped_text("Every point is kept. Add a step to sieve them.", colours::quiet);
+  workspace.attempt([&] { pipeline.set_steps(std::move(steps)); });
+  if (pipeline.steps().empty()) wrapped_text("Every point is kept. Add a step to sieve them.", colours::quiet);
 }
 
 void draw_actions(Workspace& workspace) {
-  Scene& scene = workspace.scene();
+  Pipeline& pipeline = workspace.pipeline();
   const float apply_width = dp(76);
   if (main_button("Add step", room() - apply_width - ImGui::GetStyle().ItemSpacing.x)) ImGui::OpenPopup("add");
   if (ImGui::IsPopupOpen("add"))
@@ -124,7 +124,7 @@ void draw_actions(Workspace& workspace) {
   }
   ImGui::SameLine();
   const bool can_apply =
-      !scene.stack().progress() && !scene.steps().empty() && !workspace.playback && scene.cloud().can_apply();
+      !pipeline.stack().progress() && !pipeline.steps().empty() && !workspace.playback && pipeline.cloud().can_apply();
   if (button("Apply", "Make the kept points the cloud, so that sliders and colours span only them", apply_width,
              can_apply))
     workspace.attempt([&] { workspace.history.apply(); });
@@ -137,13 +137,13 @@ float panel_width() { return std::round(dp(336)); }
 void draw_panel(Workspace& workspace) {
   const ImVec2 end(panel_width(), ImGui::GetIO().DisplaySize.y - status_bar_height());
   begin_bar("panel", {0, toolbar_height()}, end, colours::panel, {14, 12});
-  if (&workspace.shown() != &workspace.scene()) {
+  if (&workspace.shown() != &workspace.pipeline()) {
     draw_name(workspace.shown().cloud().header());
     wrapped_text("These are the first few points. The steps come once all are read.", colours::quiet);
   } else if (workspace.has_cloud()) {
     ImGui::BeginDisabled(!workspace.is_ready());
-    draw_name(workspace.scene().cloud().header());
-    draw_numbers(workspace.scene());
+    draw_name(workspace.pipeline().cloud().header());
+    draw_numbers(workspace.pipeline());
     draw_clouds(workspace);
     heading("STEPS");
     // The scrollbar lies in the margin, so that the cards keep their width.

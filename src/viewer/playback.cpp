@@ -38,7 +38,7 @@ void Playback::read_ahead() {
   }
 }
 
-bool Playback::stage(Scene& current) {
+bool Playback::stage(Pipeline& current) {
   if (!staged_) {
     if (!ahead_.contains(wanted_)) return false;
     staged_ = ahead_.at(wanted_).take();
@@ -64,7 +64,7 @@ bool Playback::stage(Scene& current) {
   return true;
 }
 
-std::shared_ptr<Scene> Playback::advance(Scene& current) {
+std::shared_ptr<Pipeline> Playback::advance(Pipeline& current) {
   using namespace std::chrono;
   if (is_playing_ && (wanted_ == shown_ || has_failed_)) want((wanted_ + 1) % size());
   read_ahead();

@@ -35,12 +35,12 @@ class Playback {
 
   /// The wanted frame with the steps and colours of `current`, once it is ready. A frame that fails stops the playing,
   /// and its error is thrown.
-  std::shared_ptr<Scene> advance(Scene& current);
+  std::shared_ptr<Pipeline> advance(Pipeline& current);
 
  private:
   void want(std::size_t frame);
   void read_ahead();
-  bool stage(Scene& current);
+  bool stage(Pipeline& current);
 
   std::shared_ptr<Engine> engine_;
   std::vector<std::string> files_;
@@ -50,7 +50,7 @@ class Playback {
   bool is_playing_ = false;
   bool has_failed_ = false;
   std::map<std::size_t, LoadJob> ahead_;
-  std::shared_ptr<Scene> staged_;  ///< The wanted frame, while its steps run.
+  std::shared_ptr<Pipeline> staged_;  ///< The wanted frame, while its steps run.
   std::chrono::steady_clock::time_point due_;
 };
 

@@ -28,7 +28,7 @@ void focus(Workspace& workspace, const Renderer& renderer) {
 
 void Pointer::click(Workspace& workspace, const Renderer& renderer) {
   const auto pick = pick_at_cursor(workspace, renderer);
-  const auto facts = pick ? std::optional(facts_of(workspace.scene(), pick->point)) : std::nullopt;
+  const auto facts = pick ? std::optional(facts_of(workspace.pipeline(), pick->point)) : std::nullopt;
   if (workspace.tool == Tool::inspect) {
     inspected_before_ = std::exchange(workspace.inspected, facts);
     if (!facts) workspace.selected.reset();
@@ -67,7 +67,7 @@ void Pointer::update(Workspace& workspace, const Renderer& renderer) {
       over_picture && !ImGui::IsAnyMouseDown() && (workspace.tool == Tool::distance || workspace.tool == Tool::angle);
   if (!is_aiming || moved.x != 0 || moved.y != 0) {
     const auto pick = is_aiming ? pick_at_cursor(workspace, renderer) : std::nullopt;
-    aimed_ = pick ? std::optional(vector_of(facts_of(workspace.scene(), pick->point).position)) : std::nullopt;
+    aimed_ = pick ? std::optional(vector_of(facts_of(workspace.pipeline(), pick->point).position)) : std::nullopt;
   }
   lasso_.update(workspace, over_picture);
   draw(workspace);

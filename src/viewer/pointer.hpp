@@ -9,7 +9,7 @@ namespace cloudsieve {
 /// Shares the mouse over the picture among the handles, the tool and the camera, and draws their marks.
 class Pointer {
  public:
-  /// The renderer's last picture must be of the scene as it is.
+  /// The renderer's last picture must be of the pipeline as it is.
   void update(Workspace& workspace, const Renderer& renderer);
   [[nodiscard]] bool is_flying() const { return navigation_.is_flying(); }
 

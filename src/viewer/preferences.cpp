@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
-#include "io/output_file.hpp"
-#include "recipe/json.hpp"
-#include "scene/source.hpp"
+#include "formats/output_file.hpp"
+#include "pipeline/source.hpp"
+#include "steps/json.hpp"
 
 namespace cloudsieve {
 namespace {

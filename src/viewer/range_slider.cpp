@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scene/value_text.hpp"
+#include "pipeline/value_text.hpp"
 #include "viewer/interface.hpp"
 #include "viewer/ui_report.hpp"
 
@@ -32,9 +32,9 @@ struct Grip {
 
 void draw_histograms(const Numbers::OfStep& step, const Track& track, float top, float bottom) {
   const ScalarType type = step.field.encoding.type;
-  const Ruler ruler(type, step.extent);
-  const auto bin_width = static_cast<float>(ruler.bin_fraction()) * (track.right - track.left);
-  const std::uint32_t bins = ruler.bin(step.extent.high) + 1;
+  const Binning binning(type, step.extent);
+  const auto bin_width = static_cast<float>(binning.bin_fraction()) * (track.right - track.left);
+  const std::uint32_t bins = binning.bin(step.extent.high) + 1;
   // The square root keeps thin tails, which are what people cut off, in sight beside the peak.
   const float unit = (bottom - top) / std::sqrt(static_cast<float>(std::max(std::ranges::max(step.incoming), 1U)));
   for (const auto& [counts, colour] : {std::pair{&step.incoming, colours::dropped}, {&step.surviving, colours::kept}}) {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "scene/scene.hpp"
+#include "pipeline/pipeline.hpp"
 
 namespace cloudsieve {
 

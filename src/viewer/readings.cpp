@@ -1,6 +1,6 @@
 #include "viewer/readings.hpp"
 
-#include "cloud/text.hpp"
+#include "core/text.hpp"
 #include "viewer/ui_report.hpp"
 #include "viewer/widgets.hpp"
 
@@ -61,7 +61,7 @@ void draw_readings(Workspace& workspace) {
   const float top = min.y + dp(max.x - min.x < dp(760) ? 54 : 12);
   begin_plate("readings", {min.x + dp(12), top}, {0, 0}, {12, 9}, dp(264), max.y - top - dp(104));
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, dp(4));
-  const std::string unit = unit_of(workspace.scene());
+  const std::string unit = unit_of(workspace.pipeline());
   for (std::size_t i = measurements.size(); i-- > 0;) {
     const std::string number = std::to_string(i + 1);
     if (section("measurement " + number, "Measurement " + number,

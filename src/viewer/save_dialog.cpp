@@ -3,11 +3,11 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
-#include "cloud/text.hpp"
-#include "io/output_file.hpp"
-#include "recipe/recipe.hpp"
+#include "core/text.hpp"
+#include "formats/output_file.hpp"
 #include "render/picture.hpp"
 #include "render/session_file.hpp"
+#include "steps/recipe.hpp"
 #include "viewer/controls.hpp"
 #include "viewer/ui_report.hpp"
 
@@ -33,9 +33,9 @@ std::string title_for(Workspace& workspace, Dialog kind) {
     case Dialog::save_session: return "Save the session";
     case Dialog::save_picture: return "Save a picture";
     default:
-      if (workspace.scene().stack().progress() || subset_of(workspace.scene().cloud().header()) != nullptr)
+      if (workspace.pipeline().stack().progress() || subset_of(workspace.pipeline().cloud().header()) != nullptr)
         return "Save the points";
-      return fmt::format("Save {} points", with_commas(workspace.scene().numbers().kept));
+      return fmt::format("Save {} points", with_commas(workspace.pipeline().numbers().kept));
   }
 }
 
@@ -99,9 +99,9 @@ void SaveDialog::draw_options(Workspace& workspace) {
     name_ = fs::path(name_).replace_extension(endings_for(kind_)[*ending]);
     problem_.clear();
   }
-  if (std::ranges::any_of(workspace.scene().stack().schema().columns, &ResidentColumn::is_score))
+  if (std::ranges::any_of(workspace.pipeline().stack().schema().columns, &ResidentColumn::is_score))
     switch_row("with scores", "Include the outlier scores as fields", "", with_scores_);
-  if (subset_of(workspace.scene().cloud().header()) == nullptr) return;
+  if (subset_of(workspace.pipeline().cloud().header()) == nullptr) return;
   if (switch_row("shown only", "Only the subset that is shown",
                  "Otherwise every point of the files goes through the steps", shown_only_))
     problem_.clear();
@@ -109,7 +109,7 @@ void SaveDialog::draw_options(Workspace& workspace) {
 
 bool SaveDialog::draw_buttons(Workspace& workspace, bool exists) {
   const bool is_waiting =
-      workspace.scene().stack().progress() && (kind_ == Dialog::save_points || kind_ == Dialog::save_picture);
+      workspace.pipeline().stack().progress() && (kind_ == Dialog::save_points || kind_ == Dialog::save_picture);
   const char* hint = is_waiting ? "A step is still at work." : exists ? "This file exists." : "";
   ImGui::Dummy({0, dp(2)});
   if (dialog_footer(problem_, hint, colours::accent, dp(110))) workspace.dialog = Dialog::none;
@@ -127,7 +127,7 @@ void SaveDialog::draw(Workspace& workspace, float list_height) {
     std::error_code unreachable;
     const bool exists = fs::exists(path(), unreachable);
     // Enter alone never replaces a file.
-    if (draw_buttons(workspace, exists) || (entered && !exists && !workspace.scene().stack().progress()))
+    if (draw_buttons(workspace, exists) || (entered && !exists && !workspace.pipeline().stack().progress()))
       write(workspace, exists);
   } catch (const Cancelled&) {
     workspace.dialog = Dialog::none;
@@ -137,10 +137,10 @@ void SaveDialog::draw(Workspace& workspace, float list_height) {
 }
 
 void SaveDialog::write(Workspace& workspace, bool replaces) {
-  Scene& scene = workspace.scene();
+  Pipeline& pipeline = workspace.pipeline();
   if (kind_ == Dialog::save_points) {
     progress_ = 0;
-    job_ = std::async(std::launch::async, prepare_save(scene, path(), {replaces, with_scores_, shown_only_}),
+    job_ = std::async(std::launch::async, prepare_save(pipeline, path(), {replaces, with_scores_, shown_only_}),
                       [this](double fraction) {
                         progress_ = fraction;
                         if (cancelled_) throw Cancelled();
@@ -151,7 +151,7 @@ void SaveDialog::write(Workspace& workspace, bool replaces) {
   if (ending_of(path(), kind_) != 0) throw Error("the name must end in {}", endings_for(kind_)[0]);
   if (kind_ == Dialog::save_recipe) {
     OutputFile file(path(), replaces);
-    file.write(recipe_text(scene.all_steps()));
+    file.write(recipe_text(pipeline.all_steps()));
     file.commit();
   } else if (kind_ == Dialog::save_session) {
     write_session(workspace.session(), path(), replaces);
@@ -161,7 +161,7 @@ void SaveDialog::write(Workspace& workspace, bool replaces) {
     if (least < 1 || most > max_image_side) throw Error("a picture's sides are from 1 to {} pixels", max_image_side);
     check_writable(path(), replaces);
     const Size size{static_cast<int>(picture_size_[0]), static_cast<int>(picture_size_[1])};
-    write_png(take_picture(scene, workspace.camera, workspace.look, size, workspace.measurements), path());
+    write_png(take_picture(pipeline, workspace.camera, workspace.look, size, workspace.measurements), path());
   }
   finish(workspace, "", {});
 }

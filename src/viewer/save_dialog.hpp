@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "scene/saving.hpp"
+#include "pipeline/saving.hpp"
 #include "viewer/file_browser.hpp"
 #include "viewer/workspace.hpp"
 

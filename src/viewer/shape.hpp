@@ -3,8 +3,8 @@
 #include <glm/mat3x3.hpp>
 #include <optional>
 
-#include "recipe/step.hpp"
 #include "render/camera.hpp"
+#include "steps/step.hpp"
 
 namespace cloudsieve {
 

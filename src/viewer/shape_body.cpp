@@ -47,7 +47,7 @@ void StepBody::box(Shape shape) {
 }
 
 void StepBody::slab(Shape shape) {
-  const Bounds bounds = workspace.scene().footprint().bounds.value_or(Bounds{});
+  const Bounds bounds = workspace.pipeline().footprint().bounds.value_or(Bounds{});
   const glm::dvec3 middle = 0.5 * (vector_of(bounds.min) + vector_of(bounds.max));
   const glm::dvec3 normal = shape.axes[1];
   const auto [low, high] = reach_along(bounds, middle, normal);

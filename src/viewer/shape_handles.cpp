@@ -19,7 +19,7 @@ constexpr ImU32 shadow = IM_COL32(0, 0, 0, 150);
 
 /// A later transform moves the points away from where the shape cut them.
 std::optional<Shape> selected_shape(const Workspace& workspace) {
-  const std::vector<Step>& steps = workspace.scene().steps();
+  const std::vector<Step>& steps = workspace.pipeline().steps();
   if (!workspace.is_ready() || !workspace.selected || *workspace.selected >= steps.size()) return std::nullopt;
   const auto moves = [](const Step& step) {
     return step.enabled && std::holds_alternative<TransformStep>(step.action);
@@ -30,9 +30,9 @@ std::optional<Shape> selected_shape(const Workspace& workspace) {
 }
 
 /// A slab has no ends, and is drawn as far as the cloud goes.
-Shape outline_of(Shape shape, Scene& scene) {
+Shape outline_of(Shape shape, Pipeline& pipeline) {
   if (shape.kind != Shape::Kind::slab) return shape;
-  const Bounds bounds = scene.footprint().bounds.value_or(Bounds{});
+  const Bounds bounds = pipeline.footprint().bounds.value_or(Bounds{});
   for (const int axis : {0, 2}) {
     const auto [back, forth] = reach_along(bounds, shape.centre, shape.axes[axis]);
     shape.centre += 0.5 * (back + forth) * shape.axes[axis];
@@ -179,7 +179,7 @@ bool ShapeHandles::update(Workspace& workspace, bool can_grab) {
   if (!shape || !can_grab) return false;
   std::optional<Handle> nearest;
   double least = dp(grab_radius) * viewport.density;
-  for (const Handle& handle : handles_of(outline_of(*shape, workspace.scene()), camera)) {
+  for (const Handle& handle : handles_of(outline_of(*shape, workspace.pipeline()), camera)) {
     const auto pixel = camera.project(viewport.size, handle.place);
     if (!pixel || glm::distance(*pixel, mouse) >= least) continue;
     least = glm::distance(*pixel, mouse);
@@ -196,7 +196,7 @@ void ShapeHandles::draw(Workspace& workspace) const {
   const auto shape = selected_shape(workspace);
   if (!shape) return;
   const Camera& camera = workspace.camera;
-  const Shape outline = outline_of(*shape, workspace.scene());
+  const Shape outline = outline_of(*shape, workspace.pipeline());
   draw_outline(outline, workspace);
   for (const Handle& handle : handles_of(outline, camera)) {
     const auto pixel = camera.project(workspace.viewport.size, handle.place);

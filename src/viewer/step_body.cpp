@@ -2,8 +2,8 @@
 
 #include <glm/geometric.hpp>
 
-#include "cloud/text.hpp"
-#include "scene/value_text.hpp"
+#include "core/text.hpp"
+#include "pipeline/value_text.hpp"
 #include "viewer/controls.hpp"
 #include "viewer/range_slider.hpp"
 #include "viewer/ui_report.hpp"
@@ -109,7 +109,7 @@ void StepBody::classes(const ClassStep& listed) {
 }
 
 void StepBody::voxels(VoxelStep voxel) {
-  const Bounds bounds = workspace.scene().footprint().bounds.value_or(Bounds{});
+  const Bounds bounds = workspace.pipeline().footprint().bounds.value_or(Bounds{});
   const double across = std::max(glm::distance(vector_of(bounds.min), vector_of(bounds.max)), 1e-6);
   bool edited = slider_row(name + " size", "Size", "The side of a cube", voxel.size, {across / 1e4, across / 30, true});
   edited |= switch_row(name + " centroid", "Move to the centroid",

@@ -1,8 +1,8 @@
 #include "viewer/step_card.hpp"
 
-#include "cloud/text.hpp"
-#include "scene/extremes.hpp"
-#include "scene/value_text.hpp"
+#include "core/text.hpp"
+#include "pipeline/extremes.hpp"
+#include "pipeline/value_text.hpp"
 #include "viewer/controls.hpp"
 #include "viewer/step_body.hpp"
 #include "viewer/ui_report.hpp"
@@ -11,11 +11,11 @@ namespace cloudsieve {
 namespace {
 
 void fly_to_extreme(Workspace& workspace, const std::string& field, std::size_t end) {
-  const FieldExtent extent = field_extent(workspace.scene(), field);
+  const FieldExtent extent = field_extent(workspace.pipeline(), field);
   if (extent.keys.empty()) throw Error("no kept point has a value of {}", field);
   const auto& [index, position] = extent.holders[end];
   // To where single points can be told apart.
-  const double spacing = workspace.scene().footprint().spacing;
+  const double spacing = workspace.pipeline().footprint().spacing;
   workspace.fly_to(vector_of(position), std::min(workspace.camera.distance, spacing > 0 ? 150 * spacing : HUGE_VAL));
   workspace.notice = {fmt::format("{} is {} at point {}: {:.12g}, {:.12g}, {:.12g}", field,
                                   value_text(extent.field.encoding, end == 0 ? extent.keys.low : extent.keys.high),
@@ -64,11 +64,11 @@ bool title_row(const std::string& name, Step& step, const std::string& count) {
 }  // namespace
 
 void step_card(Workspace& workspace, std::size_t index, std::vector<Step>& steps) {
-  Scene& scene = workspace.scene();
+  Pipeline& pipeline = workspace.pipeline();
   Step& step = steps[index];
   const std::string name = fmt::format("step {}", index + 1);
-  const Field field = scene.stack().threshold_field(index);
-  const auto& arrived = scene.numbers().steps;
+  const Field field = pipeline.stack().threshold_field(index);
+  const auto& arrived = pipeline.numbers().steps;
   static const Numbers::OfStep not_arrived{};
   const Numbers::OfStep& numbers =
       index < arrived.size() && arrived[index].field == field ? arrived[index] : not_arrived;
@@ -86,7 +86,7 @@ void step_card(Workspace& workspace, std::size_t index, std::vector<Step>& steps
   ImGui::PopStyleVar(2);
   ImGui::PopStyleColor(2);
   const bool removed = title_row(name, step, &numbers == &not_arrived ? "…" : with_commas(numbers.kept));
-  if (const auto progress = scene.stack().progress(); progress && index == scene.stack().done()) {
+  if (const auto progress = pipeline.stack().progress(); progress && index == pipeline.stack().done()) {
     const ImVec2 corner = ImGui::GetWindowPos();
     ImGui::GetWindowDrawList()->AddRectFilled(
         {corner.x + dp(10), corner.y + dp(30)},

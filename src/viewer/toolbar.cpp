@@ -1,6 +1,6 @@
 #include <filesystem>
 
-#include "recipe/recipe.hpp"
+#include "steps/recipe.hpp"
 #include "viewer/bars.hpp"
 #include "viewer/new_steps.hpp"
 #include "viewer/save_dialog.hpp"

@@ -38,7 +38,7 @@ std::filesystem::path unused_screenshot_name() {
 class Viewer::Loop {
  public:
   explicit Loop(const ViewerOptions& options)
-      : start_(options.session), workspace_(std::make_shared<Engine>(options.mode, Graphics::opengl)) {
+      : start_(options.session), workspace_(std::make_shared<Engine>(options.backend, Graphics::opengl)) {
     workspace_.look = start_.look;
     workspace_.camera.up_axis = start_.up;
     interface_.set_zoom(workspace_.preferences.zoom);
@@ -63,18 +63,18 @@ class Viewer::Loop {
     interface_.set_zoom(workspace_.preferences.zoom);
     lay_out();
     Interface::begin_frame();
-    follow_scene();
+    follow_pipeline();
     workspace_.frame_milliseconds = timer_.milliseconds();
     // Before anything changes, since it picks from the last picture.
     workspace_.attempt([&] { pointer_.update(workspace_, renderer_); });
     take_requests();
-    const Scene* const counted = &workspace_.shown();
+    const Pipeline* const counted = &workspace_.shown();
     const std::uint64_t counted_revision = workspace_.shown().numbers().revision;
     draw_widgets();
     const bool whole_window = Interface::was_pressed(GLFW_KEY_F12, GLFW_MOD_SHIFT);
     const bool wants_screenshot = whole_window || Interface::was_pressed(GLFW_KEY_F12);
 
-    follow_scene();
+    follow_pipeline();
     draw_picture(wants_screenshot);
     const Viewport& viewport = workspace_.viewport;
     if (wants_screenshot && !whole_window) workspace_.attempt([&] { save_screenshot(renderer_.read()); });
@@ -122,7 +122,7 @@ class Viewer::Loop {
 
  private:
   [[nodiscard]] bool is_waiting() const {
-    return workspace_.is_saving || workspace_.opening || workspace_.scene().stack().progress() ||
+    return workspace_.is_saving || workspace_.opening || workspace_.pipeline().stack().progress() ||
            (workspace_.playback && workspace_.playback->is_busy()) || LoadJob::sweep(false) > 0;
   }
 
@@ -140,7 +140,7 @@ class Viewer::Loop {
                            {std::max(right - picture_corner_.x, 1), std::max(top - picture_corner_.y, 1)}};
   }
 
-  void follow_scene() {
+  void follow_pipeline() {
     if (drawn_.get() == &workspace_.shown()) return;
     renderer_.show(workspace_.shown());
     drawn_ = workspace_.share_shown();
@@ -157,7 +157,7 @@ class Viewer::Loop {
     }
     if (std::vector<std::string> paths = Interface::take_dropped(); !paths.empty())
       workspace_.attempt([&] { workspace_.open_paths(paths); });
-    workspace_.attempt([&] { workspace_.scene().poll(); });
+    workspace_.attempt([&] { workspace_.pipeline().poll(); });
     workspace_.attempt([&] { workspace_.continue_opening(); });
     workspace_.attempt([&] { workspace_.continue_playback(); });
   }
@@ -211,7 +211,7 @@ class Viewer::Loop {
   gl::Window window_{"cloudsieve"};
   Interface interface_{window_};
   Workspace workspace_;
-  std::shared_ptr<Scene> drawn_ = workspace_.share_shown();
+  std::shared_ptr<Pipeline> drawn_ = workspace_.share_shown();
   Renderer renderer_{*drawn_};
   Canvas canvas_;
   Dialogs dialogs_;
@@ -240,7 +240,9 @@ void Viewer::open() {
 
 std::shared_ptr<Engine> Viewer::engine() const { return loop_->workspace().engine; }
 
-void Viewer::show(std::shared_ptr<Scene> scene) { loop_->workspace().borrow(std::move(scene), loop_->start()); }
+void Viewer::show(std::shared_ptr<Pipeline> pipeline) {
+  loop_->workspace().borrow(std::move(pipeline), loop_->start());
+}
 
 bool Viewer::draw_frame() {
   glfwPollEvents();

@@ -8,7 +8,7 @@
 namespace cloudsieve {
 
 struct ViewerOptions {
-  std::optional<Mode> mode;
+  std::optional<Backend> backend;
   Session session;
 };
 
@@ -25,9 +25,9 @@ class Viewer {
   void open();
 
   [[nodiscard]] std::shared_ptr<Engine> engine() const;
-  /// Shows a scene of engine(), with its own steps and colours, from the session's view. Its owner may change it
+  /// Shows a pipeline of engine(), with its own steps and colours, from the session's view. Its owner may change it
   /// between frames.
-  void show(std::shared_ptr<Scene> scene);
+  void show(std::shared_ptr<Pipeline> pipeline);
 
   /// Moves the camera so that a box fills the picture.
   void frame(const Bounds& bounds);

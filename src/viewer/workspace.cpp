@@ -3,17 +3,17 @@
 namespace cloudsieve {
 
 Workspace::Workspace(std::shared_ptr<Engine> opened)
-    : engine(std::move(opened)), scene_(make_scene(engine, Sample{0})) {}
+    : engine(std::move(opened)), pipeline_(make_pipeline(engine, Sample{0})) {}
 
 Session Workspace::session() const {
   return {.files = files,
           .columns = columns,
-          .hidden = scene().stack().hidden(),
+          .hidden = pipeline().stack().hidden(),
           .frame = playback ? std::optional(playback->shown()) : std::nullopt,
-          .steps = scene().all_steps(),
-          .colour = scene().colouring().name,
-          .by_rank = scene().is_by_rank(),
-          .colour_range = scene().colour_range(),
+          .steps = pipeline().all_steps(),
+          .colour = pipeline().colouring().name,
+          .by_rank = pipeline().is_by_rank(),
+          .colour_range = pipeline().colour_range(),
           .look = look,
           .camera = camera,
           .up = camera.up_axis,
@@ -21,12 +21,12 @@ Session Workspace::session() const {
 }
 
 bool Workspace::has_unsaved_work() const {
-  return !is_borrowed_ && (!std::ranges::equal(scene().all_steps(), saved_steps_, same_effect) ||
+  return !is_borrowed_ && (!std::ranges::equal(pipeline().all_steps(), saved_steps_, same_effect) ||
                            (!measurements.empty() && measurements != saved_measurements_));
 }
 
 void Workspace::mark_saved(bool with_measurements) {
-  saved_steps_ = scene().all_steps();
+  saved_steps_ = pipeline().all_steps();
   if (with_measurements) saved_measurements_ = measurements;
 }
 
@@ -47,21 +47,21 @@ void Workspace::quit() {
 }
 
 void Workspace::add_step(const Step& step) {
-  std::vector<Step> steps = scene().steps();
+  std::vector<Step> steps = pipeline().steps();
   steps.push_back(step);
-  scene().set_steps(steps);
+  pipeline().set_steps(steps);
   selected = revealed = steps.size() - 1;
 }
 
 void Workspace::edit_step(std::size_t index, const std::function<void(Step&)>& edit) {
-  std::vector<Step> steps = scene().steps();
+  std::vector<Step> steps = pipeline().steps();
   edit(steps.at(index));
-  scene().set_steps(std::move(steps));
+  pipeline().set_steps(std::move(steps));
 }
 
 void Workspace::colour_by(const std::string& field) {
-  scene().set_colouring(field, scene().is_by_rank());
-  scene().set_colour_range(std::nullopt);
+  pipeline().set_colouring(field, pipeline().is_by_rank());
+  pipeline().set_colour_range(std::nullopt);
 }
 
 void Workspace::fit() {

@@ -4,11 +4,11 @@
 #include <functional>
 #include <string>
 
-#include "cloud/error.hpp"
+#include "core/error.hpp"
+#include "pipeline/history.hpp"
+#include "pipeline/inspect.hpp"
 #include "render/renderer.hpp"
 #include "render/session.hpp"
-#include "scene/history.hpp"
-#include "scene/inspect.hpp"
 #include "viewer/playback.hpp"
 #include "viewer/preferences.hpp"
 #include "viewer/viewport.hpp"
@@ -39,7 +39,7 @@ enum class Dialog : std::uint8_t {
   shortcuts
 };
 
-/// Files on their way to taking the scene's place.
+/// Files on their way to taking the pipeline's place.
 struct Opening {
   Opening(const std::shared_ptr<Engine>& engine, Session wanted, bool keeps_work)
       : session(std::move(wanted)),
@@ -50,7 +50,7 @@ struct Opening {
   LoadJob job;
   std::vector<std::string> paths;  ///< As the user named them, for the list of recent files.
   bool keeps_work;                 ///< Whether these are the present steps and view, over another set of files.
-  std::shared_ptr<Scene> preview;
+  std::shared_ptr<Pipeline> preview;
   Camera camera_before;  ///< Of the preview.
   Camera first_camera;   ///< On the preview.
 };
@@ -64,11 +64,11 @@ class Workspace {
   const std::string device_name = engine->device->name();
 
  private:
-  std::shared_ptr<Scene> scene_;
+  std::shared_ptr<Pipeline> pipeline_;
 
  public:
-  History history{*scene_};
-  std::vector<std::string> files;  ///< None for a scene that a program lent.
+  History history{*pipeline_};
+  std::vector<std::string> files;  ///< None for a pipeline that a program lent.
   std::vector<std::string> columns;
   std::optional<Playback> playback;
   std::optional<Opening> opening;
@@ -94,13 +94,13 @@ class Workspace {
   double frame_milliseconds = 0;
   std::uint32_t thinning = 0;
 
-  [[nodiscard]] Scene& scene() const { return *scene_; }
-  /// The scene, or the first points of the one that is being opened.
-  [[nodiscard]] Scene& shown() const { return *share_shown(); }
-  [[nodiscard]] const std::shared_ptr<Scene>& share_shown() const {
-    return opening && opening->preview ? opening->preview : scene_;
+  [[nodiscard]] Pipeline& pipeline() const { return *pipeline_; }
+  /// The pipeline, or the first points of the one that is being opened.
+  [[nodiscard]] Pipeline& shown() const { return *share_shown(); }
+  [[nodiscard]] const std::shared_ptr<Pipeline>& share_shown() const {
+    return opening && opening->preview ? opening->preview : pipeline_;
   }
-  [[nodiscard]] bool has_cloud() const { return !files.empty() || is_borrowed_ || &shown() != scene_.get(); }
+  [[nodiscard]] bool has_cloud() const { return !files.empty() || is_borrowed_ || &shown() != pipeline_.get(); }
   /// Whether the steps can be edited and saved.
   [[nodiscard]] bool is_ready() const { return has_cloud() && !opening; }
   [[nodiscard]] Session session() const;
@@ -121,12 +121,12 @@ class Workspace {
   void open_paths(const std::vector<std::string>& paths);
   /// Keeps the steps and the view.
   void add_paths(const std::vector<std::string>& paths);
-  /// Starts reading. The scene stays as it is until that has succeeded.
+  /// Starts reading. The pipeline stays as it is until that has succeeded.
   void open(Session wanted, bool keeps_work = false);
   void continue_opening();
   void cancel_opening();
   void continue_playback();
-  void borrow(std::shared_ptr<Scene> lent, const Session& view);
+  void borrow(std::shared_ptr<Pipeline> lent, const Session& view);
 
   [[nodiscard]] bool has_unsaved_work() const;
   void mark_saved(bool with_measurements);
@@ -143,8 +143,8 @@ class Workspace {
 
  private:
   void guard(std::function<void()> action);
-  void adopt(std::shared_ptr<Scene> next);
-  void finish_opening(const std::shared_ptr<Scene>& next);
+  void adopt(std::shared_ptr<Pipeline> next);
+  void finish_opening(const std::shared_ptr<Pipeline>& next);
 
   bool is_borrowed_ = false;
   std::vector<Step> saved_steps_;

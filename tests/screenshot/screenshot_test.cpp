@@ -67,7 +67,7 @@ TEST_P(Screenshot, CatchesAThresholdTwoPercentOff) {
 
 TEST_P(Screenshot, CatchesABoxTwoPercentTooLarge) {
   Engine engine(GetParam(), Graphics::opengl);
-  Scene scene(engine, Sample{400'000});
+  Pipeline scene(engine, Sample{400'000});
   scene.set_steps({step("range z:215:240")});
   Renderer renderer(scene);
   renderer.draw(frame_view(scene, scene.wait_for_numbers().bounds, View::iso, size), {}, size);

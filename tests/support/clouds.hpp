@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "cloud/table.hpp"
-#include "recipe/step.hpp"
+#include "core/table.hpp"
+#include "steps/step.hpp"
 
 namespace cloudsieve {
 

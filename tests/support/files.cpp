@@ -4,7 +4,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "cloud/error.hpp"
+#include "core/error.hpp"
 
 namespace cloudsieve {
 namespace {

@@ -19,6 +19,8 @@ void InEachMode::SetUp() {
   GTEST_SKIP() << "needs a GPU: " << *obstacle;
 }
 
-void PrintTo(Mode mode, std::ostream* stream) { *stream << (mode == Mode::cuda_copy ? "cuda_copy" : name_of(mode)); }
+void PrintTo(Backend backend, std::ostream* stream) {
+  *stream << (backend == Backend::cuda_copy ? "cuda_copy" : name_of(backend));
+}
 
 }  // namespace cloudsieve

@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "recipe/recipe.hpp"
+#include "steps/recipe.hpp"
 #include "support/files.hpp"
 
 namespace cloudsieve {

@@ -10,7 +10,7 @@
 #include <sstream>
 #include <thread>
 
-#include "cloud/error.hpp"
+#include "core/error.hpp"
 #include "support/program.hpp"
 #include "ui/x_client.hpp"
 

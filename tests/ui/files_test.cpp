@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "io/fixtures.hpp"
+#include "formats/fixtures.hpp"
 #include "support/modes.hpp"
 #include "support/program.hpp"
 #include "ui/desktop.hpp"

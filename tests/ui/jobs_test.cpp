@@ -1,4 +1,4 @@
-// The four jobs of docs/viewer.md, on small scenes whose answers follow from their geometry.
+// The four jobs of docs/viewer.md, on small pipelines whose answers follow from their geometry.
 
 #include <gmock/gmock.h>
 
@@ -6,8 +6,8 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
-#include "cloud/text.hpp"
-#include "io/fixtures.hpp"
+#include "core/text.hpp"
+#include "formats/fixtures.hpp"
 #include "render/palette.hpp"
 #include "support/modes.hpp"
 #include "support/program.hpp"

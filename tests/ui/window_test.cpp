@@ -3,7 +3,7 @@
 
 #include <glm/geometric.hpp>
 
-#include "cloud/text.hpp"
+#include "core/text.hpp"
 #include "render/image.hpp"
 #include "support/modes.hpp"
 #include "support/program.hpp"

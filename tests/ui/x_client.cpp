@@ -5,7 +5,7 @@
 #include <array>
 #include <memory>
 
-#include "cloud/error.hpp"
+#include "core/error.hpp"
 // Last, since its macros have common names.
 #include <X11/Xatom.h>
 #include <X11/Xlib.h>

@@ -1,4 +1,4 @@
-#include "cloud/field.hpp"
+#include "core/field.hpp"
 
 #include <gtest/gtest.h>
 

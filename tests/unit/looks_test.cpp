@@ -49,12 +49,12 @@ RUN_IN_EACH_MODE(Looks);
 
 TEST_P(Looks, OnlyThePointsThatTheChosenStepDropsAreRed) {
   Engine engine(GetParam(), Graphics::opengl);
-  Scene scene(engine, table_of(grid()));
+  Pipeline pipeline(engine, table_of(grid()));
   std::vector<Step> chain = steps({"range x:50:", "range y::100"});
   chain[1].shows_rejected = true;
-  scene.set_steps(chain);
-  EXPECT_EQ(scene.wait_for_numbers().kept, 150 * 100);
-  Renderer renderer(scene);
+  pipeline.set_steps(chain);
+  EXPECT_EQ(pipeline.wait_for_numbers().kept, 150 * 100);
+  Renderer renderer(pipeline);
   for (const Raster raster : {Raster::splat, Raster::points}) {
     Look look = flat;
     look.raster = raster;
@@ -78,8 +78,8 @@ TEST_P(Looks, SmoothGivesAPixelTheMeanOfTheSurfaceInFront) {
   for (const char* channel : {"red", "green", "blue"}) add_column(table, {channel, {ScalarType::uint8}}, greys);
   table.colour.emplace();
   Engine engine(GetParam(), Graphics::opengl);
-  Scene scene(engine, std::move(table));
-  Renderer renderer(scene);
+  Pipeline pipeline(engine, std::move(table));
+  Renderer renderer(pipeline);
   Look look = flat;
   renderer.draw(plan_view(), look, size);
   EXPECT_EQ(colour_at(renderer.read(), {70, 90}), (Rgb{40, 40, 40}));
@@ -90,10 +90,10 @@ TEST_P(Looks, SmoothGivesAPixelTheMeanOfTheSurfaceInFront) {
 
 TEST_P(Looks, SmoothStillsTheShimmerOfADenseCloud) {
   Engine engine(GetParam(), Graphics::opengl);
-  Scene scene(engine, Sample{1'000'000});
-  Renderer renderer(scene);
+  Pipeline pipeline(engine, Sample{1'000'000});
+  Renderer renderer(pipeline);
   const auto pixels_that_jump = [&](bool smooth) {
-    Camera camera = frame_view(scene, std::nullopt, View::iso, size);
+    Camera camera = frame_view(pipeline, std::nullopt, View::iso, size);
     renderer.draw(camera, {.box = false, .smooth = smooth}, size);
     const Image before = renderer.read();
     camera.pan(size, {0.1, 0.05}, 0);
@@ -105,10 +105,10 @@ TEST_P(Looks, SmoothStillsTheShimmerOfADenseCloud) {
 
 TEST_P(Looks, AFixedColourRangeSetsWhereTheMapStartsAndEnds) {
   Engine engine(GetParam(), Graphics::opengl);
-  Scene scene(engine, table_of(grid()));
-  scene.set_colouring("x");
-  scene.set_colour_range(ColourRange{50.5, 101.5});
-  Renderer renderer(scene);
+  Pipeline pipeline(engine, table_of(grid()));
+  pipeline.set_colouring("x");
+  pipeline.set_colour_range(ColourRange{50.5, 101.5});
+  Renderer renderer(pipeline);
   for (const bool smooth : {false, true}) {
     Look look = flat;
     look.colour_map = ColourMap::grey;
@@ -122,10 +122,10 @@ TEST_P(Looks, AFixedColourRangeSetsWhereTheMapStartsAndEnds) {
 
 TEST_P(Looks, AColourRangePastWhatFloatsHoldStillBlendsToAColourOfTheMap) {
   Engine engine(GetParam(), Graphics::opengl);
-  Scene scene(engine, table_of(grid()));
-  scene.set_colouring("x");
-  scene.set_colour_range(ColourRange{-1e308, 1e308});
-  Renderer renderer(scene);
+  Pipeline pipeline(engine, table_of(grid()));
+  pipeline.set_colouring("x");
+  pipeline.set_colour_range(ColourRange{-1e308, 1e308});
+  Renderer renderer(pipeline);
   renderer.draw(plan_view(), {.eye_dome = 0, .smooth = true, .colour_map = ColourMap::grey}, size);
   const Rgb colour = colour_at(renderer.read(), {70, 90});
   EXPECT_THAT(palette_of(ColourMap::grey),
@@ -134,8 +134,8 @@ TEST_P(Looks, AColourRangePastWhatFloatsHoldStillBlendsToAColourOfTheMap) {
 
 TEST_P(Looks, ThinningDrawsItsShareOfThePointsAlikeByBothRasters) {
   Engine engine(GetParam(), Graphics::opengl);
-  Scene scene(engine, table_of(grid()));
-  Renderer renderer(scene);
+  Pipeline pipeline(engine, table_of(grid()));
+  Renderer renderer(pipeline);
   renderer.thin(4);
   for (const Raster raster : {Raster::splat, Raster::points}) {
     Look look = flat;
@@ -153,18 +153,18 @@ TEST_P(Looks, AHiddenPartIsLeftOutBeforeTheStepsButIsAppliedToAsWell) {
   Table table = table_of(grid());
   table.parts = {{"south", 0, 10'000}, {"middle", 10'000, 20'000}, {"north", 30'000, 10'000}};
   Engine engine(GetParam(), Graphics::opengl);
-  Scene scene(engine, std::move(table));
-  scene.set_steps(steps({"range x::100", "range y:p0:p100"}));
-  scene.hide({0, 2});
-  EXPECT_EQ(scene.wait_for_numbers().kept, 10'000);
-  EXPECT_EQ(scene.numbers().bounds, (Bounds{{0.5, 50.5, 0}, {99.5, 149.5, 0}}));
-  scene.apply();
-  EXPECT_EQ(scene.wait_for_numbers().bounds, (Bounds{{0.5, 50.5, 0}, {99.5, 149.5, 0}}));
-  scene.hide({1});
-  EXPECT_EQ(scene.wait_for_numbers().bounds, (Bounds{{0.5, 0.5, 0}, {99.5, 199.5, 0}}));
-  scene.undo();
-  scene.set_steps({});
-  EXPECT_EQ(scene.wait_for_numbers().kept, 20'000);
+  Pipeline pipeline(engine, std::move(table));
+  pipeline.set_steps(steps({"range x::100", "range y:p0:p100"}));
+  pipeline.hide({0, 2});
+  EXPECT_EQ(pipeline.wait_for_numbers().kept, 10'000);
+  EXPECT_EQ(pipeline.numbers().bounds, (Bounds{{0.5, 50.5, 0}, {99.5, 149.5, 0}}));
+  pipeline.apply();
+  EXPECT_EQ(pipeline.wait_for_numbers().bounds, (Bounds{{0.5, 50.5, 0}, {99.5, 149.5, 0}}));
+  pipeline.hide({1});
+  EXPECT_EQ(pipeline.wait_for_numbers().bounds, (Bounds{{0.5, 0.5, 0}, {99.5, 199.5, 0}}));
+  pipeline.undo();
+  pipeline.set_steps({});
+  EXPECT_EQ(pipeline.wait_for_numbers().kept, 20'000);
 }
 
 TEST_P(Looks, ClassesAreCountedWhateverTheirType) {
@@ -175,9 +175,9 @@ TEST_P(Looks, ClassesAreCountedWhateverTheirType) {
     std::fill_n(codes.begin(), 100, 3);
     add_column(table, {"classification", {type}}, codes);
     Engine engine(GetParam(), Graphics::opengl);
-    Scene scene(engine, std::move(table));
-    scene.set_colouring("class");
-    EXPECT_EQ(scene.wait_for_numbers().classes, (std::vector<ClassCount>{{2, 39'700}, {3, 100}, {255, 200}}));
+    Pipeline pipeline(engine, std::move(table));
+    pipeline.set_colouring("class");
+    EXPECT_EQ(pipeline.wait_for_numbers().classes, (std::vector<ClassCount>{{2, 39'700}, {3, 100}, {255, 200}}));
   }
 }
 
@@ -187,10 +187,10 @@ TEST_P(Looks, BlocksSettledByTheirBoxKeepWhatTheirPointsWould) {
   std::vector<Point> points(300'000);
   for (Point& point : points) point = {place(random), place(random), place(random) / 20};
   Engine engine(GetParam(), Graphics::opengl);
-  Scene scene(engine, table_of(points));
+  Pipeline pipeline(engine, table_of(points));
   const auto expect_kept = [&](const std::string& text, const auto& passes) {
-    scene.set_steps({step(text)});
-    EXPECT_EQ(scene.wait_for_numbers().kept, std::ranges::count_if(points, passes)) << text;
+    pipeline.set_steps({step(text)});
+    EXPECT_EQ(pipeline.wait_for_numbers().kept, std::ranges::count_if(points, passes)) << text;
   };
   expect_kept("box 10,0,0,150,100,50,45", [](Point p) {
     return std::abs(p[0] - 10 + p[1]) <= 75 * std::numbers::sqrt2 &&

@@ -1,4 +1,4 @@
-#include "recipe/recipe.hpp"
+#include "steps/recipe.hpp"
 
 #include <gmock/gmock.h>
 

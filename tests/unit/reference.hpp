@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "cloud/bounds.hpp"
-#include "cloud/table.hpp"
-#include "recipe/step.hpp"
+#include "core/bounds.hpp"
+#include "core/table.hpp"
+#include "steps/step.hpp"
 
 namespace cloudsieve::reference {
 

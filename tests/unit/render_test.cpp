@@ -11,7 +11,7 @@ namespace cloudsieve {
 namespace {
 
 constexpr Size size{400, 300};
-const glm::dvec3 survey(512'000, 5'403'000, 200);
+const glm::dvec3 footprint_tracker(512'000, 5'403'000, 200);
 constexpr std::array<Encoding, 3> encodings{
     {{ScalarType::int32, 0.01, 0}, {ScalarType::float32}, {ScalarType::float64}}};
 
@@ -58,22 +58,23 @@ RUN_IN_EACH_MODE(RenderTest);
 TEST_P(RenderTest, TheBoxsEdgesJoinTheCornersThatGeometryPredicts) {
   // An octahedron touches its box only in the middle of each face. The threshold drops the far point.
   const glm::dvec3 half(30, 20, 10);
-  std::vector<Point> points{at(survey + glm::dvec3(0, 0, 25)), {NAN, 1, 1}, {0, HUGE_VAL, 200}};
+  std::vector<Point> points{at(footprint_tracker + glm::dvec3(0, 0, 25)), {NAN, 1, 1}, {0, HUGE_VAL, 200}};
   for (int face = 0; face < 6; ++face) {
-    points.push_back(at(survey));
+    points.push_back(at(footprint_tracker));
     points.back()[face / 2] += (face % 2 == 0 ? 1 : -1) * half[face / 2];
   }
   Engine engine(GetParam(), Graphics::opengl);
-  Scene scene(engine, grey_table(points, {ScalarType::float64}));
-  scene.set_steps({step("range z::215")});
-  Renderer renderer(scene);
-  const Camera camera{.target = survey + 2.0, .distance = 140, .heading = 0.4, .tilt = 0.5};
+  Pipeline pipeline(engine, grey_table(points, {ScalarType::float64}));
+  pipeline.set_steps({step("range z::215")});
+  Renderer renderer(pipeline);
+  const Camera camera{.target = footprint_tracker + 2.0, .distance = 140, .heading = 0.4, .tilt = 0.5};
   renderer.draw(camera, {.point_scale = 0.01F}, size);
   const Image image = renderer.read();
-  EXPECT_EQ(scene.numbers().revision, 0) << "the box was drawn without the host learning it";
+  EXPECT_EQ(pipeline.numbers().revision, 0) << "the box was drawn without the host learning it";
 
   const auto corner = [&](int i) {
-    return glm::dvec2(pixel_of(camera, survey + half * glm::dvec3(i % 2 * 2 - 1, i / 2 % 2 * 2 - 1, i / 4 * 2 - 1)));
+    return glm::dvec2(
+        pixel_of(camera, footprint_tracker + half * glm::dvec3(i % 2 * 2 - 1, i / 2 % 2 * 2 - 1, i / 4 * 2 - 1)));
   };
   std::vector<glm::dvec2> strays = amber_pixels(image);
   for (int i = 0; i < 8; ++i) {
@@ -89,7 +90,7 @@ TEST_P(RenderTest, TheBoxsEdgesJoinTheCornersThatGeometryPredicts) {
   }
   EXPECT_EQ(strays.size(), 0);
 
-  scene.set_steps({step("range z:1000:")});
+  pipeline.set_steps({step("range z:1000:")});
   renderer.draw(camera, {}, size);
   EXPECT_EQ(amber_pixels(renderer.read()).size(), 0) << "no survivors, no box";
 }
@@ -99,12 +100,12 @@ TEST_P(RenderTest, BothRasterisersGiveEachPixelToItsNearestKeptPoint) {
   for (const Encoding& encoding : encodings) {
     std::mt19937 random(7);
     std::uniform_real_distribution<double> spread(-50, 50);
-    const glm::dvec3 centre = encoding.type == ScalarType::float32 ? glm::dvec3(-80) : survey;
+    const glm::dvec3 centre = encoding.type == ScalarType::float32 ? glm::dvec3(-80) : footprint_tracker;
     std::vector<Point> points(30'000);
     for (Point& point : points) point = at(centre + glm::dvec3{spread(random), spread(random), spread(random)});
     const Table table = table_of(points, encoding);
-    Scene scene(engine, table, {.segment_shift = 13});
-    scene.set_steps({step(fmt::format("range x::{}", centre.x + 20))});
+    Pipeline pipeline(engine, table, {.segment_shift = 13});
+    pipeline.set_steps({step(fmt::format("range x::{}", centre.x + 20))});
     // From inside the cloud, so that blocks lie behind the eye and beyond every side.
     const Camera camera{.target = centre, .distance = 45, .heading = 2, .tilt = -0.3};
 
@@ -119,7 +120,7 @@ TEST_P(RenderTest, BothRasterisersGiveEachPixelToItsNearestKeptPoint) {
       depth = std::min(depth, pixel.z);
     }
     ASSERT_GT(std::ranges::count_if(nearest, [](double depth) { return depth < HUGE_VAL; }), 2000);
-    Renderer renderer(scene);
+    Renderer renderer(pipeline);
     for (const Raster raster : {Raster::splat, Raster::points}) {
       renderer.draw(camera, {.raster = raster, .point_scale = 1e-6F}, size);
       std::vector<float> depths(nearest.size());
@@ -139,8 +140,8 @@ TEST_P(RenderTest, MillimetresStayApartAtSurveyCoordinates) {
   const std::vector<Point> points{at(first), at(first + glm::dvec3(0.001, 0, 0)), {-2'100'000, -2'100'000, 0}};
   for (const Encoding encoding : {Encoding{ScalarType::int32, 0.001, 0}, {ScalarType::float64}}) {
     // An int32 cloud that spans more than 2^31 steps cannot put its origin at the target.
-    Scene scene(engine, table_of({points.begin(), points.end() - (encoding.is_scaled() ? 1 : 0)}, encoding));
-    Renderer renderer(scene);
+    Pipeline pipeline(engine, table_of({points.begin(), points.end() - (encoding.is_scaled() ? 1 : 0)}, encoding));
+    Renderer renderer(pipeline);
     const Camera camera{.target = first, .distance = 0.01, .tilt = 1};
     for (const Raster raster : {Raster::splat, Raster::points}) {
       renderer.draw(camera, {.raster = raster}, size);
@@ -154,29 +155,29 @@ TEST_P(RenderTest, MillimetresStayApartAtSurveyCoordinates) {
 
 TEST_P(RenderTest, AnUnchangedSceneDoesNoWorkAndApplyLeavesThePicture) {
   Engine engine(GetParam(), Graphics::opengl);
-  Scene scene(engine, Sample{300'000}, {.segment_shift = 18});
-  scene.set_steps({step("range intensity:1000:")});
-  Renderer renderer(scene);
-  const Camera camera = frame_view(scene, std::nullopt, View::iso, size);
+  Pipeline pipeline(engine, Sample{300'000}, {.segment_shift = 18});
+  pipeline.set_steps({step("range intensity:1000:")});
+  Renderer renderer(pipeline);
+  const Camera camera = frame_view(pipeline, std::nullopt, View::iso, size);
   for (const Raster raster : {Raster::splat, Raster::points}) {
     const Look look{.raster = raster, .point_scale = 1e-3F};
     EXPECT_TRUE(renderer.draw(camera, look, size));
     EXPECT_FALSE(renderer.draw(camera, look, size));
     const Image before = renderer.read();
-    scene.apply();
+    pipeline.apply();
     EXPECT_TRUE(renderer.draw(camera, look, size));
     EXPECT_TRUE(compare(renderer.read(), before).matches());
-    scene.undo();
+    pipeline.undo();
   }
 }
 
 TEST(Camera, ZoomKeepsThePointUnderTheCursorAndFitShowsEveryCorner) {
   Camera camera;
   camera.look(View::iso);
-  camera.fit({at(survey), at(survey + glm::dvec3(90, 40, 10))}, size);
+  camera.fit({at(footprint_tracker), at(footprint_tracker + glm::dvec3(90, 40, 10))}, size);
   double widest = 0;
   for (int i = 0; i < 8; ++i) {
-    const glm::dvec3 pixel = pixel_of(camera, survey + glm::dvec3(i % 2 * 90, i / 2 % 2 * 40, i / 4 * 10));
+    const glm::dvec3 pixel = pixel_of(camera, footprint_tracker + glm::dvec3(i % 2 * 90, i / 2 % 2 * 40, i / 4 * 10));
     widest = std::max({widest, std::abs(2 * pixel.x / size.width - 1), std::abs(2 * pixel.y / size.height - 1)});
   }
   EXPECT_NEAR(widest, 0.9, 1e-6);

@@ -1,9 +1,9 @@
-#include "scene/saving.hpp"
+#include "pipeline/saving.hpp"
 
 #include <cstdlib>
 
-#include "cloud/error.hpp"
-#include "io/write.hpp"
+#include "core/error.hpp"
+#include "formats/write.hpp"
 #include "support/clouds.hpp"
 #include "support/files.hpp"
 #include "support/modes.hpp"
@@ -55,13 +55,13 @@ TEST_P(Saving, TakesEveryPointOfTheSourceThroughTheSteps) {
         files_.clear();
         SaveJob job;
         {
-          Scene scene(engine, open_tiles(engine, input, whole ? "" : "900"));
-          EXPECT_EQ(scene.cloud().layout().points, whole ? 9000 : 900);
-          scene.set_steps(steps({"range z:10:19"}));
-          scene.apply();
-          scene.set_steps(shift != 0 ? steps({"where y > 0", "translate 0.5,0,0"}) : steps({"where y > 0"}));
-          scene.hide({1});
-          job = prepare_save(scene, folder_.path() / output, {.force = true});
+          Pipeline pipeline(engine, open_tiles(engine, input, whole ? "" : "900"));
+          EXPECT_EQ(pipeline.cloud().layout().points, whole ? 9000 : 900);
+          pipeline.set_steps(steps({"range z:10:19"}));
+          pipeline.apply();
+          pipeline.set_steps(shift != 0 ? steps({"where y > 0", "translate 0.5,0,0"}) : steps({"where y > 0"}));
+          pipeline.hide({1});
+          job = prepare_save(pipeline, folder_.path() / output, {.force = true});
         }
         const SaveResult result = job({});
         std::vector<Point> expected;
@@ -78,20 +78,20 @@ TEST_P(Saving, TakesEveryPointOfTheSourceThroughTheSteps) {
 
 TEST_P(Saving, RefusesWhatASubsetCannotAnswer) {
   Engine engine(GetParam(), Graphics::none);
-  Scene scene(engine, open_tiles(engine, ".las"));
+  Pipeline pipeline(engine, open_tiles(engine, ".las"));
   const std::filesystem::path output = folder_.path() / "out.las";
-  const auto refusal = [&] { return error_of([&] { prepare_save(scene, output)({}); }); };
+  const auto refusal = [&] { return error_of([&] { prepare_save(pipeline, output)({}); }); };
   for (const std::string text : {"range z:p50:", "voxel 0.1"}) {
-    scene.set_steps(steps({text}));
+    pipeline.set_steps(steps({text}));
     EXPECT_TRUE(refusal().starts_with(
         fmt::format(R"(only 900 of the 9,000 points are open, and the step "{}" needs all)", text)));
   }
-  const SaveResult shown = prepare_save(scene, folder_.path() / "shown.las", {.shown_only = true})({});
+  const SaveResult shown = prepare_save(pipeline, folder_.path() / "shown.las", {.shown_only = true})({});
   EXPECT_EQ(points_in(folder_.path() / "shown.las").size(), 900);
   EXPECT_TRUE(shown.warnings.at(0).ends_with("a subset of 900 of the 9,000 points"));
 
-  scene.set_steps({});
-  EXPECT_THROW(prepare_save(scene, output)([](double done) {
+  pipeline.set_steps({});
+  EXPECT_THROW(prepare_save(pipeline, output)([](double done) {
                  if (done > 0.5) throw Cancelled();
                }),
                Cancelled);
@@ -102,9 +102,9 @@ TEST_P(Saving, RefusesWhatASubsetCannotAnswer) {
 
 TEST_P(Saving, WritesAnEmptyFileWhenEveryPartIsHidden) {
   Engine engine(GetParam(), Graphics::none);
-  Scene scene(engine, open_tiles(engine, ".las"));
-  scene.hide({0, 1, 2});
-  EXPECT_EQ(prepare_save(scene, folder_.path() / "out.laz")({}).kept, 0);
+  Pipeline pipeline(engine, open_tiles(engine, ".las"));
+  pipeline.hide({0, 1, 2});
+  EXPECT_EQ(prepare_save(pipeline, folder_.path() / "out.laz")({}).kept, 0);
   EXPECT_TRUE(points_in(folder_.path() / "out.laz").empty());
 }
 

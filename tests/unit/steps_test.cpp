@@ -6,8 +6,8 @@
 #include <numeric>
 #include <random>
 
-#include "scene/export.hpp"
-#include "scene/history.hpp"
+#include "pipeline/export.hpp"
+#include "pipeline/history.hpp"
 #include "support/clouds.hpp"
 #include "support/files.hpp"
 #include "support/modes.hpp"
@@ -63,10 +63,10 @@ class StepsTest : public InEachMode {
     [[nodiscard]] std::size_t count() const { return std::ranges::count(kept, true); }
   };
 
-  static Result result_of(Scene& scene) {
-    Snapshot snapshot = take_snapshot(scene, {.scores = true});
+  static Result result_of(Pipeline& pipeline) {
+    Snapshot snapshot = take_snapshot(pipeline, {.scores = true});
     Result result{snapshot.table, unpacked(snapshot.kept, snapshot.table.size)};
-    EXPECT_EQ(scene.wait_for_numbers().bounds, reference::bounds(result.table, result.kept)) << "the box is tight";
+    EXPECT_EQ(pipeline.wait_for_numbers().bounds, reference::bounds(result.table, result.kept)) << "the box is tight";
     return result;
   }
 
@@ -76,9 +76,9 @@ class StepsTest : public InEachMode {
   }
 
   Result run(const Table& table, const std::vector<Step>& list) {
-    Scene scene(engine(), table, {.segment_shift = table.size < 100'000 ? 11U : 20U});
-    scene.set_steps(list);
-    return result_of(scene);
+    Pipeline pipeline(engine(), table, {.segment_shift = table.size < 100'000 ? 11U : 20U});
+    pipeline.set_steps(list);
+    return result_of(pipeline);
   }
 
   void expect_keeps(const Table& table, const std::string& text,
@@ -264,21 +264,21 @@ TEST_P(StepsTest, AnyHistoryOfEditsGivesWhatAFreshRunOfItsStepsGives) {
   const std::vector<Step> pool = steps({"sor 6:1", "sor 6:2", "sor 12:1", "radius 0.9:2", "radius 0.9:3", "voxel 0.3",
                                         "voxel 0.3:centroid", "rotate z:30", "rotate z:40", "range z:p2:p99",
                                         "range x::mean+2sd", "class 0,1,2,3,4,5", "where x * y < 70"});
-  Scene scene(engine(), table, {.segment_shift = 11});
-  scene.stack().work_in_background();
-  scene.enable_histograms();
-  History history(scene);
+  Pipeline pipeline(engine(), table, {.segment_shift = 11});
+  pipeline.stack().work_in_background();
+  pipeline.enable_histograms();
+  History history(pipeline);
   std::mt19937 random(3);
   std::vector<std::vector<Step>> trail{{}};
   const auto expect_fresh = [&] {
     SCOPED_TRACE(testing::Message() << "after edit " << trail.size());
-    const Result fresh = run(table, scene.all_steps());
-    const Result edited = result_of(scene);
+    const Result fresh = run(table, pipeline.all_steps());
+    const Result edited = result_of(pipeline);
     ASSERT_TRUE(edited.kept == fresh.kept);
     EXPECT_EQ(reference::bounds(edited.table, edited.kept), reference::bounds(fresh.table, fresh.kept));
   };
   while (trail.size() < 40) {
-    std::vector<Step> list = scene.steps();
+    std::vector<Step> list = pipeline.steps();
     const std::size_t at = list.empty() ? 0 : random() % list.size();
     const unsigned edit = list.size() < 2 ? 0 : random() % 7;
     if (edit <= 1) list.insert(list.begin() + static_cast<std::ptrdiff_t>(at), pool[random() % pool.size()]);
@@ -289,41 +289,41 @@ TEST_P(StepsTest, AnyHistoryOfEditsGivesWhatAFreshRunOfItsStepsGives) {
     if (edit == 6) {
       history.apply();
     } else {
-      if (list == scene.steps()) continue;
-      scene.set_steps(list);
+      if (list == pipeline.steps()) continue;
+      pipeline.set_steps(list);
       history.record();
     }
-    trail.push_back(scene.all_steps());
+    trail.push_back(pipeline.all_steps());
     // Every other edit arrives while the last one's work is still under way.
-    trail.size() % 2 == 0 ? expect_fresh() : scene.evaluate();
+    trail.size() % 2 == 0 ? expect_fresh() : pipeline.evaluate();
   }
   for (std::size_t i = trail.size() - 1; i-- > 0;) {
     history.undo();
-    ASSERT_EQ(scene.all_steps(), trail[i]);
+    ASSERT_EQ(pipeline.all_steps(), trail[i]);
     if (i % 4 == 0) expect_fresh();
   }
   EXPECT_FALSE(history.can_undo());
   while (history.can_redo()) history.redo();
-  EXPECT_EQ(scene.all_steps(), trail.back());
+  EXPECT_EQ(pipeline.all_steps(), trail.back());
   expect_fresh();
 }
 
 TEST_P(StepsTest, MovingMKeepsTheScoreAndAFailedJobKeepsTheScene) {
-  Scene scene(engine(), random_scan(3000, ScalarType::float32));
-  scene.stack().work_in_background();
-  scene.set_steps(steps({"class 1", "sor 8:2"}));
-  scene.evaluate();
-  EXPECT_EQ(scene.stack().done(), 1);
-  const std::size_t loose = result_of(scene).count();
-  scene.set_steps(steps({"class 1", "sor 8:0"}));
-  const std::size_t strict = scene.wait_for_numbers().kept;
-  EXPECT_EQ(scene.stack().done(), 2);
+  Pipeline pipeline(engine(), random_scan(3000, ScalarType::float32));
+  pipeline.stack().work_in_background();
+  pipeline.set_steps(steps({"class 1", "sor 8:2"}));
+  pipeline.evaluate();
+  EXPECT_EQ(pipeline.stack().done(), 1);
+  const std::size_t loose = result_of(pipeline).count();
+  pipeline.set_steps(steps({"class 1", "sor 8:0"}));
+  const std::size_t strict = pipeline.wait_for_numbers().kept;
+  EXPECT_EQ(pipeline.stack().done(), 2);
   EXPECT_LT(strict, loose);
 
-  scene.set_steps(steps({"class 1", "sor 8:0", "hag", "range hag:0:1"}));
-  EXPECT_THAT(error_of([&] { scene.finish(); }), HasSubstr("class 2"));
-  EXPECT_FALSE(scene.steps()[2].enabled);
-  EXPECT_EQ(result_of(scene).count(), strict);
+  pipeline.set_steps(steps({"class 1", "sor 8:0", "hag", "range hag:0:1"}));
+  EXPECT_THAT(error_of([&] { pipeline.finish(); }), HasSubstr("class 2"));
+  EXPECT_FALSE(pipeline.steps()[2].enabled);
+  EXPECT_EQ(result_of(pipeline).count(), strict);
 }
 
 }  // namespace

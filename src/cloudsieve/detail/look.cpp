@@ -52,9 +52,9 @@ Session session_for(const Look& look, const engine::Look& start) {
   return session;
 }
 
-void colour(Scene& scene, const Session& session) {
-  scene.set_colouring(session.colour, session.by_rank);
-  scene.set_colour_range(session.colour_range);
+void colour(Pipeline& pipeline, const Session& session) {
+  pipeline.set_colouring(session.colour, session.by_rank);
+  pipeline.set_colour_range(session.colour_range);
 }
 
 }  // namespace cloudsieve::v1::detail

@@ -2,7 +2,7 @@
 
 #include "cloudsieve/detail/state.hpp"
 
-#include "scene/exchange.hpp"
+#include "pipeline/exchange.hpp"
 
 namespace cloudsieve::v1::detail {
 namespace {
@@ -10,11 +10,11 @@ namespace {
 constexpr std::size_t small_bytes = 1024;
 constexpr std::size_t max_small_blocks = 64;
 
-/// With both homes current in turn, and no copy through the host.
-void copy_points(Home& from, Home& to) {
-  engine::Cloud& old = from.scene->cloud();
+/// With both placements current in turn, and no copy through the host.
+void copy_points(Placement& from, Placement& to) {
+  engine::ResidentCloud& old = from.pipeline->cloud();
   const Layout layout{old.header().size, old.layout().segment_shift};
-  const Home::Visit leaving(from);
+  const Placement::Scope leaving(from);
   const Mapping read(*from.engine->device);
   std::vector<std::byte*> segments;
   for (const ColumnPtr& column : old.schema().columns) {
@@ -22,42 +22,46 @@ void copy_points(Home& from, Home& to) {
   }
   from.engine->device->wait();
 
-  const Home::Visit arriving(to);
+  const Placement::Scope arriving(to);
   Device& device = *to.engine->device;
-  to.scene->reserve(layout.points);
+  to.pipeline->reserve(layout.points);
   const Mapping written(device);
   auto next = segments.begin();
-  for (const ColumnPtr& column : to.scene->cloud().schema().columns) {
+  for (const ColumnPtr& column : to.pipeline->cloud().schema().columns) {
     for (std::uint32_t i = 0; i < layout.segments(); ++i) {
       device.copy(column->segment(i).data(), *next++, layout.points_in(i) * size_of(column->field().encoding.type));
     }
   }
-  to.scene->contents_changed(layout.points);
+  to.pipeline->contents_changed(layout.points);
   device.wait();
 }
 
 }  // namespace
 
 State::State(Source source, Backend backend)
-    : backend_(backend), source_(std::move(source)), is_writable_(false), home_(Home::plain(mode_of(backend), -1)) {
-  build_scene(*home_);
+    : backend_(backend),
+      source_(std::move(source)),
+      is_writable_(false),
+      placement_(Placement::plain(engine_backend(backend), -1)) {
+  build_pipeline(*placement_);
 }
 
-void State::build_scene(Home& home) const {
-  const Home::Visit visit(home);
+void State::build_pipeline(Placement& placement) const {
+  const Placement::Scope current(placement);
   // Sorting pays only for points that are drawn and do not change.
-  const Order order = home.context && !is_writable_ ? Order::spatial : Order::file;
-  home.scene = std::make_shared<Scene>(*home.engine, source_, CloudOptions{.order = order, .writable = is_writable_});
+  const Order order = placement.context && !is_writable_ ? Order::spatial : Order::file;
+  placement.pipeline =
+      std::make_shared<Pipeline>(*placement.engine, source_, CloudOptions{.order = order, .writable = is_writable_});
 }
 
-void State::move_to(std::unique_ptr<Home> home) {
-  build_scene(*home);
-  if (is_writable_) copy_points(*home_, *home);
+void State::move_to(std::unique_ptr<Placement> placement) {
+  build_pipeline(*placement);
+  if (is_writable_) copy_points(*placement_, *placement);
   {
-    const Home::Visit visit(*home);
-    home->scene->set_steps(home_->scene->all_steps());
+    const Placement::Scope current(*placement);
+    placement->pipeline->set_steps(placement_->pipeline->all_steps());
   }
-  home_ = std::move(home);
+  placement_ = std::move(placement);
   small_blocks_.clear();
 }
 
@@ -83,26 +87,26 @@ void State::adopt_thread() {
 }
 
 void State::order(void* earlier, void* later) {
-  if (home_->gpu >= 0) home_->mark.order(earlier, later);
+  if (placement_->gpu >= 0) placement_->mark.order(earlier, later);
 }
 
 std::shared_ptr<Block> State::take_block(std::size_t bytes, Stream stream) {
   for (const std::shared_ptr<Block>& block : small_blocks_) {
     if (block.use_count() > 1 || block->bytes != bytes || block->stream != stream) continue;
     // Its last owner may have left work on the stream that reads it.
-    order(stream, home_->engine->device->stream());
+    order(stream, placement_->engine->device->stream());
     return block;
   }
   auto block = std::make_shared<Block>(
-      Block{home_->engine->device->allocate(std::max<std::size_t>(bytes, 1)), bytes, home_->gpu, stream});
+      Block{placement_->engine->device->allocate(std::max<std::size_t>(bytes, 1)), bytes, placement_->gpu, stream});
   if (bytes <= small_bytes && small_blocks_.size() < max_small_blocks) small_blocks_.push_back(block);
   return block;
 }
 
 Bytes State::result(std::size_t bytes, Stream stream, const std::function<void(std::byte*)>& write) {
-  Device& device = *home_->engine->device;
+  Device& device = *placement_->engine->device;
   const Mapping mapping(device);
-  home_->scene->finish();
+  placement_->pipeline->finish();
   std::shared_ptr<Block> block = take_block(bytes, stream);
   write(block->memory.get());
   if (device.is_gpu()) block->written.order(device.stream(), stream);

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "cloudsieve/cloud.hpp"
-#include "cloudsieve/detail/home.hpp"
+#include "cloudsieve/detail/placement.hpp"
 #include "cloudsieve/detail/translation.hpp"
 
 namespace cloudsieve::v1::detail {
@@ -36,19 +36,19 @@ class State {
     if (mapping_) refuse("the cloud is mapped; end that scope first");
     return translating(action);
   }
-  /// As call(), and gives `action` the scene, with its home current.
+  /// As call(), and gives `action` the pipeline, with its placement current.
   template <class Action>
-  decltype(auto) with_scene(const Action& action) {
+  decltype(auto) with_pipeline(const Action& action) {
     return call([&]() -> decltype(auto) {
-      const Home::Visit visit(*home_);
-      return action(*home_->scene);
+      const Placement::Scope current(*placement_);
+      return action(*placement_->pipeline);
     });
   }
   /// For what may be asked while the cloud is mapped too.
   template <class Question>
   auto peek(const Question& question) {
     const std::unique_lock turn = take_turn();
-    return translating([&] { return question(std::as_const(*home_)); });
+    return translating([&] { return question(std::as_const(*placement_)); });
   }
   void adopt_thread();
 
@@ -59,19 +59,21 @@ class State {
 
   // The rest is used within a call.
 
-  [[nodiscard]] Home& home() { return *home_; }
-  /// What a new home must run, for the cloud's memory() to stay the same.
-  [[nodiscard]] std::optional<Mode> mode() const { return home_->gpu < 0 ? Mode::cpu : mode_of(backend_); }
+  [[nodiscard]] Placement& placement() { return *placement_; }
+  /// What a new placement must run, for the cloud's memory() to stay the same.
+  [[nodiscard]] std::optional<engine::Backend> backend() const {
+    return placement_->gpu < 0 ? engine::Backend::cpu : engine_backend(backend_);
+  }
   /// Copies the points, device to device, and the steps. If it throws, the cloud stays where it was.
-  void move_to(std::unique_ptr<Home> home);
-  /// Memory that `write` fills within a Mapping, once the scene is finished.
+  void move_to(std::unique_ptr<Placement> placement);
+  /// Memory that `write` fills within a Mapping, once the pipeline is finished.
   Bytes result(std::size_t bytes, Stream stream, const std::function<void(std::byte*)>& write);
 
   std::atomic<bool> is_shown = false;
 
  private:
   std::unique_lock<std::mutex> take_turn();
-  void build_scene(Home& home) const;
+  void build_pipeline(Placement& placement) const;
   void require_writable(std::size_t size) const;
   void check_input(const Points& points, const Points::Input& input) const;
   void order(void* earlier, void* later);
@@ -82,7 +84,7 @@ class State {
   Backend backend_;
   Source source_;  ///< For a writable cloud, a table with no points.
   bool is_writable_;
-  std::unique_ptr<Home> home_;
+  std::unique_ptr<Placement> placement_;
   std::vector<std::shared_ptr<Block>> small_blocks_;  ///< Lent again once free, so that a frame allocates nothing.
 
   std::optional<Mapping> mapping_;

@@ -4,11 +4,11 @@
 
 #include <span>
 
-#include "cloud/error.hpp"
-#include "cloud/field.hpp"
 #include "cloudsieve/steps.hpp"
+#include "core/error.hpp"
+#include "core/field.hpp"
 #include "memory/device.hpp"
-#include "recipe/step.hpp"
+#include "steps/step.hpp"
 
 namespace cloudsieve::v1::detail {
 
@@ -40,9 +40,11 @@ inline Type type_of(const Encoding& encoding) {
   return encoding.is_scaled() ? Type::float64 : static_cast<Type>(encoding.type);
 }
 
-inline std::optional<Mode> mode_of(Backend backend) {
+inline std::optional<engine::Backend> engine_backend(Backend backend) {
   if (backend == Backend::automatic) return std::nullopt;
-  return backend == Backend::cpu ? Mode::cpu : backend == Backend::cuda ? Mode::cuda : Mode::cuda_copy;
+  return backend == Backend::cpu    ? engine::Backend::cpu
+         : backend == Backend::cuda ? engine::Backend::cuda
+                                    : engine::Backend::cuda_copy;
 }
 
 std::vector<engine::Step> parsed(std::span<const Step> steps);

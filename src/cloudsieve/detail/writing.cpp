@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "cloud/text.hpp"
 #include "cloudsieve/detail/state.hpp"
-#include "scene/exchange.hpp"
+#include "core/text.hpp"
+#include "pipeline/exchange.hpp"
 
 namespace cloudsieve::v1::detail {
 namespace {
@@ -53,8 +53,11 @@ Table empty_table(const std::vector<Field>& fields) {
 }  // namespace
 
 State::State(const std::vector<Field>& fields, Backend backend, int gpu)
-    : backend_(backend), source_(empty_table(fields)), is_writable_(true), home_(Home::plain(mode_of(backend), gpu)) {
-  build_scene(*home_);
+    : backend_(backend),
+      source_(empty_table(fields)),
+      is_writable_(true),
+      placement_(Placement::plain(engine_backend(backend), gpu)) {
+  build_pipeline(*placement_);
 }
 
 std::shared_ptr<State> State::holding(const Points& points, Backend backend) {
@@ -87,7 +90,7 @@ void State::check_input(const Points& points, const Points::Input& input) const 
     refuse(R"(the stride of "{}" is {}, but strides are in bytes and each value takes {})", name, input.stride, width);
   }
   const bool is_host = points.memory_ == Memory::host;
-  if (home_->gpu < 0) {
+  if (placement_->gpu < 0) {
     if (is_host) return;
     refuse(R"("{}" is passed as device memory, but this cloud computes on the CPU; use on_host for host memory)", name);
   }
@@ -98,8 +101,8 @@ void State::check_input(const Points& points, const Points::Input& input) const 
     return;
   }
   if (!address) refuse(R"("{}" is passed as device memory, but is a host pointer; use on_host)", name);
-  if (!address->is_managed && address->gpu != home_->gpu) {
-    refuse(R"("{}" is on GPU {}, but this cloud is on GPU {})", name, address->gpu, home_->gpu);
+  if (!address->is_managed && address->gpu != placement_->gpu) {
+    refuse(R"("{}" is on GPU {}, but this cloud is on GPU {})", name, address->gpu, placement_->gpu);
   }
   const std::size_t reach = (points.count_ - 1) * step;
   const bool fits = input.stride < 0 ? reach <= address->bytes_below && width <= address->bytes_from
@@ -111,9 +114,9 @@ void State::check_input(const Points& points, const Points::Input& input) const 
 }
 
 void State::assign(const Points& points) {
-  with_scene([&](Scene& scene) {
+  with_pipeline([&](Pipeline& pipeline) {
     require_writable(points.count_);
-    engine::Cloud& cloud = scene.cloud();
+    engine::ResidentCloud& cloud = pipeline.cloud();
     std::vector<Points::Input> inputs;
     for (const engine::Field& field : cloud.source_fields()) {
       const auto input = std::ranges::find(points.inputs_, field.name, [](const auto& one) { return one.field.name; });
@@ -129,7 +132,7 @@ void State::assign(const Points& points) {
       refuse("the points have {} fields, but the cloud has {}", points.inputs_.size(), inputs.size());
     }
 
-    scene.reserve(points.count_);
+    pipeline.reserve(points.count_);
     Device& device = *cloud.engine().device;
     const Mapping mapping(device);
     const bool is_host = points.memory_ == Memory::host;
@@ -142,17 +145,17 @@ void State::assign(const Points& points) {
       is_host ? upload(cloud, column, from, points.count_) : copy_in(cloud, column, from, 0, points.count_);
     }
     if (!is_host) order(device.stream(), points.stream_);
-    scene.contents_changed(points.count_);
+    pipeline.contents_changed(points.count_);
   });
 }
 
 void State::map(std::size_t size, Stream stream) {
-  with_scene([&](Scene& scene) {
+  with_pipeline([&](Pipeline& pipeline) {
     require_writable(size);
-    scene.reserve(size);
-    Device& device = *home_->engine->device;
+    pipeline.reserve(size);
+    Device& device = *placement_->engine->device;
     const Mapping mapping(device);
-    clear_points(scene.cloud(), scene.cloud().header().size, size);
+    clear_points(pipeline.cloud(), pipeline.cloud().header().size, size);
     order(device.stream(), stream);
     mapping_.emplace(device);
     mapped_size_ = size;
@@ -163,7 +166,7 @@ void State::map(std::size_t size, Stream stream) {
 void* State::mapped_address(const Field& field, std::optional<std::size_t> segment) {
   const std::unique_lock turn = take_turn();
   return translating([&]() -> void* {
-    const engine::Cloud& cloud = home_->scene->cloud();
+    const engine::ResidentCloud& cloud = placement_->pipeline->cloud();
     ResidentColumn& column = *cloud.schema().require(field.name, cloud.header().name);
     if (const ScalarType type = column.field().encoding.type; type != scalar_type(field.type)) {
       refuse(R"(the cloud's "{}" is {}, not {})", field.name, name_of(type), name_of(scalar_type(field.type)));
@@ -174,18 +177,18 @@ void* State::mapped_address(const Field& field, std::optional<std::size_t> segme
              with_commas(Mapped::segment_size));
     }
     if (segments == 0) return nullptr;
-    const GpuScope gpu(home_->gpu);
+    const GpuScope gpu(placement_->gpu);
     return column.segment(segment.value_or(0)).data();
   });
 }
 
 void State::unmap() noexcept {
   const std::scoped_lock turn(mutex_);
-  std::optional<Home::Visit> visit;
+  std::optional<Placement::Scope> current;
   try {
-    visit.emplace(*home_);
-    order(mapped_stream_, home_->engine->device->stream());
-    home_->scene->contents_changed(mapped_size_);
+    current.emplace(*placement_);
+    order(mapped_stream_, placement_->engine->device->stream());
+    placement_->pipeline->contents_changed(mapped_size_);
   } catch (...) {
     failure_ = std::current_exception();
   }

@@ -1,0 +1,3 @@
+add_library(cloudsieve_bench STATIC baseline_frame.cpp repeated_scan.cpp)
+target_link_libraries(cloudsieve_bench PUBLIC cloudsieve_render)
+add_algorithms(cloudsieve_bench baseline.cpp)

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "formats/source.hpp"
+
+namespace cloudsieve::io {
+
+/// A point cloud file of any format, whose tables follow Table's conventions and whose messages name it.
+class CloudFile {
+ public:
+  /// Reads the header. The first bytes decide the format, or else the name does.
+  CloudFile(std::string path, const std::vector<std::string>& columns, Purpose purpose = Purpose::reading);
+
+  [[nodiscard]] const Source& source() const { return source_; }
+
+  [[nodiscard]] Table read_all(const Progress& progress) const { return read(0, source_.size, progress); }
+  /// A run of the points of a sliced source.
+  [[nodiscard]] Table read(std::uint64_t first, std::uint64_t count, const Progress& progress) const;
+
+  /// Points in a slice that keeps the cores busy, in at most 256 MB.
+  [[nodiscard]] std::size_t usual_slice() const;
+  /// Visits consecutive slices, of the usual size if `points` is 0. An empty file, or one that is not sliced, gives
+  /// one. The visitor may report its own half of the slice's progress.
+  void each_slice(std::size_t points, const Progress& progress,
+                  const std::function<void(Table&, bool is_last, const Progress&)>& visit) const;
+
+  [[nodiscard]] bool can_preview() const { return source_.seekable || source_.preview; }
+  [[nodiscard]] Table preview(const PreviewBudget& budget) const;
+
+ private:
+  /// Brings what the format's reader gave to Table's conventions.
+  [[nodiscard]] Table finished(Table table) const;
+
+  std::string path_;
+  Source source_;
+};
+
+}  // namespace cloudsieve::io

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+
+#include "formats/writer.hpp"
+
+namespace cloudsieve::io {
+
+struct OutputFormat {
+  std::string_view ending;
+  Format format;
+  std::unique_ptr<Writer> (*open)(const WriteRequest&);
+};
+
+/// By the path's ending. Throws a UsageError for one that is not written.
+const OutputFormat& output_format(const std::filesystem::path& path);
+
+/// A point cloud file in the making, and its list of indices. Neither is there until commit().
+class CloudOutput {
+ public:
+  CloudOutput(const std::filesystem::path& path, const WriteOptions& options);
+
+  /// Adds the kept points of the next part of a cloud.
+  void append(const Table& table, const Selection& kept, bool is_last, const Progress& progress);
+  [[nodiscard]] std::uint64_t kept() const { return kept_; }
+  /// Returns the warnings.
+  std::vector<std::string> commit();
+
+ private:
+  void open_writer(const Table& table, const Selection& kept, bool is_slice);
+  void append_indices(Rows rows, const Selection& kept);
+
+  std::filesystem::path path_;
+  WriteOptions options_;
+  const OutputFormat& format_;
+  OutputFile file_;
+  std::optional<OutputFile> indices_;
+  bool indices_as_npy_;
+  std::vector<std::string> warnings_;
+  std::vector<Field> fields_;
+  std::unique_ptr<Writer> writer_;
+  std::uint64_t seen_ = 0;
+  std::uint64_t kept_ = 0;
+};
+
+}  // namespace cloudsieve::io

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "formats/las/header.hpp"
+#include "formats/writer.hpp"
+
+namespace cloudsieve::io::las {
+
+/// How a table becomes LAS. One that came from LAS, with its fields unchanged, gets its old header and records back.
+struct Plan {
+  Header header;  ///< Uncompressed; its counts and bounds are stale.
+  std::vector<Transfer> transfers;
+  std::string blank_record;  ///< What a record holds before the transfers.
+};
+
+Plan make_plan(const WriteRequest& request);
+
+}  // namespace cloudsieve::io::las

@@ -1,0 +1,253 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "formats/conventions.hpp"
+#include "formats/las/chunk_table.hpp"
+#include "formats/las/fields.hpp"
+#include "formats/las/laz.hpp"
+#include "formats/limits.hpp"
+
+namespace cloudsieve::io {
+namespace las {
+namespace {
+
+/// The coder's models never grow so sure of a point that it takes less than 1/512 of a bit.
+constexpr std::uint64_t most_points_per_byte = 4096;
+
+/// A slice that starts inside a chunk decodes it from its start, which is too slow past this size.
+constexpr std::uint64_t largest_sliced_chunk = 2'000'000;
+
+/// Even noise does not double in size.
+constexpr std::uint64_t most_bytes_for(std::uint64_t points, std::size_t record_size) {
+  return 2 * (points + 64) * record_size;
+}
+
+struct Chunk {
+  std::uint64_t offset = 0;
+  std::uint64_t bytes = 0;
+  std::uint64_t first = 0;
+  std::uint64_t points = 0;
+};
+
+void add_chunk(std::vector<Chunk>& chunks, std::uint64_t start, std::uint64_t bytes, std::uint64_t points) {
+  const Chunk last = chunks.empty() ? Chunk{start} : chunks.back();
+  chunks.push_back({last.offset + last.bytes, bytes, last.first + last.points, points});
+}
+
+std::uint64_t points_in(const std::vector<Chunk>& chunks) {
+  return chunks.empty() ? 0 : chunks.back().first + chunks.back().points;
+}
+
+std::uint64_t promised_points(const Header& header, std::vector<std::string>& warnings) {
+  const std::uint64_t legacy = header.get(at::legacy_count);
+  const std::uint64_t count = header.minor_version() >= 4 ? header.get(at::count) : 0;
+  if (count != 0 && legacy != 0 && count != legacy) {
+    warnings.push_back(fmt::format("the header counts both {} and {} points; the first, from LAS 1.4, was used",
+                                   with_commas(count), with_commas(legacy)));
+  }
+  return count != 0 ? count : legacy;
+}
+
+/// The chunks that the table lists, if it is there and they fit before it.
+std::optional<std::vector<Chunk>> listed_chunks(const InputFile& file, const Header& header,
+                                                const Compression& compression, std::uint64_t count) {
+  const std::uint64_t start = std::uint64_t{header.get(at::points_offset)} + 8;
+  auto table = load<std::uint64_t>(file.read(start - 8, 8).data());
+  // A writer that cannot seek puts the offset last.
+  if (table == ~std::uint64_t{0}) table = load<std::uint64_t>(file.read(file.size() - 8, 8).data());
+  if (table < start || file.size_from(table) < 8) return std::nullopt;
+  const std::uint64_t listed = load<std::uint32_t>(file.read(table + 4, 4).data());
+  const std::uint64_t fixed = compression.chunk_points();
+  const auto sizes = decode_chunk_table(file.read_up_to(table, std::min(64 + 16 * listed, max_metadata_bytes)),
+                                        fixed == 0, (table - start) / header.get(at::record_size) + 1);
+  if (!sizes) return std::nullopt;
+  std::vector<Chunk> chunks;
+  for (const ChunkSize& size : *sizes) {
+    const std::uint64_t points = fixed == 0 ? size.points : std::min(fixed, count - points_in(chunks));
+    add_chunk(chunks, start, size.bytes, size.bytes < header.get(at::record_size) ? 0 : points);
+    if (chunks.back().offset + size.bytes > table) return std::nullopt;
+  }
+  return chunks;
+}
+
+/// Finds the chunks without a table, by decoding each to see where it ends.
+std::vector<Chunk> walked_chunks(const InputFile& file, const Header& header, const Compression& compression,
+                                 std::uint64_t count) {
+  const std::uint64_t start = std::uint64_t{header.get(at::points_offset)} + 8;
+  const std::uint64_t record_size = header.get(at::record_size);
+  std::vector<Chunk> chunks;
+  for (std::uint64_t offset = start; points_in(chunks) < count; offset += chunks.back().bytes) {
+    const std::uint64_t points = std::min<std::uint64_t>(
+        compression.stated_points(file.read_up_to(offset, record_size + 4)).value_or(compression.chunk_points()),
+        count - points_in(chunks));
+    std::optional<std::size_t> bytes;
+    if (points != 0 && points <= file.size_from(offset) * most_points_per_byte) {
+      bytes = compression.decode(file.read_up_to(offset, most_bytes_for(points, record_size)), points, [](auto...) {});
+    }
+    if (!bytes) {
+      throw Error("the header promises {} points, but the file is truncated or corrupt after {}, at byte {}",
+                  with_commas(count), with_commas(points_in(chunks)), with_commas(offset));
+    }
+    add_chunk(chunks, start, *bytes, points);
+  }
+  return chunks;
+}
+
+std::vector<Chunk> find_chunks(const InputFile& file, const Header& header, const Compression& compression,
+                               std::uint64_t count, Purpose purpose, std::vector<std::string>& warnings) {
+  const std::uint64_t start = header.get(at::points_offset);
+  if (!compression.chunked()) return {{start, header.points_end - start, 0, count}};
+  if (count == 0 && header.points_end - start < 8U + header.get(at::record_size)) return {};
+  auto chunks = listed_chunks(file, header, compression, count);
+  if (count == 0) {
+    if (chunks && chunks->empty()) return {};
+    throw Error("the header counts no points, yet compressed points follow it; its writer did not finish");
+  }
+  if (!chunks) {
+    if (purpose == Purpose::preview) throw Error("the table of compressed chunks is missing or damaged");
+    warnings.emplace_back("the table of compressed chunks is missing or damaged, so reading was slow");
+    return walked_chunks(file, header, compression, count);
+  }
+  const auto uncounted = [&](const Chunk& chunk) {
+    return chunk.points == 0 && chunk.bytes >= header.get(at::record_size);
+  };
+  if (compression.chunk_points() != 0 && std::ranges::any_of(*chunks, uncounted)) {
+    throw Error("the header promises {} points, but the compressed chunks hold more", with_commas(count));
+  }
+  if (points_in(*chunks) != count) {
+    throw Error("the header promises {} points, but the compressed chunks hold {}{}", with_commas(count),
+                compression.chunk_points() != 0 ? "at most " : "", with_commas(points_in(*chunks)));
+  }
+  return *chunks;
+}
+
+/// Puts the points of `chunk` that belong to the slice from `first` on into `table`.
+void read_chunk(const InputFile& file, const Compression& compression, const RecordLayout& layout, const Chunk& chunk,
+                Table& table, std::uint64_t first, const Progress& progress) {
+  const std::string bytes = file.read(chunk.offset, chunk.bytes);
+  std::uint64_t next = chunk.first;
+  const auto used = compression.decode(bytes, chunk.points, [&](const char* records, std::size_t count) {
+    const std::uint64_t from = std::max(next, first);
+    const std::uint64_t to = std::min(next + count, first + table.size);
+    if (from < to) unpack(layout, records + (from - next) * layout.size, to - from, table, from - first);
+    next += count;
+    if (progress && (next - chunk.first) % (1U << 17) == 0) progress(static_cast<double>(to - first) / table.size);
+  });
+  // LAZ has no checksum, but a damaged stream almost never ends on the right byte.
+  if (!used || (compression.chunked() && *used != bytes.size()) ||
+      compression.stated_points(bytes).value_or(chunk.points) != chunk.points) {
+    throw Error("the compressed points {} to {}, at byte {}, are corrupt or not as many as the header says",
+                with_commas(chunk.first + 1), with_commas(chunk.first + chunk.points), with_commas(chunk.offset));
+  }
+}
+
+/// A chunk can only be decoded from its start.
+Table read_chunk_start(const InputFile& file, const Compression& compression, const RecordLayout& layout,
+                       const Chunk& chunk, std::uint64_t count) {
+  Table table = make_table(layout.column_fields(), std::min(count, chunk.points));
+  if (table.size == 0) return table;
+  const std::uint64_t bytes =
+      compression.layered() ? chunk.bytes : std::min(chunk.bytes, most_bytes_for(table.size, layout.size));
+  std::size_t next = 0;
+  const auto take = [&](const char* records, std::size_t run) {
+    unpack(layout, records, run, table, std::exchange(next, next + run));
+  };
+  if (!compression.decode(file.read(chunk.offset, bytes), table.size, take)) {
+    throw Error("the compressed points at byte {} are corrupt", with_commas(chunk.offset));
+  }
+  return table;
+}
+
+void read_compressed(Source& source, const OpenRequest& request, const Header& header, const RecordLayout& layout,
+                     std::uint64_t count) {
+  const InputFile& file = request.file;
+  const Compression compression(header);
+  const auto require_room = [&](std::uint64_t points, std::uint64_t bytes) {
+    if (points <= std::min(bytes * most_points_per_byte, max_points)) return;
+    throw Error("the header promises {} points, which {} compressed bytes cannot hold", with_commas(count),
+                with_commas(file.size_from(header.get(at::points_offset))));
+  };
+  if (count / most_points_per_byte > file.size()) require_room(count, 0);
+  const std::vector<Chunk> chunks = find_chunks(file, header, compression, count, request.purpose, source.warnings);
+  for (const Chunk& chunk : chunks) require_room(chunk.points, chunk.bytes);
+  source.size = count;
+  source.sliced = std::ranges::all_of(chunks, [](const Chunk& chunk) { return chunk.points <= largest_sliced_chunk; });
+  source.read = [=](std::uint64_t first, std::uint64_t size, const Progress& progress) {
+    Table table = make_table(layout.column_fields(), size);
+    std::vector<Chunk> wanted;
+    std::ranges::copy_if(chunks, std::back_inserter(wanted), [&](const Chunk& chunk) {
+      return chunk.points != 0 && chunk.first < first + size && chunk.first + chunk.points > first;
+    });
+    parallel_jobs(wanted.size(), progress, [&](std::size_t index) {
+      read_chunk(file, compression, layout, wanted[index], table, first, wanted.size() == 1 ? progress : nullptr);
+    });
+    return table;
+  };
+  if (chunks.empty()) return;
+  source.preview = [=](const PreviewBudget& budget) {
+    return read_runs(chunks.size(), budget, [&](std::uint64_t place, std::uint64_t points) {
+      return read_chunk_start(file, compression, layout, chunks[place], points);
+    });
+  };
+}
+
+void read_plain(Source& source, const InputFile& file, const Header& header, const RecordLayout& layout,
+                std::uint64_t count) {
+  const std::uint64_t start = header.get(at::points_offset);
+  const std::uint64_t room = header.points_end - start;
+  if (count == 0 && room >= layout.size && room % layout.size == 0) {
+    count = room / layout.size;
+    source.warnings.push_back(fmt::format("the header counts no points, but {} follow it", with_commas(count)));
+  } else if (count < room / layout.size) {
+    source.warnings.push_back(fmt::format("the {} bytes after the header's {} points were ignored",
+                                          with_commas(room - count * layout.size), with_commas(count)));
+  }
+  require_records(count, layout.size, room);
+  read_records_from(source, file, start, count, layout);
+}
+
+bool within_bounds(const Table& table, const std::array<double, 6>& bounds) {
+  for (std::size_t axis = 0; axis < 3 && table.size != 0; ++axis) {
+    const Encoding& encoding = table.columns[axis].field.encoding;
+    const auto [least, greatest] = stored_extremes(table.columns[axis]);
+    const bool inside = (greatest - 1) * encoding.scale + encoding.offset <= bounds[2 * axis] &&
+                        (least + 1) * encoding.scale + encoding.offset >= bounds[2 * axis + 1];
+    if (!inside) return false;
+  }
+  return true;
+}
+
+}  // namespace
+}  // namespace las
+
+Source open_las(const OpenRequest& request) {
+  using namespace las;
+  Source source;
+  const Header header = read_header(request.file, source.warnings);
+  RecordLayout layout = standard_layout(header);
+  for (const ExtraBytes& extra : extra_bytes(header, source.warnings)) {
+    for (const Slot& slot : extra.slots) layout.add(slot.field);
+  }
+  const std::uint64_t count = promised_points(header, source.warnings);
+  // Some writers leave the LASzip VLR in a file that they decompress, and some forget the format's top bits.
+  const bool too_small = count > request.file.size_from(header.get(at::points_offset)) / layout.size;
+  if (header.get(at::point_format) != header.point_format() || (too_small && !header.find(laszip_record).empty())) {
+    read_compressed(source, request, header, layout, count);
+  } else {
+    read_plain(source, request.file, header, layout, count);
+  }
+  source.read = [read = std::move(source.read), bounds = header.get(at::bounds)](auto first, auto size,
+                                                                                 auto& progress) {
+    Table table = read(first, size, progress);
+    if (!within_bounds(table, bounds)) {
+      table.warnings.emplace_back("points lie outside the header's bounds, which were ignored");
+    }
+    return table;
+  };
+  source.origin = {.format = Format::las, .crs = coordinate_system(header), .details = header};
+  return source;
+}
+
+}  // namespace cloudsieve::io

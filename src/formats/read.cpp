@@ -1,0 +1,55 @@
+#include "formats/read.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "formats/cloud_file.hpp"
+#include "formats/join.hpp"
+
+namespace cloudsieve {
+
+using namespace io;
+
+Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions& options) {
+  if (files.empty()) throw UsageError("no file to read");
+  if (files.size() == 1) return CloudFile(files[0], options.columns).read_all(options.progress);
+
+  // A fault in the last file's header should not wait for the points of all the others.
+  std::uint64_t known_points = 0;
+  std::uint64_t known_bytes = 0;
+  for (const auto& path : files) {
+    const CloudFile file(path, options.columns);
+    known_points += file.source().size;
+    check_limits(known_points, 0);
+    if (file.source().sliced) known_bytes += file.source().size * bytes_per_point(file.read(0, 0, {}).fields());
+  }
+  require_memory(known_points, known_bytes);
+
+  std::vector<Table> parts;
+  for (const auto& file : files) {
+    const double done = parts.size();
+    const Progress progress = part_of(options.progress, done / files.size(), (done + 1) / files.size());
+    parts.push_back(CloudFile(file, options.columns).read_all(progress));
+  }
+  return join_files(parts);
+}
+
+std::string length_unit(const Table& table) {
+  const Origin& origin = origin_of(table);
+  if (origin.format == Format::e57) return "m";
+  if (origin.crs.degrees) return "";
+  const std::string wkt = lower_case(origin.crs.wkt);
+  constexpr std::string_view opening = "unit[\"";
+  std::set<std::string> units;
+  for (std::size_t at = wkt.find(opening); at != std::string::npos; at = wkt.find(opening, at)) {
+    at += opening.size();
+    const std::string name = wkt.substr(at, wkt.find('"', at) - at);
+    if (name.starts_with("degree") || name == "grad" || name == "radian" || name == "unity") continue;
+    units.insert(name == "metre" || name == "meter" ? "m" : name.find("foot") != std::string::npos ? "ft" : "");
+  }
+  return units.size() == 1 ? *units.begin() : "";
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,83 @@
+#include "formats/source.hpp"
+
+#include <sys/mman.h>
+#include <sys/sysinfo.h>
+
+#include <atomic>
+
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "formats/limits.hpp"
+
+namespace cloudsieve::io {
+namespace {
+
+/// Saves most of the page faults of filling a column. Only pages that lie wholly inside it are huge.
+void prefer_huge_pages(Column& column) {
+  constexpr std::size_t page = std::size_t{2} << 20;
+  void* start = column.data();
+  std::size_t bytes = column.size() * size_of(column.field.encoding.type);
+  if (std::align(page, page, start, bytes) != nullptr) madvise(start, bytes / page * page, MADV_HUGEPAGE);
+}
+
+}  // namespace
+
+const Origin& origin_of(const Table& table) {
+  static const Origin none;
+  const auto* origin = std::any_cast<Origin>(&table.origin);
+  return origin != nullptr ? *origin : none;
+}
+
+void check_limits(std::uint64_t points, std::size_t fields) {
+  if (points > max_points) {
+    throw Error("{} points are more than the limit of {}", with_commas(points), with_commas(max_points));
+  }
+  if (fields > max_fields) {
+    throw Error("{} fields are more than the limit of {}", with_commas(fields), with_commas(max_fields));
+  }
+}
+
+std::size_t bytes_per_point(std::span<const Field> fields) {
+  std::size_t bytes = 0;
+  for (const Field& field : fields) bytes += size_of(field.encoding.type);
+  return bytes;
+}
+
+void require_memory(std::uint64_t points, std::uint64_t bytes) {
+  // Linux would grant each column, and kill the program as they fill.
+  struct sysinfo machine{};
+  const std::uint64_t memory = sysinfo(&machine) == 0 ? (machine.totalram + machine.totalswap) * machine.mem_unit : 0;
+  if (memory != 0 && bytes > memory) {
+    throw Error("{} points need {:.1f} GB of memory, and this machine has {:.1f} GB", with_commas(points), bytes / 1e9,
+                memory / 1e9);
+  }
+}
+
+Table make_table(std::span<const Field> fields, std::uint64_t size) {
+  check_limits(size, fields.size());
+  require_memory(size, size * bytes_per_point(fields));
+  Table table{.size = size};
+  for (const Field& field : fields) prefer_huge_pages(table.add(field));
+  return table;
+}
+
+Progress part_of(const Progress& progress, double from, double to) {
+  if (!progress) return {};
+  return [=](double done) { progress(from + (to - from) * done); };
+}
+
+void parallel_jobs(std::size_t count, const Progress& progress, const std::function<void(std::size_t)>& job) {
+  std::atomic<std::size_t> done = 0;
+  parallel_for(count, [&](std::size_t index) {
+    job(index);
+    if (progress) progress(static_cast<double>(++done) / count);
+  });
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t longest = 60;
+  return fmt::format("{:?}{}", text.substr(0, longest), text.size() > longest ? "..." : "");
+}
+
+}  // namespace cloudsieve::io

@@ -1,0 +1,254 @@
+#include "formats/text/rows.hpp"
+
+#include <fast_float/fast_float.h>
+
+#include <algorithm>
+#include <atomic>
+#include <charconv>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "formats/conventions.hpp"
+#include "formats/limits.hpp"
+#include "formats/records.hpp"
+
+namespace cloudsieve::io {
+namespace {
+
+constexpr std::size_t block_bytes = std::size_t{1} << 20;
+
+/// Blanks, separators, the quotes of empty cells, and the mark with which DOS ended a file.
+constexpr std::string_view filler = " \t\r\n,;|\"\x1A";
+
+/// Below this, float32 is within half a millimetre of any number of metres.
+constexpr float coarse_float = 8192;
+
+template <class T>
+std::optional<T> parse_float(std::string_view cell, DecimalMark mark) {
+  if (cell.starts_with('+') && !cell.starts_with("+-")) cell.remove_prefix(1);
+  for (char point = mark == DecimalMark::comma ? ',' : '.';; point = ',') {
+    T value{};
+    const fast_float::parse_options options(fast_float::chars_format::general, point);
+    const auto result = fast_float::from_chars_advanced(cell.begin(), cell.end(), value, options);
+    const bool underflows = result.ec == std::errc::result_out_of_range && value == 0;
+    if (result.ptr == cell.end() && (result.ec == std::errc() || underflows) && cell.back() != ',') return value;
+    if (point == ',' || mark != DecimalMark::either) return std::nullopt;
+  }
+}
+
+template <class T>
+std::optional<T> parse_as(std::string_view cell, const Field& field, DecimalMark mark) {
+  if constexpr (std::is_floating_point_v<T>) {
+    const auto value = parse_float<T>(cell, mark);
+    return !value && is_missing(cell) ? std::numeric_limits<T>::quiet_NaN() : value;
+  } else {
+    T value{};
+    const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+    if (error == std::errc() && end == cell.data() + cell.size()) return value;
+    const auto number = parse_number(cell, mark);  // Such as "255.0".
+    if (!number || *number != std::rint(*number) || !Slot{field}.can_hold(*number)) return std::nullopt;
+    return static_cast<T>(*number);
+  }
+}
+
+[[noreturn]] void refuse_cell(std::string_view cell, const Field& field, DecimalMark mark) {
+  std::string cause = "is not a number";
+  if (parse_number(cell, mark)) {
+    cause = fmt::format("does not fit its type, {}", name_of(field.encoding.type));
+  } else if (parse_number(cell, DecimalMark::either)) {
+    cause += fmt::format(" with a decimal {}, as in the first rows", mark == DecimalMark::comma ? "comma" : "point");
+  }
+  throw Error("the value {} of {} {}", excerpt(cell), excerpt(field.name), cause);
+}
+
+/// Returns whether float32 moved the value of one of the `watched` columns.
+bool parse_row(std::string_view line, const RowFormat& format, const std::vector<char>& watched, Table& table,
+               std::size_t point) {
+  const auto refuse_length = [&] {
+    throw Error("it has {} values where {} were expected: {}", split_cells(line, format.separator).size(),
+                format.cells.size(), excerpt(trimmed(line)));
+  };
+  Cells cells(line, format.separator);
+  bool moved = false;
+  std::size_t index = 0;
+  for (const CellKind kind : format.cells) {
+    const auto cell = cells.next();
+    if (kind == CellKind::empty && cell && !cell->empty()) {
+      throw Error("{} is in a column with no name that is empty in the first rows; name it with --columns",
+                  excerpt(*cell));
+    }
+    if (kind == CellKind::skipped || kind == CellKind::empty) continue;
+    if (!cell) refuse_length();
+    if (kind == CellKind::list) {
+      const auto length = count_on(*cell);
+      if (!length) throw Error("{} is not the length of a list", excerpt(*cell));
+      for (std::uint64_t i = 0; i < *length; ++i) {
+        if (!cells.next()) throw Error("it ends inside a list of {} values", *length);
+      }
+      continue;
+    }
+    Column& column = table.columns[index];
+    visit_type(column.field.encoding.type, [&]<class T>(T) {
+      const std::optional<T> value = parse_as<T>(*cell, column.field, format.mark);
+      if (!value) refuse_cell(*cell, column.field, format.mark);
+      column.stored<T>()[point] = *value;
+      if constexpr (std::is_same_v<T, float>) {
+        if (watched[index] != 0 && std::abs(*value) >= coarse_float) {
+          moved = moved || std::abs(parse_number(*cell, format.mark).value_or(*value) - *value) >= 0.0005;
+        }
+      }
+    });
+    ++index;
+  }
+  // Words at the end of a line that blanks separate may be any number of cells.
+  const bool ends_in_words = format.separator == 0 && format.cells.back() == CellKind::skipped;
+  while (const auto cell = cells.next()) {
+    if (!cell->empty() && !ends_in_words) refuse_length();
+  }
+  return moved;
+}
+
+/// The offset after the first line end at or past `offset`.
+std::uint64_t next_line_start(const InputFile& file, std::uint64_t offset, char line_end) {
+  constexpr std::size_t step = 4096;
+  for (std::uint64_t at = offset; at < file.size(); at += step) {
+    if (at - offset > max_line_bytes) {
+      throw Error("the line at byte {} is past the limit of {} MiB", with_commas(offset), max_line_bytes >> 20);
+    }
+    const std::size_t end = file.read_up_to(at, step).find(line_end);
+    if (end != std::string::npos) return at + end + 1;
+  }
+  return file.size();
+}
+
+}  // namespace
+
+std::optional<double> parse_number(std::string_view cell, DecimalMark mark) { return parse_float<double>(cell, mark); }
+
+bool is_missing(std::string_view cell) {
+  constexpr std::array<std::string_view, 13> words{"",  "na", "n/a", "#n/a",    "<na>",     "null",   "none",
+                                                   "-", "--", "?",   "1.#qnan", "-1.#qnan", "-1.#ind"};
+  return cell.size() <= 8 && std::ranges::count(words, lower_case(cell)) != 0;
+}
+
+bool is_void(std::string_view line) {
+  const std::size_t start = line.find_first_not_of(filler);
+  if (start == std::string_view::npos) return true;
+  // A spreadsheet's "#N/A" is a value, and so is anything after an empty cell.
+  if (line.find_first_not_of(" \t\r\"") != start || line.substr(start).starts_with("#N/A")) return false;
+  return line[start] == '#' || line[start] == '%' || line.substr(start).starts_with("//");
+}
+
+std::optional<std::uint64_t> count_on(std::string_view line) {
+  line.remove_prefix(std::min(line.find_first_not_of(" \t\""), line.size()));
+  std::uint64_t count = 0;
+  const auto [end, error] = std::from_chars(line.data(), line.data() + line.size(), count);
+  if (error != std::errc() || line.find_first_not_of(filler, end - line.data()) != std::string_view::npos) {
+    return std::nullopt;
+  }
+  return count;
+}
+
+template <class Visit>
+void TextRows::each_line(const Block& block, Visit visit) const {
+  const std::string bytes = file_.read(block.offset, block.bytes);
+  for (std::string_view rest = bytes; !rest.empty();) {
+    std::string_view line = rest.substr(0, rest.find(line_end_));
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    if (line.size() > max_line_bytes) {
+      throw Error("a line after byte {} is past the limit of {} MiB", with_commas(block.offset), max_line_bytes >> 20);
+    }
+    if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
+    visit(line);
+  }
+}
+
+bool TextRows::is_row(std::string_view line) const {
+  const bool starts_number = !line.empty() && (line[0] == '-' || (line[0] >= '0' && line[0] <= '9'));
+  if (!starts_number && is_void(line)) return false;
+  return !(format_.count_lines && count_on(line)) && trimmed(line) != format_.header;
+}
+
+TextRows::TextRows(InputFile file, const LinePlace& start, RowFormat format, const Progress& progress,
+                   std::optional<std::uint64_t> bytes)
+    : file_(std::move(file)), line_end_(start.line_end), format_(std::move(format)) {
+  const std::uint64_t end = std::min(start.offset + bytes.value_or(file_.size()), file_.size());
+  for (std::uint64_t offset = start.offset; offset < end; offset += blocks_.back().bytes) {
+    blocks_.push_back({offset, next_line_start(file_, std::min(offset + block_bytes, end), line_end_) - offset});
+  }
+  parallel_jobs(blocks_.size(), progress, [&](std::size_t index) {
+    Block block = blocks_[index];
+    each_line(block, [&](std::string_view line) {
+      ++block.lines;
+      if (is_row(line)) {
+        ++block.rows;
+      } else if (format_.count_lines) {
+        block.promised += count_on(line).value_or(0);
+      }
+    });
+    blocks_[index] = block;
+  });
+  std::uint64_t line = start.line;
+  for (Block& block : blocks_) {
+    block.first_line = std::exchange(line, line + block.lines);
+    block.first_row = std::exchange(size_, size_ + block.rows);
+    promised_ += block.promised;
+  }
+}
+
+Table TextRows::read(std::vector<Field> fields, std::uint64_t first, std::uint64_t count,
+                     const Progress& progress) const {
+  if (first > size_ || count > size_ - first) {
+    throw Error("the header promises {} points, but the file ends after {}", with_commas(count),
+                with_commas(size_ - std::min(first, size_)));
+  }
+  if (fields.empty()) throw Error("the points have no fields");
+  std::vector<std::string> names;
+  names.reserve(fields.size());
+  for (const Field& field : fields) names.push_back(field.name);
+  const auto position = find_position(names);
+  std::vector<char> watched(fields.size());
+  for (std::size_t axis = 0; position && axis < 3; ++axis) watched[(*position)[axis]] = 1;
+
+  Table table = make_table(fields, count);
+  std::atomic<bool> moved = false;
+  const auto begin =
+      std::ranges::partition_point(blocks_, [&](const Block& block) { return block.first_row + block.rows <= first; });
+  const auto end =
+      std::partition_point(begin, blocks_.end(), [&](const Block& block) { return block.first_row < first + count; });
+  parallel_jobs(end - begin, progress, [&](std::size_t index) {
+    const Block& block = begin[index];
+    std::uint64_t number = block.first_line;
+    std::uint64_t row = block.first_row;
+    each_line(block, [&](std::string_view line) {
+      const std::uint64_t line_number = number++;
+      if (!is_row(line)) return;
+      const std::uint64_t point = row++ - first;  // Wraps for the rows before `first`.
+      try {
+        if (point < count && parse_row(line, format_, watched, table, point) && !moved) moved = true;
+      } catch (const Error& error) {
+        throw Error("line {}: {}", with_commas(line_number), error.what());
+      }
+    });
+  });
+  if (!moved) return table;
+  table = {};
+  for (const std::size_t index : *position) fields[index].encoding.type = ScalarType::float64;
+  table = read(std::move(fields), first, count, part_of(progress, 1, 1));
+  table.warnings.emplace_back(
+      "the positions have more digits than their declared float32 holds, and were read as float64");
+  return table;
+}
+
+Table preview_rows(const InputFile& file, const LinePlace& start, std::uint64_t end, const RowFormat& format,
+                   const std::vector<Field>& fields, const PreviewBudget& budget) {
+  return read_runs(end - std::min(start.offset, end), budget, [&](std::uint64_t place, std::uint64_t count) {
+    LinePlace from = start;
+    from.offset = next_line_start(file, start.offset + place, start.line_end);
+    const TextRows rows(file, from, format, {}, std::min(count * typical_line_bytes, end - std::min(from.offset, end)));
+    return rows.read(fields, 0, std::min(count, rows.size()), {});
+  });
+}
+
+}  // namespace cloudsieve::io

@@ -1,0 +1,142 @@
+#include "formats/write.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "formats/bytes.hpp"
+#include "formats/cloud_output.hpp"
+
+namespace cloudsieve {
+namespace io {
+namespace {
+
+constexpr std::array<OutputFormat, 6> output_formats{{{".las", Format::las, las_writer},
+                                                      {".laz", Format::las, laz_writer},
+                                                      {".ply", Format::ply, ply_writer},
+                                                      {".pcd", Format::pcd, pcd_writer},
+                                                      {".csv", Format::text, csv_writer},
+                                                      {".npy", Format::npy, npy_writer}}};
+
+bool ends_with(const std::filesystem::path& path, std::string_view ending) {
+  return lower_case(path.native()).ends_with(ending);
+}
+
+/// OutputFile's errors name the file already.
+template <class Action>
+void naming_file(const std::filesystem::path& path, Action action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    if (std::string_view(error.what()).starts_with(path.native() + ": ")) throw;
+    throw Error("{}: {}", path.native(), error.what());
+  }
+}
+
+}  // namespace
+
+const OutputFormat& output_format(const std::filesystem::path& path) {
+  for (const OutputFormat& format : output_formats) {
+    if (ends_with(path, format.ending)) return format;
+  }
+  throw UsageError("{}: the name must end in .las, .laz, .ply, .pcd, .csv or .npy, which chooses the format",
+                   path.native());
+}
+
+CloudOutput::CloudOutput(const std::filesystem::path& path, const WriteOptions& options)
+    : path_(path),
+      options_(options),
+      format_(output_format(path)),
+      file_(path, options.force),
+      indices_as_npy_(ends_with(options.indices, ".npy")) {
+  if (!options.indices.empty()) indices_.emplace(options.indices, options.force);
+  if (indices_as_npy_) indices_->write(npy_index_header(0));
+}
+
+void CloudOutput::open_writer(const Table& table, const Selection& kept, bool is_slice) {
+  const Origin& origin = origin_of(table);
+  if (!origin.left_out.empty()) {
+    warnings_.push_back(fmt::format("only points are written, so it lacks {}", fmt::join(origin.left_out, ", ")));
+  }
+  if (!origin.crs.name.empty() && format_.format != Format::las) {
+    warnings_.push_back(
+        fmt::format("the format has no place for the coordinate system {}; LAS and LAZ do", excerpt(origin.crs.name)));
+  }
+  if (ends_with(path_, ".copc.laz")) warnings_.emplace_back("it is plain LAZ, without the index of COPC");
+  fields_ = table.fields();
+  naming_file(path_,
+              [&] { writer_ = format_.open({table, kept, file_, warnings_, options_.keep_organized, is_slice}); });
+}
+
+void CloudOutput::append(const Table& table, const Selection& kept, bool is_last, const Progress& progress) {
+  if (kept.size() * 8 < table.size) throw std::invalid_argument("the selection is shorter than the table");
+  if (writer_ && table.fields() != fields_) throw std::invalid_argument("the slices differ in their fields");
+  // Enough for each core to take several LAZ chunks before it waits for the others.
+  const std::size_t batch = 50'000 * std::max<std::size_t>(24, 4 * core_count());
+  std::vector<std::uint32_t> rows;
+  for (std::size_t next = 0; next < table.size || (is_last && !writer_);) {
+    rows.resize(std::min(batch, table.size - next));
+    std::size_t count = 0;
+    for (; next < table.size && count < rows.size(); ++next) {
+      rows[count] = next;
+      count += options_.keep_organized || is_kept(kept, next) ? 1 : 0;
+    }
+    rows.resize(count);
+    // A writer plans from the values, so it waits for a slice that has some.
+    if (!writer_ && (count != 0 || is_last)) open_writer(table, kept, !is_last || seen_ != 0);
+    if (count != 0) naming_file(path_, [&] { writer_->append(table, rows); });
+    append_indices(rows, kept);
+    if (progress && next != 0) progress(static_cast<double>(next) / table.size);
+  }
+  seen_ += table.size;
+}
+
+void CloudOutput::append_indices(Rows rows, const Selection& kept) {
+  std::string bytes;
+  for (const std::uint32_t row : rows) {
+    if (!is_kept(kept, row)) continue;
+    ++kept_;
+    if (indices_as_npy_) {
+      io::append<std::uint32_t>(bytes, seen_ + row);
+    } else if (indices_) {
+      bytes.append(fmt::format_int(seen_ + row).c_str()).push_back('\n');
+    }
+  }
+  if (indices_) indices_->write(bytes);
+}
+
+std::vector<std::string> CloudOutput::commit() {
+  naming_file(path_, [&] { writer_->finish(); });
+  if (indices_as_npy_) indices_->write_at(0, npy_index_header(kept_));
+  if (indices_) indices_->commit();
+  file_.commit();
+  for (std::string& warning : warnings_) warning = fmt::format("{}: {}", path_.native(), warning);
+  return warnings_;
+}
+
+}  // namespace io
+
+void check_output(const std::filesystem::path& path, const WriteOptions& options) {
+  if (io::output_format(path).format != io::Format::pcd && options.keep_organized) {
+    throw UsageError("{}: --keep-organized needs a .pcd file, the one format that has a grid", path.native());
+  }
+  check_writable(path, options.force);
+  if (options.indices.empty()) return;
+  check_writable(options.indices, options.force);
+  const auto resolved = [](const std::filesystem::path& name) { return weakly_canonical(absolute(name)); };
+  if (resolved(path) == resolved(options.indices))
+    throw UsageError("{}: the points and --indices need a file each", path.native());
+}
+
+std::vector<std::string> write_cloud(const Table& table, const Selection& kept, const std::filesystem::path& path,
+                                     const WriteOptions& options) {
+  check_output(path, options);
+  io::CloudOutput output(path, options);
+  output.append(table, kept, /*is_last=*/true, options.progress);
+  return output.commit();
+}
+
+}  // namespace cloudsieve

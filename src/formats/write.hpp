@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/progress.hpp"
+#include "core/table.hpp"
+
+namespace cloudsieve {
+
+/// One bit for each point, in file order: point i is bit i % 8 of byte i / 8.
+using Selection = std::vector<std::uint8_t>;
+
+struct WriteOptions {
+  bool force = false;             ///< Replace files that exist.
+  bool keep_organized = false;    ///< PCD only: write every point, with a NaN position for those not kept.
+  std::filesystem::path indices;  ///< If not empty, gets the kept points' indices: one a line, or as .npy.
+  Progress progress;
+};
+
+/// Refuses an unknown format (a UsageError), or a path that exists or cannot be written, before any long work.
+void check_output(const std::filesystem::path& path, const WriteOptions& options);
+
+/// Writes the kept points in the format that the path's ending names, and returns warnings of what it could not hold.
+/// After an Error or Cancelled, the path is as it was.
+std::vector<std::string> write_cloud(const Table& table, const Selection& kept, const std::filesystem::path& path,
+                                     const WriteOptions& options = {});
+
+}  // namespace cloudsieve

@@ -1,0 +1,301 @@
+#include "pipeline/resident_cloud.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "core/error.hpp"
+
+namespace cloudsieve {
+namespace {
+
+std::uint64_t points_of(const Source& source) {
+  const auto* sample = std::get_if<Sample>(&source);
+  return sample != nullptr ? sample->points : std::get<Table>(source).size;
+}
+
+bool is_drawable_position(std::span<const Column> columns) {
+  const ScalarType type = columns[0].field.encoding.type;
+  return (type == ScalarType::int32 || is_float(type)) && columns[1].field.encoding.type == type &&
+         columns[2].field.encoding.type == type;
+}
+
+Column as_doubles(const Column& column) {
+  Column wide({column.field.name, {ScalarType::float64}}, column.size());
+  for (std::size_t point = 0; point < column.size(); ++point) wide.stored<double>()[point] = column.value(point);
+  return wide;
+}
+
+std::vector<ColumnPtr> resident_columns(const Schema& schema) {
+  std::vector<ColumnPtr> columns = schema.all();
+  std::erase_if(columns, [](const ColumnPtr& column) { return !column->is_resident(); });
+  return columns;
+}
+
+}  // namespace
+
+ResidentCloud::ResidentCloud(Engine& engine, Source source, CloudOptions options)
+    : engine_(engine),
+      layout_{points_of(source), options.segment_shift},
+      order_(options.order),
+      live_(*engine.device, layout_) {
+  Device& device = *engine.device;
+  const Mapping mapping(device);
+  if (const auto* sample = std::get_if<Sample>(&source)) {
+    generate(*sample);
+  } else {
+    take(std::get<Table>(std::move(source)));
+  }
+  engine.masking->keep_finite(position(schema_), layout_.points, live_.overwrite());
+  index_columns();
+  if (order_ == Order::spatial) sort_spatially();
+
+  source_fields_ = schema_.fields();
+  finite_points_ = count(live_);
+  if (options.writable) footprint_tracker_.emplace(engine);
+  device.arena().trim();
+}
+
+ResidentCloud::Storage ResidentCloud::enlarged(std::uint64_t capacity) {
+  Device& device = *engine_.device;
+  const Mapping mapping(device);
+  const Layout layout{capacity, layout_.segment_shift};
+  Storage storage{layout, {}, Mask(device, layout)};
+  for (const ColumnPtr& old : schema_.columns) {
+    const ColumnPtr& column = storage.schema.columns.emplace_back(std::make_shared<ResidentColumn>(old->field()));
+    column->allocate(device, layout);
+    for (std::uint32_t segment = 0; segment < layout_.segments(); ++segment) {
+      device.copy(column->segment(segment).data(), old->segment(segment).data(), old->segment(segment).bytes());
+    }
+  }
+  std::copy_n(storage.schema.columns.begin(), 3, storage.schema.position.begin());
+  return storage;
+}
+
+void ResidentCloud::swap(Storage& storage) {
+  std::swap(layout_, storage.layout);
+  std::swap(schema_, storage.schema);
+  std::swap(live_, storage.live);
+}
+
+void ResidentCloud::contents_changed(std::uint64_t points) {
+  const Mapping mapping(*engine_.device);
+  header_.size = points;
+  for (const ColumnPtr& column : schema_.columns) column->overwrite();
+  engine_.masking->keep_finite(position(schema_), points, live_.overwrite());
+  index_columns();
+}
+
+void ResidentCloud::take(Table table) {
+  for (const Column& column : table.columns) schema_.columns.push_back(std::make_shared<ResidentColumn>(column));
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    schema_.position[axis] = is_drawable_position(table.columns)
+                                 ? schema_.columns[axis]
+                                 : std::make_shared<ResidentColumn>(as_doubles(table.columns[axis]));
+    upload(*schema_.position[axis]);
+  }
+  header_ = std::move(table);
+  header_.columns.clear();
+}
+
+void ResidentCloud::generate(Sample sample) {
+  header_ = {.name = "sample", .size = sample.points, .colour = ColourFields{}};
+  std::array<ColumnView, sample_field_count> views;
+  for (const Field& field : sample_fields()) {
+    auto column = std::make_shared<ResidentColumn>(field);
+    column->allocate(*engine_.device, layout_);
+    views[schema_.columns.size()] = column->overwrite();
+    schema_.columns.push_back(std::move(column));
+  }
+  std::copy_n(schema_.columns.begin(), 3, schema_.position.begin());
+  algorithms_for<Sampling>(*engine_.device)->generate(views, sample.points, sample.seed);
+}
+
+void ResidentCloud::upload(ResidentColumn& column) {
+  Device& device = *engine_.device;
+  if (order_ == Order::file && !device.is_gpu()) {
+    column.borrow(device, layout_);
+    return;
+  }
+  // A column that runs out of memory half way must not pass for resident.
+  ResidentColumn loaded(*column.source());
+  loaded.allocate(device, layout_);
+  const std::size_t width = size_of(column.field().encoding.type);
+  for (std::uint32_t segment = 0; segment < layout_.segments(); ++segment) {
+    device.copy(loaded.segment(segment).data(), column.source()->data() + layout_.first_of(segment) * width,
+                layout_.points_in(segment) * width);
+  }
+  if (source_index_) gather(loaded, *source_index_);
+  column = std::move(loaded);
+}
+
+void ResidentCloud::load(ResidentColumn& column) {
+  if (column.is_resident()) return;
+  const Mapping mapping(*engine_.device);
+  upload(column);
+  engine_.statistics->index_blocks(column.view(), live_.view());
+}
+
+ColumnView ResidentCloud::view(ResidentColumn& column) {
+  load(column);
+  return column.view();
+}
+
+std::uint64_t ResidentCloud::count(const Mask& mask) {
+  const Scratch<std::uint64_t> total(engine_.device->arena(), 1);
+  engine_.masking->count(mask.view(), total.data());
+  return engine_.device->download(total.data());
+}
+
+double ResidentCloud::value_at(ResidentColumn& column, std::uint32_t point) {
+  const std::uint32_t segment = point >> layout_.segment_shift;
+  const std::size_t width = size_of(column.field().encoding.type);
+  Column one(column.field(), 1);
+  engine_.device->download(one.data(), column.segment(segment).data() + (point - layout_.first_of(segment)) * width,
+                           width);
+  return one.value(0);
+}
+
+PositionView ResidentCloud::position(const Schema& schema) {
+  return {view(*schema.position[0]), view(*schema.position[1]), view(*schema.position[2])};
+}
+
+void ResidentCloud::sort_spatially() {
+  auto places = std::make_shared<ResidentColumn>(Field{"source index", {ScalarType::uint32}});
+  places->allocate(*engine_.device, layout_);
+  for (std::uint32_t segment = 0; segment < layout_.segments(); ++segment) {
+    engine_.arranging->spatial_order(position(schema_), live_.view(), layout_, segment,
+                                     places->segment(segment).data<std::uint32_t>());
+  }
+  for (const ColumnPtr& column : resident_columns(schema_)) gather(*column, *places);
+  source_index_ = std::move(places);
+  engine_.masking->keep_finite(position(schema_), layout_.points, live_.overwrite());
+  index_columns();
+}
+
+void ResidentCloud::permute(ResidentColumn& column, std::uint32_t segment, const std::uint32_t* places, Move move,
+                            std::byte* spare) {
+  engine_.arranging->permute(column.overwrite(), layout_, segment, places, move, spare);
+  engine_.device->copy(column.segment(segment).data(), spare,
+                       layout_.points_in(segment) * size_of(column.field().encoding.type));
+}
+
+void ResidentCloud::gather(ResidentColumn& column, ResidentColumn& places) {
+  const Scratch<std::byte> spare(engine_.device->arena(), layout_.points_in(0) * size_of(column.field().encoding.type));
+  for (std::uint32_t segment = 0; segment < layout_.segments(); ++segment) {
+    permute(column, segment, places.segment(segment).data<std::uint32_t>(), Move::gather, spare.data());
+  }
+}
+
+void ResidentCloud::index_columns() {
+  for (const ColumnPtr& column : resident_columns(schema_))
+    engine_.statistics->index_blocks(column->view(), live_.view());
+}
+
+void ResidentCloud::partition(const Mask& kept, const Schema& schema, Move move) {
+  Device& device = *engine_.device;
+  std::vector<ColumnPtr> columns = resident_columns(schema);
+  columns.push_back(source_index_);
+  // All memory is taken before anything moves, so that running out leaves the cloud as it was.
+  const Scratch<std::uint32_t> places(device.arena(), layout_.points_in(0));
+  const Scratch<std::uint64_t> moved(device.arena(), layout_.points_in(0));
+  for (std::uint32_t segment = 0; segment < layout_.segments(); ++segment) {
+    engine_.arranging->partition_places(kept.view(), layout_, segment, places.data());
+    for (const ColumnPtr& column : columns) {
+      permute(*column, segment, places.data(), move, reinterpret_cast<std::byte*>(moved.data()));
+    }
+  }
+}
+
+ResidentCloud::Applied ResidentCloud::apply(const Mask& kept, Schema schema) {
+  if (!source_index_) throw std::logic_error("Apply needs a cloud in spatial order");
+  Device& device = *engine_.device;
+  const Mapping mapping(device);
+  Applied applied{Mask(device, layout_), Mask(device, layout_)};
+  const PointTest copy{.output = applied.kept.overwrite()};
+  engine_.masking->filter(kept.view(), {&copy, 1});
+  engine_.arranging->partition_mask(kept.view(), layout_, applied.live.overwrite());
+  partition(kept, schema, Move::scatter);
+  applied.schema = std::exchange(schema_, std::move(schema));
+  std::swap(live_, applied.live);
+  index_columns();
+  device.arena().trim();
+  return applied;
+}
+
+void ResidentCloud::undo(Applied& applied) {
+  const Mapping mapping(*engine_.device);
+  partition(applied.kept, schema_, Move::gather);
+  schema_ = std::move(applied.schema);
+  live_ = std::move(applied.live);
+  index_columns();
+  engine_.device->arena().trim();
+}
+
+Footprint ResidentCloud::measure(const Schema& schema) {
+  Device& device = *engine_.device;
+  const Mapping mapping(device);
+  const PositionView axes = position(schema);
+  Bounds bounds;
+  std::array<std::vector<BlockRange>, 3> blocks;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const KeyRange extent = device.download(axes[axis].extent);
+    if (extent.empty()) return {};
+    bounds.min[axis] = value_of(axes[axis].encoding, extent.low);
+    bounds.max[axis] = value_of(axes[axis].encoding, extent.high);
+    blocks[axis].resize(layout_.blocks());
+    device.download(blocks[axis].data(), axes[axis].blocks, blocks[axis].size() * sizeof(BlockRange));
+  }
+  // A scan is a surface, which covers about the largest face of each block's box.
+  std::vector<double> spacings;
+  for (std::uint32_t block = 0; block < layout_.blocks(); ++block) {
+    const double points = blocks[0][block].points;
+    if (points == 0) continue;
+    std::array<double, 3> sides{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const KeyRange keys = blocks[axis][block].finite;
+      sides[axis] = value_of(axes[axis].encoding, keys.high) - value_of(axes[axis].encoding, keys.low);
+    }
+    std::ranges::sort(sides);
+    spacings.push_back(std::max(std::sqrt(sides[2]) * std::sqrt(sides[1] / points), sides[2] / points));
+  }
+  const auto median = spacings.begin() + std::ssize(spacings) / 2;
+  std::ranges::nth_element(spacings, median);
+  return {bounds, *median};
+}
+
+std::vector<std::uint8_t> ResidentCloud::in_file_order(const Mask& mask) {
+  Device& device = *engine_.device;
+  const Mapping mapping(device);
+  std::vector<std::uint8_t> bits((header_.size + 7) / 8);
+  if (!source_index_) {
+    device.download(bits.data(), mask.view().bits, bits.size());
+    return bits;
+  }
+  const Scratch<std::uint8_t> ordered(device.arena(), std::size_t{layout_.blocks()} * block_groups);
+  engine_.arranging->mask_in_file_order(mask.view(), source_index_->view(), ordered.data());
+  device.download(bits.data(), ordered.data(), bits.size());
+  return bits;
+}
+
+Column ResidentCloud::download(ResidentColumn& column) {
+  if (column.source()) return *column.source();
+  Device& device = *engine_.device;
+  const Mapping mapping(device);
+  const Layout filled{header_.size, layout_.segment_shift};
+  Column result(column.field(), filled.points);
+  const std::size_t width = size_of(column.field().encoding.type);
+  for (std::uint32_t segment = 0; segment < filled.segments(); ++segment) {
+    const std::size_t bytes = filled.points_in(segment) * width;
+    const Scratch<std::byte> ordered(device.arena(), source_index_ ? bytes : 0);
+    if (source_index_) {
+      engine_.arranging->permute(column.view(), layout_, segment, source_index_->segment(segment).data<std::uint32_t>(),
+                                 Move::scatter, ordered.data());
+    }
+    device.download(result.data() + layout_.first_of(segment) * width,
+                    source_index_ ? ordered.data() : column.segment(segment).data(), bytes);
+  }
+  return result;
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pipeline/pipeline.hpp"
+
+namespace cloudsieve {
+
+struct SaveOptions {
+  bool force = false;       ///< Replace a file that exists.
+  bool scores = false;      ///< Include the fields that --sor and --radius make.
+  bool shown_only = false;  ///< Of a cloud that is open as a subset, save just that subset's kept points.
+};
+
+struct SaveResult {
+  std::uint64_t kept = 0;
+  std::vector<std::string> warnings;
+};
+
+/// Needs neither the pipeline nor its device, so any thread may run it. After an Error or Cancelled, the path is as it
+/// was.
+using SaveJob = std::function<SaveResult(const Progress&)>;
+
+/// Why the steps cannot be taken to every point of the files that the pipeline shows a subset of. Nothing if they can,
+/// or if it shows all.
+std::optional<std::string> obstacle_to_saving_all(Pipeline& pipeline);
+
+/// The work of saving the kept points of the parts that are not hidden. Where the pipeline shows a subset, that work
+/// reads the files again and takes every point through the steps. Throws for a bad path, or with the obstacle.
+SaveJob prepare_save(Pipeline& pipeline, const std::filesystem::path& path, const SaveOptions& options = {});
+
+}  // namespace cloudsieve

@@ -1,0 +1,94 @@
+#include "pipeline/source.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/number.hpp"
+#include "core/text.hpp"
+#include "formats/preview.hpp"
+#include "memory/free_memory.hpp"
+
+namespace cloudsieve {
+namespace {
+
+constexpr std::string_view sized_sample = "sample:";
+
+using Paths = std::vector<std::filesystem::path>;
+
+/// Room for the images, and for the driver's own needs.
+constexpr double fixed_bytes = 500e6;
+/// For each point: its source index, a few masks, and two or three fields for steps and colouring.
+constexpr double working_bytes = 4 + 1 + 7;
+/// For each point of the one segment that is being sorted.
+constexpr double sorting_bytes = 24;
+
+std::uint64_t user_limit() {
+  const char* text = std::getenv("CLOUDSIEVE_CAPACITY");
+  if (text == nullptr || *text == '\0') return max_points;
+  const auto points = parse_number(text);
+  if (!points || !(*points >= 1))
+    throw UsageError("CLOUDSIEVE_CAPACITY={}: expected a number of points, such as 5e7", text);
+  return static_cast<std::uint64_t>(std::min<Number>(*points, max_points));
+}
+
+/// What the device needs for each point: the position, the colour, and room to work.
+double drawn_bytes(std::span<const Field> fields) {
+  const ScalarType type = fields[0].encoding.type;
+  const bool is_narrow = (type == ScalarType::int32 || type == ScalarType::float32) &&
+                         fields[1].encoding.type == type && fields[2].encoding.type == type;
+  double bytes = (is_narrow ? 12 : 24) + working_bytes;
+  for (const std::string& name : ColourFields{}.names) {
+    if (const auto index = find_field(fields, name)) bytes += size_of(fields[*index].encoding.type);
+  }
+  return bytes;
+}
+
+double points_within(double bytes, double point_bytes) {
+  const double segment = Layout{}.first_of(1);
+  return std::max(bytes / (point_bytes + sorting_bytes), (bytes - segment * sorting_bytes) / point_bytes);
+}
+
+}  // namespace
+
+bool names_sample(const std::string& name) { return name == "sample" || name.starts_with(sized_sample); }
+
+Source read_source(std::span<const std::string> names, const ReadOptions& options, const Capacity& capacity) {
+  if (names.empty()) return Sample{};
+  if (std::ranges::none_of(names, names_sample)) {
+    const Paths files(names.begin(), names.end());
+    return capacity ? read_within(files, options, capacity) : read_cloud(files, options);
+  }
+  if (names.size() > 1) throw UsageError("the sample opens alone; write ./sample for a file of that name");
+  if (names[0] == "sample") return Sample{};
+  const auto points = parse_number(names[0].substr(sized_sample.size()));
+  if (!points || *points < 0 || *points > max_points || *points != std::trunc(*points)) {
+    throw UsageError("{}: expected a whole number of points up to {}, such as sample:1000000 or sample:1e8", names[0],
+                     with_commas(max_points));
+  }
+  return Sample{static_cast<std::uint64_t>(*points)};
+}
+
+Capacity capacity_of(Device& device) {
+  const double host = 0.9 * static_cast<double>(free_host_memory());
+  const double card = device.is_gpu() ? 0.95 * static_cast<double>(free_gpu_memory()) : 0;
+  return [host, card, on_gpu = device.is_gpu(), limit = user_limit()](std::span<const Field> fields) {
+    // The host holds every field, and the device those that are in use.
+    double held_bytes = 0;
+    for (const Field& field : fields) held_bytes += size_of(field.encoding.type);
+    const auto usable = [](double bytes) { return std::max(bytes - fixed_bytes, bytes / 2); };
+    const double points = on_gpu ? std::min(usable(host) / held_bytes, points_within(usable(card), drawn_bytes(fields)))
+                                 : points_within(usable(host), held_bytes + drawn_bytes(fields));
+    return std::clamp<std::uint64_t>(static_cast<std::uint64_t>(points), 1, limit);
+  };
+}
+
+std::optional<Table> read_preview(std::span<const std::string> names, const ReadOptions& options) {
+  if (std::ranges::any_of(names, names_sample)) return std::nullopt;
+  return preview_cloud(Paths(names.begin(), names.end()), options.columns);
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "pipeline/stage.hpp"
+
+namespace cloudsieve {
+
+/// The steps over a cloud, each with its own mask, so that an edit recomputes only from that step on.
+class Stack {
+ public:
+  explicit Stack(ResidentCloud& cloud) : cloud_(cloud) {}
+
+  [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
+  /// Returns whether they differ. Steps that do not fit the cloud, or its memory, throw and change nothing.
+  bool set_steps(std::vector<Step> steps);
+  /// Leaves these of the cloud's parts out before the first step. The cloud must be in spatial order.
+  void hide(std::vector<std::size_t> parts);
+  [[nodiscard]] const std::vector<std::size_t>& hidden() const { return hidden_; }
+  /// The cloud's numbers are new, so no step's result stands. It allocates nothing.
+  void points_changed();
+  /// From now on run() does not wait for neighbour steps, but stops before the first that is not done.
+  void work_in_background() { in_background_ = true; }
+
+  /// Queues the stale steps. `results` is device memory with room for every step, and keeps its contents between runs.
+  void run(StepResult* results, bool with_histograms);
+
+  /// How many steps the last run() got through, and the columns and the points after those.
+  [[nodiscard]] std::size_t done() const { return done_; }
+  [[nodiscard]] const Schema& schema() const { return schema_before(done_); }
+  [[nodiscard]] Mask& mask() { return mask_before(done_); }
+  /// The points dropped by the steps that show them, or null if there is no such step.
+  [[nodiscard]] Mask* rejected() { return shows_rejected_ ? &*rejected_ : nullptr; }
+  /// The columns that there will be once all are done.
+  [[nodiscard]] const Schema& final_schema() const { return schema_before(stages_.size()); }
+  /// The field that a step's slider moves on; one with no name if it has none.
+  [[nodiscard]] Field threshold_field(std::size_t step) const;
+
+  /// How far the background work is, if there is any.
+  [[nodiscard]] std::optional<double> progress() const;
+  /// Whether run() would now get further; with `wait`, it waits until that is so. If the background work failed, this
+  /// switches its step off and throws.
+  bool poll(bool wait = false);
+
+ private:
+  [[nodiscard]] const Schema& schema_before(std::size_t step) const {
+    return step == 0 ? cloud_.schema() : stages_[step - 1].output();
+  }
+  Mask& mask_before(std::size_t step) {
+    return step > 0 ? stages_[step - 1].mask() : visible_ ? *visible_ : cloud_.live();
+  }
+  void restage(std::vector<Step> steps, std::size_t first_changed, bool same_points);
+  void gather_rejected();
+  bool finish_job(std::size_t step);
+  void abandon_job();
+
+  ResidentCloud& cloud_;
+  std::vector<Step> steps_;
+  std::vector<Stage> stages_;
+  std::size_t first_stale_ = 0;
+  std::size_t done_ = 0;
+  std::vector<std::size_t> hidden_;
+  std::optional<Mask> visible_;  ///< While any part is hidden.
+  std::optional<Mask> rejected_;
+  bool shows_rejected_ = false;
+
+  bool in_background_ = false;
+  /// At most one job exists, so that a moving slider cannot pile them up. An abandoned one has no step.
+  std::unique_ptr<NeighbourJob> job_;
+  std::optional<std::size_t> job_step_;
+  std::exception_ptr failure_;  ///< Of the job's start.
+};
+
+}  // namespace cloudsieve

@@ -1,0 +1,37 @@
+#include "pipeline/value_text.hpp"
+
+#include <fmt/format.h>
+
+#include "core/number.hpp"
+
+namespace cloudsieve {
+
+std::string value_text(const Encoding& encoding, Key key) {
+  if (encoding.type == ScalarType::float32) return fmt::to_string(float_of(key));
+  if (!encoding.is_scaled()) return to_text(stored_as<Number>(encoding.type, key));
+  // 849497.9 rather than 849497.9000000001, where both mean the same grid point.
+  const double value = value_of(encoding, key);
+  const std::string brief = fmt::format("{:.15g}", value);
+  return std::abs(parse_number(brief).value_or(0) - value) < 5e-5 * encoding.scale ? brief : fmt::to_string(value);
+}
+
+std::string rounded_text(double value, double span) {
+  if (!(span > 1e-9 && span < 1e15)) return fmt::format("{:.9g}", value);
+  return fmt::format("{:.{}f}", value, std::max(3 - static_cast<int>(std::floor(std::log10(span))), 0));
+}
+
+double round_step(double most) {
+  const double power = std::pow(10.0, std::floor(std::log10(most)));
+  return power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1);
+}
+
+std::string side_text(const Bounds& bounds, std::size_t axis) {
+  const auto side = [&](std::size_t along) { return bounds.max[along] - bounds.min[along]; };
+  return rounded_text(side(axis), std::max({side(0), side(1), side(2)}) / 10);
+}
+
+std::string size_text(const Bounds& bounds) {
+  return fmt::format("{} × {} × {}", side_text(bounds, 0), side_text(bounds, 1), side_text(bounds, 2));
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,3 @@
+add_library(cloudsieve_sample STATIC)
+target_link_libraries(cloudsieve_sample PUBLIC cloudsieve_compute)
+add_algorithms(cloudsieve_sample sample.cpp)

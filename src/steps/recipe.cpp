@@ -1,0 +1,50 @@
+#include "steps/recipe.hpp"
+
+#include "steps/json.hpp"
+
+namespace cloudsieve {
+
+std::vector<Step> read_recipe(const std::filesystem::path& file) {
+  return read_json(file, [](const Json& recipe) {
+    require_version(recipe, "recipe", recipe_version);
+    require_keys(recipe, {"cloudsieve_recipe", "steps", "note"});
+    return steps_in(recipe.value("steps", Json()));
+  });
+}
+
+std::string recipe_text(std::span<const Step> steps) {
+  std::string lines;
+  for (const Step& step : steps) {
+    const Json entry = entry_of(step);
+    lines += lines.empty() ? "\n    " : ",\n    ";
+    for (const auto& [key, value] : entry.items()) {
+      lines += fmt::format(R"({}"{}": {})", key == step.kind->name ? "{" : ", ", key,
+                           value.dump(-1, ' ', false, Json::error_handler_t::replace));
+    }
+    lines += "}";
+  }
+  return fmt::format("{{\n  \"cloudsieve_recipe\": {},\n  \"steps\": [{}\n  ]\n}}\n", recipe_version, lines);
+}
+
+std::string flags_of(std::span<const Step> steps) {
+  std::string flags;
+  for (const Step& step : steps) {
+    if (!step.enabled) continue;
+    flags += fmt::format(" --{}", step.kind->name);
+    if (!step.kind->argument.empty()) flags += " " + shell_word(step.argument);
+    if (step.inverted) flags += " --invert";
+  }
+  return flags;
+}
+
+std::string shell_word(std::string_view text) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view("_-+.,:/").find(letter) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  std::string quoted = "'";
+  for (const char letter : text) quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
+  return quoted + "'";
+}
+
+}  // namespace cloudsieve

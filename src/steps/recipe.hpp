@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "steps/step.hpp"
+
+namespace cloudsieve {
+
+inline constexpr int recipe_version = 1;
+
+/// Throws an Error that names the file and the line or the step.
+std::vector<Step> read_recipe(const std::filesystem::path& file);
+
+/// JSON, with a line for each step.
+std::string recipe_text(std::span<const Step> steps);
+
+/// The flags of the steps that are switched on, quoted for a POSIX shell, each after a space.
+std::string flags_of(std::span<const Step> steps);
+
+/// `text` as one word for a POSIX shell.
+std::string shell_word(std::string_view text);
+
+}  // namespace cloudsieve

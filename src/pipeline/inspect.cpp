@@ -43,7 +43,8 @@ PointFacts facts_of(Pipeline& pipeline, std::uint32_t point) {
     // A field that is still on the host stays there.
     const Key key =
         column->is_resident() ? download_key(device, column->view(), point) : key_in(*column->source(), index);
-    const auto& [name, encoding] = column->field();
+    const std::string& name = column->field().name;
+    const Encoding& encoding = column->field().encoding;
     if (facts.fields.size() < 3) facts.position[facts.fields.size()] = value_of(encoding, key);
     facts.fields.emplace_back(name, number_keys(encoding.type).holds(key) ? value_text(encoding, key) : "NaN");
   }

@@ -12,7 +12,7 @@
 #include "formats/output_file.hpp"
 #include "gl/headless_context.hpp"
 #include "render/picture.hpp"
-#include "viewer/viewer.hpp"
+#include "viewer/app/viewer.hpp"
 
 namespace cloudsieve {
 namespace {

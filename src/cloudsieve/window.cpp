@@ -6,7 +6,7 @@
 
 #include "cloudsieve/detail/look.hpp"
 #include "cloudsieve/detail/state.hpp"
-#include "viewer/viewer.hpp"
+#include "viewer/app/viewer.hpp"
 
 namespace cloudsieve::v1 {
 

@@ -5,7 +5,7 @@
 #include "render/session_file.hpp"
 #include "support/clouds.hpp"
 #include "support/files.hpp"
-#include "viewer/thinning.hpp"
+#include "viewer/app/thinning.hpp"
 
 namespace cloudsieve {
 namespace {

@@ -1,0 +1,125 @@
+#include "viewer/app/shortcuts.hpp"
+
+#include "viewer/widgets/widgets.hpp"
+
+namespace cloudsieve {
+namespace {
+
+constexpr int control = GLFW_MOD_CONTROL;
+constexpr int shift = GLFW_MOD_SHIFT;
+constexpr float zoom_step = 0.25;
+
+struct Line {
+  const char* input;  ///< Null for a heading.
+  const char* meaning;
+};
+
+constexpr std::array<std::array<Line, 14>, 2> sheet{{
+    {{{nullptr, "CAMERA"},
+      {"Drag", "Orbit about the point under the cursor"},
+      {"Right or Shift drag", "Pan"},
+      {"Scroll", "Zoom to the cursor"},
+      {"Double-click", "Focus on a point"},
+      {"W A S D, Q E", "Fly; faster with Shift"},
+      {"F", "Fit the kept points"},
+      {"0, 1, 2, 3", "3D, top, front, side"},
+      {"P", "Perspective or orthographic"},
+      {nullptr, "FRAMES"},
+      {"Space", "Play or pause"},
+      {"Left, Right", "Previous or next frame"},
+      {nullptr, "PANELS"},
+      {"Ctrl +, Ctrl -, Ctrl 0", "Larger, smaller, as the screen asks"}}},
+    {{{nullptr, "TOOLS"},
+      {"I", "Inspect a point"},
+      {"M, N", "Measure a distance, an angle"},
+      {"L", "Lasso"},
+      {"Esc", "Put the tool down"},
+      {"Ctrl+Z, Ctrl+Shift+Z", "Undo, redo"},
+      {nullptr, "FILES"},
+      {"Ctrl+O", "Open"},
+      {"Ctrl+Shift+O", "Add files to this scene"},
+      {"Ctrl+S", "Save the points"},
+      {"Ctrl+Shift+S", "Save the session"},
+      {"Ctrl+P", "Save a picture"},
+      {"F12, Shift+F12", "Snap the points, or the window"},
+      {"Ctrl+Q", "Quit"}}},
+}};
+
+bool pressed(int key, int modifiers = 0) { return Interface::was_pressed(key, modifiers); }
+
+void window_keys(Workspace& workspace) {
+  Preferences& preferences = workspace.preferences;
+  if (pressed(GLFW_KEY_EQUAL, control) || pressed(GLFW_KEY_EQUAL, control | shift) || pressed(GLFW_KEY_KP_ADD, control))
+    preferences.set_zoom(preferences.zoom + zoom_step);
+  if (pressed(GLFW_KEY_MINUS, control) || pressed(GLFW_KEY_KP_SUBTRACT, control))
+    preferences.set_zoom(preferences.zoom - zoom_step);
+  if (pressed(GLFW_KEY_0, control)) preferences.set_zoom(1);
+  if (pressed(GLFW_KEY_O, control)) workspace.dialog = Dialog::open;
+  if (pressed(GLFW_KEY_O, control | shift)) workspace.dialog = Dialog::add;
+  if (pressed(GLFW_KEY_F1) || pressed(GLFW_KEY_SLASH, shift)) workspace.dialog = Dialog::shortcuts;
+  if (!pressed(GLFW_KEY_ESCAPE)) return;
+  workspace.notice = {};
+  if (workspace.opening) return workspace.cancel_opening();
+  if (std::exchange(workspace.tool, Tool::inspect) != Tool::inspect) return;
+  workspace.inspected.reset();
+  workspace.selected.reset();
+}
+
+void view_keys(Workspace& workspace) {
+  for (const View view : {View::iso, View::top, View::front, View::side}) {
+    if (pressed(GLFW_KEY_0 + static_cast<int>(view))) workspace.look_from(view);
+  }
+  if (pressed(GLFW_KEY_F)) workspace.fit();
+  if (pressed(GLFW_KEY_P)) workspace.camera.perspective = !workspace.camera.perspective;
+}
+
+void editing_keys(Workspace& workspace) {
+  for (const auto& [key, tool] : {std::pair{GLFW_KEY_I, Tool::inspect},
+                                  {GLFW_KEY_M, Tool::distance},
+                                  {GLFW_KEY_N, Tool::angle},
+                                  {GLFW_KEY_L, Tool::lasso}}) {
+    if (pressed(key)) workspace.tool = tool;
+  }
+  if (pressed(GLFW_KEY_S, control)) workspace.dialog = Dialog::save_points;
+  if (pressed(GLFW_KEY_S, control | shift) && !workspace.files.empty()) workspace.dialog = Dialog::save_session;
+  if (pressed(GLFW_KEY_P, control)) workspace.dialog = Dialog::save_picture;
+  if (pressed(GLFW_KEY_Z, control)) workspace.history.undo();
+  if (pressed(GLFW_KEY_Z, control | shift) || pressed(GLFW_KEY_Y, control)) workspace.history.redo();
+  if (!workspace.playback) return;
+  if (pressed(GLFW_KEY_SPACE)) workspace.playback->play(!workspace.playback->is_playing());
+  if (ImGui::IsKeyPressed(ImGuiKey_LeftArrow)) workspace.playback->step(-1);
+  if (ImGui::IsKeyPressed(ImGuiKey_RightArrow)) workspace.playback->step(1);
+}
+
+}  // namespace
+
+void handle_shortcuts(Workspace& workspace) {
+  if (pressed(GLFW_KEY_Q, control)) workspace.quit();
+  if (ImGui::GetIO().WantTextInput || workspace.dialog != Dialog::none ||
+      ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup))
+    return;
+  window_keys(workspace);
+  if (workspace.has_cloud()) view_keys(workspace);
+  if (workspace.is_ready()) editing_keys(workspace);
+}
+
+void draw_shortcut_sheet() {
+  const float left = ImGui::GetCursorPosX();
+  const float width = room() / 2 + dp(16);
+  for (std::size_t column = 0; column < sheet.size(); ++column) {
+    if (column > 0) ImGui::SameLine(left + width);
+    ImGui::BeginGroup();
+    for (const auto& [input, meaning] : sheet[column]) {
+      if (input == nullptr) {
+        heading(meaning);
+        continue;
+      }
+      text(input, colours::kept);
+      ImGui::SameLine(dp(150));
+      text(meaning);
+    }
+    ImGui::EndGroup();
+  }
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <atomic>
+#include <future>
+#include <string>
+#include <vector>
+
+#include "pipeline/saving.hpp"
+#include "viewer/app/workspace.hpp"
+#include "viewer/dialogs/file_browser.hpp"
+
+namespace cloudsieve {
+
+/// Beside the first input, and named after it. Points keep its format where that is one that is written.
+std::filesystem::path suggested_path(const Workspace& workspace, Dialog kind);
+
+/// Asks for a file's name, and writes the recipe, the session or a picture there, or on another thread the kept points.
+class SaveDialog {
+ public:
+  SaveDialog(const Workspace& workspace, Dialog kind, const std::vector<std::filesystem::path>& places);
+  ~SaveDialog() { cancelled_ = true; }
+  SaveDialog(const SaveDialog&) = delete;
+  SaveDialog& operator=(const SaveDialog&) = delete;
+
+  void draw(Workspace& workspace, float list_height);
+
+ private:
+  [[nodiscard]] std::filesystem::path path() const;
+  bool draw_name();
+  void draw_options(Workspace& workspace);
+  bool draw_buttons(Workspace& workspace, bool exists);
+  void write(Workspace& workspace, bool replaces);
+  void watch(Workspace& workspace);
+  void finish(Workspace& workspace, const std::string& what, const std::vector<std::string>& warnings);
+
+  Dialog kind_;
+  FileBrowser browser_;
+  std::string name_;
+  bool is_new_ = true;
+  bool with_scores_ = false;
+  bool shown_only_ = false;
+  std::array<double, 2> picture_size_;
+  std::string problem_;
+  std::atomic<double> progress_ = 0;
+  std::atomic<bool> cancelled_ = false;
+  std::future<SaveResult> job_;  ///< Last, so that it is waited for while the rest is alive.
+};
+
+}  // namespace cloudsieve

@@ -1,0 +1,93 @@
+#include "viewer/panels/bars.hpp"
+#include "viewer/widgets/controls.hpp"
+#include "viewer/widgets/ui_report.hpp"
+
+namespace cloudsieve {
+namespace {
+
+std::string_view hint_for(const Workspace& workspace) {
+  if (!workspace.has_cloud()) return "";
+  switch (workspace.tool) {
+    case Tool::distance: return "Click two points to measure between them  ·  Esc to stop";
+    case Tool::angle: return "Click three points; the angle is at the second  ·  Esc to stop";
+    case Tool::lasso: return "Drag round the points, or click each corner and then the first again  ·  Esc to stop";
+    default:
+      return "Drag to orbit  ·  Right-drag to pan  ·  Scroll to zoom  ·  Double-click to focus  ·  Click to read a "
+             "point";
+  }
+}
+
+void draw_status_bar(const Workspace& workspace) {
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  const float top = window.y - status_bar_height();
+  begin_bar("status", {0, top}, window, colours::bar, {0, 0});
+  ImGui::GetWindowDrawList()->AddRectFilled({0, top}, {window.x, top + 1}, colours::line);
+  ui_report::note("status", {0, top}, window);
+  ImGui::PushFont(nullptr, 13);
+  const float y = (top + window.y) / 2;
+  float x = window.x - dp(14);
+  const auto put = [&](const char* name, std::string_view words, ImU32 colour, float least = 0) {
+    text_at({x - width_of(words), y}, words, colour);
+    ui_report::note(name, {x - width_of(words), top}, {x, window.y}, words);
+    x -= std::max(width_of(words), least) + dp(10);
+  };
+  put("frame time", fmt::format("{:.1f} ms", workspace.frame_milliseconds), colours::text, dp(52));
+  put("device", workspace.device_name, colours::quiet);
+  put("mode", name_of(workspace.engine->device->backend()), colours::kept);
+  if (workspace.thinning > 0)
+    put("thinning", fmt::format("1 point in {} while moving", 1 << workspace.thinning), colours::accent);
+  text_at({dp(14), y}, fitted(hint_for(workspace), x - dp(24)), colours::quiet);
+  ImGui::PopFont();
+  ImGui::End();
+}
+
+void draw_playback_bar(Workspace& workspace) {
+  Playback& playback = *workspace.playback;
+  const ImVec2 picture_end = workspace.viewport.max();
+  begin_bar("playback", {workspace.viewport.min().x, picture_end.y},
+            {picture_end.x, ImGui::GetIO().DisplaySize.y - status_bar_height()}, colours::panel, {10, 8});
+  ImGui::BeginDisabled(!workspace.is_ready());
+  if (tool_button(Icon::previous, "Previous frame", "Previous frame (Left)", {.side = 25})) playback.step(-1);
+  ImGui::SameLine(0, dp(2));
+  if (tool_button(playback.is_playing() ? Icon::pause : Icon::play, "Play", "Play or pause (Space)",
+                  {.lit = playback.is_playing(), .side = 25})) {
+    playback.play(!playback.is_playing());
+  }
+  ImGui::SameLine(0, dp(2));
+  if (tool_button(Icon::next, "Next frame", "Next frame (Right)", {.side = 25})) playback.step(1);
+  ImGui::SameLine();
+
+  const float counter_width = width_of(fmt::format("{0} / {0}", playback.size())) + dp(8);
+  auto frame = static_cast<double>(playback.place());
+  if (slider("timeline", frame, {0, static_cast<double>(playback.size() - 1), false, 1},
+             room() - counter_width - dp(96))) {
+    playback.seek(static_cast<std::size_t>(frame));
+  }
+  ImGui::SameLine();
+  ImGui::AlignTextToFramePadding();
+  const std::string counter = fmt::format("{} / {}", playback.shown() + 1, playback.size());
+  text(counter);
+  ui_report::note("frame", counter);
+  align_right(dp(78));
+  if (begin_choice("frame rate", fmt::format("{} fps", playback.frames_per_second))) {
+    for (const int rate : {1, 2, 5, 10, 20, 30, 60}) {
+      if (menu_row(fmt::format("{} fps", rate), rate == playback.frames_per_second)) playback.frames_per_second = rate;
+    }
+    ImGui::EndPopup();
+  }
+  ImGui::EndDisabled();
+  ImGui::End();
+}
+
+}  // namespace
+
+float status_bar_height() { return std::round(dp(26)); }
+
+float playback_bar_height(const Workspace& workspace) { return workspace.playback ? std::round(dp(41)) : 0; }
+
+void draw_bottom_bars(Workspace& workspace) {
+  if (workspace.playback) draw_playback_bar(workspace);
+  draw_status_bar(workspace);
+}
+
+}  // namespace cloudsieve

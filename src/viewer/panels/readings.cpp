@@ -1,0 +1,77 @@
+#include "viewer/panels/readings.hpp"
+
+#include "core/text.hpp"
+#include "viewer/widgets/ui_report.hpp"
+#include "viewer/widgets/widgets.hpp"
+
+namespace cloudsieve {
+namespace {
+
+/// A title with its two buttons. Returns whether it was closed.
+bool title_row(const std::string& name, const std::string& title, const std::vector<Reading>& readings) {
+  ImGui::PushFont(bold_font(), 14);
+  text_at({ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y + dp(10)}, fitted(title, room() - dp(48)),
+          colours::text);
+  ImGui::PopFont();
+  ImGui::Dummy({1, dp(20)});
+  align_right(dp(42));
+  if (tool_button(Icon::copy, name + " copy", "Copy as text", {.side = 20})) {
+    std::string lines;
+    for (const Reading& reading : readings) lines += fmt::format("{}\t{}\n", reading.name, reading.value);
+    ImGui::SetClipboardText(lines.c_str());
+  }
+  ImGui::SameLine(0, dp(2));
+  return tool_button(Icon::close, name + " close", "", {.side = 20});
+}
+
+/// Returns whether it was closed.
+bool section(const std::string& name, const std::string& title, const std::vector<Reading>& readings) {
+  const bool closed = title_row(name, title, readings);
+  ImGui::PushFont(nullptr, 14);
+  for (const Reading& reading : readings) {
+    const std::string value = fitted(reading.value, 0.7F * room());
+    text(fitted(reading.name, room() - width_of(value) - dp(10)), colours::quiet);
+    right_text(value, colours::text);
+    ui_report::note(name + " " + reading.name, reading.value);
+    if (value != reading.value) tooltip(reading.value);
+  }
+  ImGui::PopFont();
+  return closed;
+}
+
+void point_section(Workspace& workspace) {
+  const PointFacts& facts = *workspace.inspected;
+  std::vector<Reading> readings{{"File", facts.file}, {"Source index", std::to_string(facts.source_index)}};
+  for (const auto& [name, value] : facts.fields) {
+    const Number code = lower_case(name) == "classification" ? parse_number(value).value_or(-1) : -1;
+    const bool is_named = code >= 0 && code < standard_classes;
+    readings.push_back({name, is_named ? fmt::format("{} ({})", value, class_name(static_cast<int>(code))) : value});
+  }
+  if (section("point", "Point", readings)) workspace.inspected.reset();
+}
+
+}  // namespace
+
+void draw_readings(Workspace& workspace) {
+  std::vector<Measurement>& measurements = workspace.measurements;
+  if (!workspace.is_ready() || (!workspace.inspected && measurements.empty())) return;
+  const ImVec2 min = workspace.viewport.min();
+  const ImVec2 max = workspace.viewport.max();
+  // In a narrow picture it goes beneath the view buttons.
+  const float top = min.y + dp(max.x - min.x < dp(760) ? 54 : 12);
+  begin_plate("readings", {min.x + dp(12), top}, {0, 0}, {12, 9}, dp(264), max.y - top - dp(104));
+  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, dp(4));
+  const std::string unit = unit_of(workspace.pipeline());
+  for (std::size_t i = measurements.size(); i-- > 0;) {
+    const std::string number = std::to_string(i + 1);
+    if (section("measurement " + number, "Measurement " + number,
+                readings_of(measurements[i], workspace.camera.zenith(), unit)))
+      measurements.erase(measurements.begin() + static_cast<std::ptrdiff_t>(i));
+    if (i > 0 || workspace.inspected) ImGui::Separator();
+  }
+  if (workspace.inspected) point_section(workspace);
+  ImGui::PopStyleVar();
+  ImGui::End();
+}
+
+}  // namespace cloudsieve

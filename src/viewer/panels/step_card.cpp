@@ -1,0 +1,113 @@
+#include "viewer/panels/step_card.hpp"
+
+#include "core/text.hpp"
+#include "pipeline/extremes.hpp"
+#include "pipeline/value_text.hpp"
+#include "viewer/panels/step_body.hpp"
+#include "viewer/widgets/controls.hpp"
+#include "viewer/widgets/ui_report.hpp"
+
+namespace cloudsieve {
+namespace {
+
+void fly_to_extreme(Workspace& workspace, const std::string& field, std::size_t end) {
+  const FieldExtent extent = field_extent(workspace.pipeline(), field);
+  if (extent.keys.empty()) throw Error("no kept point has a value of {}", field);
+  const auto& [index, position] = extent.holders[end];
+  // To where single points can be told apart.
+  const double spacing = workspace.pipeline().footprint().spacing;
+  workspace.fly_to(vector_of(position), std::min(workspace.camera.distance, spacing > 0 ? 150 * spacing : HUGE_VAL));
+  workspace.notice = {fmt::format("{} is {} at point {}: {:.12g}, {:.12g}, {:.12g}", field,
+                                  value_text(extent.field.encoding, end == 0 ? extent.keys.low : extent.keys.high),
+                                  index, position[0], position[1], position[2])};
+}
+
+void menu(Workspace& workspace, std::size_t index, const std::string& field, std::vector<Step>& steps) {
+  Step& step = steps[index];
+  if (menu_row("Invert", step.inverted)) step.inverted = !step.inverted;
+  if (menu_row("Show rejected in red", step.shows_rejected)) step.shows_rejected = !step.shows_rejected;
+  if (index > 0 && menu_row("Move up")) std::swap(step, steps[*(workspace.selected = index - 1)]);
+  if (index + 1 < steps.size() && menu_row("Move down")) std::swap(step, steps[*(workspace.selected = index + 1)]);
+  if (field.empty()) return;
+  ImGui::Separator();
+  if (menu_row("Colour by it")) workspace.attempt([&] { workspace.colour_by(field); });
+  if (menu_row("Fly to the minimum")) workspace.attempt([&] { fly_to_extreme(workspace, field, 0); });
+  if (menu_row("Fly to the maximum")) workspace.attempt([&] { fly_to_extreme(workspace, field, 1); });
+}
+
+std::string title_of(const Step& step) {
+  const auto* range = std::get_if<RangeStep>(&step.action);
+  const bool says_so_itself = std::holds_alternative<ClassStep>(step.action) || step.kind->name == "crop" ||
+                              step.kind->name == "box" || step.kind->name == "lasso";
+  return fmt::format("{}{}", step.inverted && !says_so_itself ? "not " : "",
+                     range != nullptr ? range->field : step.kind->title);
+}
+
+/// Returns whether the step is to be removed.
+bool title_row(const std::string& name, Step& step, const std::string& count) {
+  tick_box(name + " switch", step.enabled);
+  tooltip("Switch the step on or off. Off also cancels its work");
+  const ImVec2 start(ImGui::GetItemRectMax().x + dp(8), ImGui::GetItemRectMin().y + dp(10));
+  const float width = room() - dp(72) - width_of(count);
+  ImGui::PushFont(bold_font(), 15);
+  text_at(start, fitted(title_of(step), width - dp(6)), step.enabled ? colours::text : colours::quiet);
+  ImGui::PopFont();
+  ui_report::note(name + " title", {start.x, start.y}, {start.x + width, start.y}, title_of(step));
+  text_at({start.x + width, start.y}, count, colours::quiet);
+  ui_report::note(name + " kept", count);
+  align_right(dp(40));
+  if (tool_button(Icon::more, name + " menu", "", {.side = 20})) ImGui::OpenPopup("menu");
+  ImGui::SameLine(0, 0);
+  return tool_button(Icon::close, name + " remove", "Remove this step", {.side = 20});
+}
+
+}  // namespace
+
+void step_card(Workspace& workspace, std::size_t index, std::vector<Step>& steps) {
+  Pipeline& pipeline = workspace.pipeline();
+  Step& step = steps[index];
+  const std::string name = fmt::format("step {}", index + 1);
+  const Field field = pipeline.stack().threshold_field(index);
+  const auto& arrived = pipeline.numbers().steps;
+  static const Numbers::OfStep not_arrived{};
+  const Numbers::OfStep& numbers =
+      index < arrived.size() && arrived[index].field == field ? arrived[index] : not_arrived;
+  const bool is_selected = workspace.selected == index;
+  const bool has_handles = is_selected && shape_of(step, workspace.camera.zenith());
+
+  ImGui::PushStyleColor(ImGuiCol_ChildBg, colours::card);
+  ImGui::PushStyleColor(ImGuiCol_Border, colours::kept);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {dp(10), dp(8)});
+  ImGui::PushStyleVar(ImGuiStyleVar_ChildBorderSize, has_handles ? 1 : 0);
+  // Measured even while it is scrolled out of sight, so that it can be scrolled to.
+  ImGui::BeginChild(name.c_str(), {ImGui::GetWindowWidth() - ImGui::GetStyle().ScrollbarSize - dp(2), 0},
+                    ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_AlwaysAutoResize | ImGuiChildFlags_Borders |
+                        ImGuiChildFlags_AlwaysUseWindowPadding);
+  ImGui::PopStyleVar(2);
+  ImGui::PopStyleColor(2);
+  const bool removed = title_row(name, step, &numbers == &not_arrived ? "…" : with_commas(numbers.kept));
+  if (const auto progress = pipeline.stack().progress(); progress && index == pipeline.stack().done()) {
+    const ImVec2 corner = ImGui::GetWindowPos();
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        {corner.x + dp(10), corner.y + dp(30)},
+        {corner.x + dp(10) + std::max(static_cast<float>(*progress), 0.03F) * room(), corner.y + dp(33)}, colours::kept,
+        dp(2));
+  }
+  StepBody{workspace, name, step, numbers, is_selected}.draw();
+  // On release, so that a card that opens moves nothing from under a held button.
+  if (ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
+      ImGui::IsMouseReleased(ImGuiMouseButton_Left))
+    workspace.selected = index;
+  if (ImGui::BeginPopup("menu")) {
+    menu(workspace, index, field.name, steps);
+    ImGui::EndPopup();
+  }
+  ImGui::EndChild();
+  if (workspace.revealed == index) ImGui::SetScrollHereY(1);
+  if (!removed) return;
+  // Marked rather than erased, so that the later cards still find their steps.
+  step.kind = nullptr;
+  workspace.selected.reset();
+}
+
+}  // namespace cloudsieve

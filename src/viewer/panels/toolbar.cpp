@@ -1,0 +1,134 @@
+#include <filesystem>
+
+#include "steps/recipe.hpp"
+#include "viewer/dialogs/save_dialog.hpp"
+#include "viewer/panels/bars.hpp"
+#include "viewer/panels/new_steps.hpp"
+#include "viewer/widgets/widgets.hpp"
+
+namespace cloudsieve {
+namespace {
+
+/// Below this width, in dp, the tools lose their labels.
+constexpr float labelled_width = 1060;
+
+bool begin_menu(const char* name, bool opens, ImVec2 place) {
+  if (opens) ImGui::OpenPopup(name);
+  if (!ImGui::IsPopupOpen(name)) return false;
+  ImGui::SetNextWindowPos(place);
+  ImGui::SetNextWindowSizeConstraints({dp(260), 0}, {dp(480), FLT_MAX});
+  return ImGui::BeginPopup(name);
+}
+
+void copy_command(Workspace& workspace) {
+  const Session session = workspace.session();
+  std::string command = "cloudsieve filter";
+  for (std::size_t i = 0; i < session.files_to_read().size(); ++i) {
+    if (std::ranges::count(session.hidden, i) == 0) command += " " + shell_word(session.files_to_read()[i]);
+  }
+  std::string columns;
+  for (const std::string& column : session.columns) columns += (columns.empty() ? "" : ",") + column;
+  if (!columns.empty()) command += " --columns " + shell_word(columns);
+  command += " -o " + shell_word(suggested_path(workspace, Dialog::save_points).string()) + flags_of(session.steps);
+  ImGui::SetClipboardText(command.c_str());
+  workspace.notice = {"Copied: " + command};
+}
+
+void file_buttons(Workspace& workspace) {
+  const ImVec2 below(ImGui::GetCursorScreenPos().x, toolbar_height());
+  if (tool_button(Icon::open, "Open", "Point clouds, a folder of frames, a session or a recipe (Ctrl+O)",
+                  {.labelled = true}))
+    workspace.dialog = Dialog::open;
+  ImGui::SameLine(0, 0);
+  if (begin_menu("recent", tool_button(Icon::down, "Recent", "Recent files"), below)) {
+    if (menu_row("Add files to this scene…")) workspace.dialog = Dialog::add;
+    if (menu_row("The sample valley")) workspace.attempt([&] { workspace.open_paths({"sample"}); });
+    if (!workspace.preferences.recent.empty()) heading("RECENT");
+    recent_rows(workspace, workspace.preferences.recent.size());
+    ImGui::EndPopup();
+  }
+  ImGui::SameLine(0, dp(2));
+  const ImVec2 below_save(ImGui::GetCursorScreenPos().x, toolbar_height());
+  const bool opens = tool_button(Icon::save, "Save", "The points, the recipe, the session or a picture",
+                                 {.labelled = true, .enabled = workspace.is_ready()});
+  if (begin_menu("save", opens, below_save)) {
+    if (menu_row("Points…", false, "Ctrl+S")) workspace.dialog = Dialog::save_points;
+    if (menu_row("Picture…", false, "Ctrl+P")) workspace.dialog = Dialog::save_picture;
+    if (menu_row("Recipe…")) workspace.dialog = Dialog::save_recipe;
+    tooltip("The steps alone, to run on other files");
+    if (!workspace.files.empty()) {
+      if (menu_row("Session…", false, "Ctrl+Shift+S")) workspace.dialog = Dialog::save_session;
+      tooltip("The files' names, the steps, the camera and the look");
+      ImGui::Separator();
+      if (menu_row("Copy as a command")) workspace.attempt([&] { copy_command(workspace); });
+    }
+    ImGui::EndPopup();
+  }
+}
+
+void history_buttons(Workspace& workspace) {
+  History& history = workspace.history;
+  if (tool_button(Icon::undo, "Undo", "Undo (Ctrl+Z)", {.enabled = workspace.is_ready() && history.can_undo()}))
+    workspace.attempt([&] { history.undo(); });
+  ImGui::SameLine(0, dp(2));
+  if (tool_button(Icon::redo, "Redo", "Redo (Ctrl+Shift+Z)", {.enabled = workspace.is_ready() && history.can_redo()}))
+    workspace.attempt([&] { history.redo(); });
+}
+
+void tool_buttons(Workspace& workspace, bool labelled) {
+  const auto tool = [&](Tool which, Icon icon, const char* name, const char* tip) {
+    if (tool_button(icon, name, tip, {labelled, workspace.tool == which, workspace.is_ready()}))
+      workspace.tool = workspace.tool == which ? Tool::inspect : which;
+  };
+  const auto shape = [&](const char* kind, Icon icon, const char* name, const char* tip) {
+    if (tool_button(icon, name, tip, {labelled, false, workspace.is_ready()}))
+      workspace.attempt([&] { add_new_step(workspace, kind); });
+    ImGui::SameLine(0, dp(2));
+  };
+  tool(Tool::inspect, Icon::inspect, "Inspect", "Click a point to read its fields (I)");
+  ImGui::SameLine(0, dp(2));
+  tool(Tool::distance, Icon::distance, "Distance", "Measure between two points (M)");
+  ImGui::SameLine(0, dp(2));
+  tool(Tool::angle, Icon::angle, "Angle", "Measure the angle at the second of three points (N)");
+  divider();
+  shape("crop", Icon::crop, "Crop", "Cut with a box along the axes");
+  shape("box", Icon::box, "Box", "Cut with a box that can be turned");
+  shape("slab", Icon::slab, "Slab", "Cut a thin section");
+  tool(Tool::lasso, Icon::lasso, "Lasso", "Cut along an outline that you draw (L)");
+}
+
+}  // namespace
+
+float toolbar_height() { return std::round(dp(42)); }
+
+bool recent_rows(Workspace& workspace, std::size_t most) {
+  const auto recent = workspace.preferences.recent;
+  bool chosen = false;
+  for (const auto& paths : std::span(recent).first(std::min(most, recent.size()))) {
+    const std::filesystem::path first = paths[0];
+    const std::string name = (first.has_filename() ? first : first.parent_path()).filename();
+    if (menu_row(fitted(name, dp(280)), false, paths.size() > 1 ? fmt::format("and {} more", paths.size() - 1) : ""))
+      chosen = workspace.attempt([&] { workspace.open_paths(paths); });
+    tooltip(paths[0]);
+  }
+  return chosen;
+}
+
+void draw_toolbar(Workspace& workspace) {
+  const float width = ImGui::GetIO().DisplaySize.x;
+  begin_bar("toolbar", {0, 0}, {width, toolbar_height()}, colours::bar, {8, 7});
+  file_buttons(workspace);
+  divider();
+  history_buttons(workspace);
+  divider();
+  tool_buttons(workspace, width >= dp(labelled_width));
+  align_right(2 * std::round(dp(28)) + width_of("Look") + dp(9));
+  if (tool_button(Icon::look, "Look", "Colours, points, lighting and labels", {true, workspace.shows_look_panel}))
+    workspace.shows_look_panel = !workspace.shows_look_panel;
+  ImGui::SameLine(0, dp(2));
+  if (tool_button(Icon::help, "Help", "The mouse and the keys (F1)")) workspace.dialog = Dialog::shortcuts;
+  ImGui::GetWindowDrawList()->AddRectFilled({0, toolbar_height() - 1}, {width, toolbar_height()}, colours::line);
+  ImGui::End();
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "viewer/tools/lasso.hpp"
+#include "viewer/tools/navigation.hpp"
+#include "viewer/tools/shape_handles.hpp"
+
+namespace cloudsieve {
+
+/// Shares the mouse over the picture among the handles, the tool and the camera, and draws their marks.
+class Pointer {
+ public:
+  /// The renderer's last picture must be of the pipeline as it is.
+  void update(Workspace& workspace, const Renderer& renderer);
+  [[nodiscard]] bool is_flying() const { return navigation_.is_flying(); }
+
+ private:
+  void click(Workspace& workspace, const Renderer& renderer);
+  void draw(Workspace& workspace) const;
+
+  Navigation navigation_;
+  ShapeHandles handles_;
+  Lasso lasso_;
+  Measurement pending_;
+  std::optional<glm::dvec3> aimed_;  ///< The point that a measuring click would take.
+  Tool last_tool_ = Tool::inspect;
+  bool may_be_click_ = false;
+  std::optional<PointFacts> inspected_before_;  ///< For a click that turns out to be half of a double one.
+};
+
+}  // namespace cloudsieve

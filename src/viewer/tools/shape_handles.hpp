@@ -1,0 +1,44 @@
+#pragma once
+
+#include "viewer/app/workspace.hpp"
+#include "viewer/tools/shape.hpp"
+
+namespace cloudsieve {
+
+/// The workspace's look as it is drawn. While a shape is being placed, the points that it cuts away are a ghost to
+/// place it by, and its outline stands in for the box.
+Look look_for_editing(const Workspace& workspace);
+
+/// The outline of the selected crop, box or slab, and the handles that move, size and turn it.
+class ShapeHandles {
+ public:
+  /// Returns whether the left button is theirs. `can_grab` is whether the mouse is free to take one.
+  bool update(Workspace& workspace, bool can_grab);
+  void draw(Workspace& workspace) const;
+
+  struct Handle {
+    enum class Kind : std::uint8_t {
+      face,   ///< Moves one face along `direction`.
+      slide,  ///< Moves the whole along it.
+      move,   ///< Moves the whole across it.
+      turn,   ///< About it.
+    };
+    std::string name;
+    Kind kind;
+    glm::dvec3 place;
+    glm::dvec3 direction;
+    int axis = 0;
+  };
+
+ private:
+  struct Grip {
+    Handle handle;
+    Shape shape;       ///< As it was when the handle was taken,
+    glm::dvec2 pixel;  ///< and where.
+  };
+
+  std::optional<Grip> grip_;
+  std::string hovered_;
+};
+
+}  // namespace cloudsieve

@@ -1,0 +1,43 @@
+#pragma once
+
+// Widgets that edit a value. Each returns whether the user changed it, or the new value if they did.
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "viewer/widgets/widgets.hpp"
+
+namespace cloudsieve {
+
+/// Once the text has been edited and entered.
+std::optional<std::string> text_box(const std::string& name, std::string value, const std::string& hint, float width);
+bool number_box(const std::string& name, double& value, float width);
+/// What was last entered in one of those that is no number, once.
+std::optional<std::string> take_refused_number();
+
+struct Scale {
+  double low;
+  double high;
+  bool is_logarithmic = false;  ///< Dragged values then have two significant digits,
+  double step = 0;              ///< and otherwise are multiples of this.
+};
+bool slider(const std::string& name, double& value, const Scale& scale, float width);
+/// A label, a slider and a box to type in.
+bool slider_row(const std::string& name, std::string_view label, std::string_view tip, double& value,
+                const Scale& scale);
+
+bool tick_box(const std::string& name, bool& ticked, ImU32 colour = colours::kept);
+/// A whole row: the label, and a switch at its end.
+bool switch_row(const std::string& name, std::string_view label, std::string_view tip, bool& on,
+                ImU32 colour = colours::kept);
+
+/// Buttons side by side, of which one is down. Each is reported as its label, after `prefix`.
+std::optional<std::size_t> segments(const std::string& prefix, const std::vector<std::string>& labels,
+                                    std::size_t current);
+
+/// A box that opens a list. If it returns true, make the rows and call ImGui::EndPopup().
+bool begin_choice(const std::string& name, std::string_view current);
+
+}  // namespace cloudsieve

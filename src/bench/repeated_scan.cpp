@@ -6,7 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
-#include "formats/source.hpp"
+#include "formats/reader.hpp"
 
 namespace cloudsieve {
 
@@ -14,7 +14,7 @@ Table repeated_scan(const Table& scan, std::size_t points) {
   if (scan.size == 0) throw Error("{} has no points to repeat", scan.name);
   const std::size_t tiles = (points + scan.size - 1) / scan.size;
   const auto across = static_cast<std::size_t>(std::ceil(std::sqrt(tiles)));
-  Table table = io::make_table(scan.fields(), points);
+  Table table = formats::make_table(scan.fields(), points);
   table.name = scan.name;
   table.colour = scan.colour;
   for (std::size_t axis = 0; axis < scan.columns.size(); ++axis) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "formats/format.hpp"
 #include "render/session_file.hpp"
 #include "render/settings.hpp"
 #include "steps/recipe.hpp"
@@ -85,7 +86,10 @@ void add_steps(CLI::App& app, Options& options) {
 }
 
 void add_output(CLI::App& app, Options& options) {
-  app.add_option("-o,--output", options.output, "Ends in .las, .laz, .ply, .pcd, .csv or .npy; with --each, a folder")
+  std::vector<std::string> endings = formats::written_endings();
+  for (std::string& ending : endings) ending.erase(0, 1);
+  app.add_option("-o,--output", options.output,
+                 "Ends in " + formats::written_endings_in_words() + "; with --each, a folder")
       ->required()
       ->type_name("OUT");
   app.add_flag("--force", options.write.force, "Replace files that exist");
@@ -104,7 +108,7 @@ void add_output(CLI::App& app, Options& options) {
                           ->excludes(indices);
   app.add_flag("--resume", options.resume, "Skip the files whose output exists")->needs(each);
   app.add_option("--format", options.format, "The outputs' ending; by default the input's")
-      ->check(CLI::IsMember({"las", "laz", "ply", "pcd", "csv", "npy"}))
+      ->check(CLI::IsMember(endings))
       ->needs(each);
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 
 static_assert(std::endian::native == std::endian::little);
 
@@ -36,4 +36,4 @@ inline void store_padded(char* field, std::size_t width, std::string_view text) 
   text.copy(field, width);
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

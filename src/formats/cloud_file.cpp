@@ -6,50 +6,20 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "formats/conventions.hpp"
-#include "formats/read.hpp"
 #include "formats/text/lines.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace {
 
 using namespace std::string_view_literals;
 
-bool starts_like_ply(std::string_view text) {
-  return text.starts_with("ply") && text.size() > 3 && (is_blank(text[3]) || text[3] == '\n');
-}
-
-/// A PCD file has no signature, only its header lines.
-bool starts_like_pcd(std::string_view text) {
-  const auto has_line = [&](const std::string& start) {
-    return text.starts_with(start) || text.find('\n' + start) != text.npos || text.find('\r' + start) != text.npos;
-  };
-  return text.starts_with("# .pcd") || ((has_line("fields ") || has_line("columns ")) && has_line("data "));
-}
-
-struct Reader {
-  std::vector<std::string_view> endings;
-  std::string_view signature;  ///< For the message where it is missing; empty for a format with none.
-  bool (*recognises)(std::string_view lower_case_start);
-  Source (*open)(const OpenRequest&);
-};
-
-const std::vector<Reader> readers{
-    {{".las", ".laz"}, "\"LASF\"", [](std::string_view start) { return start.starts_with("lasf"); }, open_las},
-    {{".ply"}, "\"ply\"", starts_like_ply, open_ply},
-    {{".e57"}, "\"ASTM-E57\"", [](std::string_view start) { return start.starts_with("astm-e57"); }, open_e57},
-    {{".npy"}, "NumPy's signature", [](std::string_view start) { return start.starts_with("\x93numpy"); }, open_npy},
-    {{".pcd"}, "", starts_like_pcd, open_pcd},
-    {{".bin"}, "", nullptr, open_raw_floats},
-    {{".xyz", ".csv", ".txt", ".asc", ".pts", ".tsv", ".xyzi", ".xyzn", ".xyzrgb"}, "", nullptr, open_text},
-};
-
-Source open_source(const OpenRequest& request) {
+const Format& format_of(const OpenRequest& request) {
   const std::string head = request.file.read_up_to(0, 4096);
   std::string start = lower_case(head);
   if (start.starts_with(byte_order_mark)) start.erase(0, byte_order_mark.size());
   start.erase(0, start.find_first_not_of(" \t\r\n"));
-  for (const Reader& reader : readers) {
-    if (reader.recognises != nullptr && reader.recognises(start)) return reader.open(request);
+  for (const Format& format : format_table()) {
+    if (format.recognises != nullptr && format.recognises(start)) return format;
   }
   if (start.starts_with("version https://git-lfs"))
     throw Error("it is a Git LFS pointer; `git lfs pull` fetches the file");
@@ -60,16 +30,17 @@ Source open_source(const OpenRequest& request) {
     }
   }
   if (head.empty()) throw Error("the file is empty");
-  for (const Reader& reader : readers) {
-    const auto named = [&](std::string_view ending) { return request.lower_case_name.ends_with(ending); };
-    if (std::ranges::none_of(reader.endings, named)) continue;
-    if (reader.signature.empty()) return reader.open(request);
-    throw Error("it is not what its name says: it starts with {}, not {}", excerpt(head.substr(0, 12)),
-                reader.signature);
-  }
-  throw Error(
-      "its format is unknown; LAS, LAZ, PLY, PCD, E57, NPY, KITTI's .bin and text (.xyz, .csv, .txt, .asc, .pts) are "
-      "read");
+  const Format* named = format_by_ending(request.lower_case_name);
+  if (named == nullptr) throw Error("its format is unknown; it must be {}", format_names_in_words());
+  if (named->signature.empty()) return *named;
+  throw Error("it is not what its name says: it starts with {}, not {}", excerpt(head.substr(0, 12)), named->signature);
+}
+
+Reader open_reader(const OpenRequest& request) {
+  const Format& format = format_of(request);
+  Reader reader = format.open(request);
+  reader.origin.format = &format;
+  return reader;
 }
 
 template <class Action>
@@ -94,11 +65,11 @@ bool names_longitude(const Spelling& spelling) {
 
 CloudFile::CloudFile(std::string path, const std::vector<std::string>& columns, Purpose purpose)
     : path_(std::move(path)),
-      source_(
-          naming_file(path_, [&] { return open_source({InputFile(path_), lower_case(path_), columns, purpose}); })) {}
+      reader_(
+          naming_file(path_, [&] { return open_reader({InputFile(path_), lower_case(path_), columns, purpose}); })) {}
 
 Table CloudFile::read(std::uint64_t first, std::uint64_t count, const Progress& progress) const {
-  return naming_file(path_, [&] { return finished(source_.read(first, count, progress)); });
+  return naming_file(path_, [&] { return finished(reader_.read(first, count, progress)); });
 }
 
 std::size_t CloudFile::usual_slice() const {
@@ -109,8 +80,8 @@ std::size_t CloudFile::usual_slice() const {
 
 void CloudFile::each_slice(std::size_t points, const Progress& progress,
                            const std::function<void(Table&, bool, const Progress&)>& visit) const {
-  const std::uint64_t size = source_.size;
-  const std::uint64_t slice = !source_.sliced ? size : points != 0 ? points : usual_slice();
+  const std::uint64_t size = reader_.size;
+  const std::uint64_t slice = !reader_.sliced ? size : points != 0 ? points : usual_slice();
   std::uint64_t first = 0;
   do {
     const std::uint64_t count = std::min(slice, size - first);
@@ -126,21 +97,21 @@ void CloudFile::each_slice(std::size_t points, const Progress& progress,
 
 Table CloudFile::preview(const PreviewBudget& budget) const {
   const auto read_run = [&](std::uint64_t first, std::uint64_t count) {
-    return source_.read(first, std::min(count, source_.size - first), {});
+    return reader_.read(first, std::min(count, reader_.size - first), {});
   };
   return naming_file(path_, [&] {
-    return finished(source_.seekable ? read_runs(source_.size, budget, read_run) : source_.preview(budget));
+    return finished(reader_.seekable ? read_runs(reader_.size, budget, read_run) : reader_.preview(budget));
   });
 }
 
 Table CloudFile::finished(Table table) const {
-  Origin origin = source_.origin;
+  Origin origin = reader_.origin;
   if (table.origin.has_value()) origin.details = std::move(table.origin);
-  origin.spellings = name_fields(table, /*keep_names=*/origin.format == Format::las);
-  if (!table.colour) table.colour = find_colour(table, /*typed=*/origin.format != Format::text);
+  origin.spellings = name_fields(table, /*keep_names=*/origin.format->fixed_names);
+  if (!table.colour) table.colour = find_colour(table, /*typed=*/!origin.format->untyped);
   table.name = path_.substr(path_.rfind('/') + 1);
   table.crs = origin.crs.name;
-  table.warnings.insert(table.warnings.begin(), source_.warnings.begin(), source_.warnings.end());
+  table.warnings.insert(table.warnings.begin(), reader_.warnings.begin(), reader_.warnings.end());
   const bool says_degrees = origin.crs.degrees || std::ranges::any_of(origin.spellings, names_longitude);
   if (says_degrees || (origin.crs.name.empty() && looks_like_degrees(table))) {
     table.warnings.push_back(
@@ -152,10 +123,4 @@ Table CloudFile::finished(Table table) const {
   return table;
 }
 
-}  // namespace cloudsieve::io
-
-bool cloudsieve::has_cloud_ending(const std::filesystem::path& file) {
-  const std::string ending = lower_case(file.extension().native());
-  return std::ranges::any_of(io::readers,
-                             [&](const io::Reader& reader) { return std::ranges::count(reader.endings, ending) > 0; });
-}
+}  // namespace cloudsieve::formats

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "formats/source.hpp"
+#include "formats/reader.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 
 /// A point cloud file of any format, whose tables follow Table's conventions and whose messages name it.
 class CloudFile {
@@ -14,10 +14,10 @@ class CloudFile {
   /// Reads the header. The first bytes decide the format, or else the name does.
   CloudFile(std::string path, const std::vector<std::string>& columns, Purpose purpose = Purpose::reading);
 
-  [[nodiscard]] const Source& source() const { return source_; }
+  [[nodiscard]] const Reader& reader() const { return reader_; }
 
-  [[nodiscard]] Table read_all(const Progress& progress) const { return read(0, source_.size, progress); }
-  /// A run of the points of a sliced source.
+  [[nodiscard]] Table read_all(const Progress& progress) const { return read(0, reader_.size, progress); }
+  /// A run of the points of a sliced reader.
   [[nodiscard]] Table read(std::uint64_t first, std::uint64_t count, const Progress& progress) const;
 
   /// Points in a slice that keeps the cores busy, in at most 256 MB.
@@ -27,7 +27,7 @@ class CloudFile {
   void each_slice(std::size_t points, const Progress& progress,
                   const std::function<void(Table&, bool is_last, const Progress&)>& visit) const;
 
-  [[nodiscard]] bool can_preview() const { return source_.seekable || source_.preview; }
+  [[nodiscard]] bool can_preview() const { return reader_.seekable || reader_.preview; }
   [[nodiscard]] Table preview(const PreviewBudget& budget) const;
 
  private:
@@ -35,7 +35,7 @@ class CloudFile {
   [[nodiscard]] Table finished(Table table) const;
 
   std::string path_;
-  Source source_;
+  Reader reader_;
 };
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -4,16 +4,7 @@
 
 #include "formats/writer.hpp"
 
-namespace cloudsieve::io {
-
-struct OutputFormat {
-  std::string_view ending;
-  Format format;
-  std::unique_ptr<Writer> (*open)(const WriteRequest&);
-};
-
-/// By the path's ending. Throws a UsageError for one that is not written.
-const OutputFormat& output_format(const std::filesystem::path& path);
+namespace cloudsieve::formats {
 
 /// A point cloud file in the making, and its list of indices. Neither is there until commit().
 class CloudOutput {
@@ -32,7 +23,7 @@ class CloudOutput {
 
   std::filesystem::path path_;
   WriteOptions options_;
-  const OutputFormat& format_;
+  const Format& format_;
   OutputFile file_;
   std::optional<OutputFile> indices_;
   bool indices_as_npy_;
@@ -43,4 +34,4 @@ class CloudOutput {
   std::uint64_t kept_ = 0;
 };
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -11,7 +11,7 @@
 #include "core/text.hpp"
 #include "formats/records.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace {
 
 using Aliases = std::vector<std::string_view>;
@@ -211,4 +211,4 @@ ScalarType integer_type_for(double least, double greatest) {
   return float64;
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

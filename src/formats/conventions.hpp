@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "formats/source.hpp"
+#include "formats/reader.hpp"
 
 // What fields mean, where files say so only by their names and values.
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 
 using Triple = std::array<std::size_t, 3>;
 
@@ -55,4 +55,4 @@ void convert_column(Column& column, ScalarType type);
 /// The smallest integer type that holds `least` to `greatest`, or float64.
 ScalarType integer_type_for(double least, double greatest);
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

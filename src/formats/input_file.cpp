@@ -11,7 +11,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 
 struct InputFile::Descriptor {
   // Without O_NONBLOCK, opening a pipe would wait for its writer.
@@ -59,4 +59,4 @@ std::string InputFile::read_up_to(std::uint64_t offset, std::size_t count) const
   return read(offset, std::min<std::uint64_t>(count, size_from(offset)));
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 
 /// A file open for reading at any offset, from any thread. Copies share it, and it outlives the replacement of its
 /// path. It is not mapped: mapped pages would count as the program's memory, and a file that shrank would kill it.
@@ -27,4 +27,4 @@ class InputFile {
   std::uint64_t size_ = 0;
 };
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -4,9 +4,9 @@
 
 #include "core/error.hpp"
 #include "formats/merge.hpp"
-#include "formats/source.hpp"
+#include "formats/reader.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace {
 
 bool same_system(const CoordinateSystem& a, const CoordinateSystem& b) {
@@ -19,7 +19,7 @@ Origin common_origin(const std::vector<Table>& parts, std::vector<std::string>& 
   if (leader == parts.end()) leader = parts.begin();
   Origin origin = origin_of(*leader);
   origin.merged = true;
-  if (origin.format != Format::las) origin.format = Format::none;
+  if (origin.format != nullptr && !origin.format->quantised) origin.format = nullptr;
   for (const Table& part : parts) {
     const Origin& other = origin_of(part);
     if (&part == &*leader) continue;
@@ -52,4 +52,4 @@ Table join_files(std::vector<Table>& files) {
   return table;
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

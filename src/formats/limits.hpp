@@ -3,7 +3,7 @@
 #include <cstddef>
 
 // What a file may hold, besides max_points. docs/formats.md lists these.
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 
 inline constexpr std::size_t max_fields = 4096;
 inline constexpr std::size_t max_line_bytes = std::size_t{1} << 20;
@@ -12,4 +12,4 @@ inline constexpr std::size_t max_metadata_bytes = std::size_t{256} << 20;   ///<
 inline constexpr std::size_t max_record_bytes = std::size_t{1} << 20;
 inline constexpr std::size_t max_nesting = 64;  ///< Of E57's XML and NPY's header.
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

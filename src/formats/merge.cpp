@@ -12,7 +12,7 @@
 #include "formats/conventions.hpp"
 #include "formats/records.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace {
 
 /// One field's column in each part, or null.
@@ -246,4 +246,4 @@ Table conformed(Table part, const Table& model) {
   return table;
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

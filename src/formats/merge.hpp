@@ -4,7 +4,7 @@
 
 #include "core/table.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 
 /// The points of `parts` one after another, with every field of each and no value changed, except that colours of
 /// different depths are brought to 16 bits. A field that a part lacks is 0 there, or NaN in floats. Sets the columns,
@@ -15,4 +15,4 @@ Table merge(std::vector<Table>& parts);
 /// size are the model's.
 Table conformed(Table part, const Table& model);
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -10,7 +10,7 @@
 namespace cloudsieve {
 namespace {
 
-using namespace io;
+using namespace formats;
 using Clock = std::chrono::steady_clock;
 
 /// Each stays open until all are read.
@@ -31,7 +31,7 @@ std::optional<Table> preview_cloud(std::span<const std::filesystem::path> files,
   for (const std::size_t index : spread_order(files.size())) {
     if (candidates.size() == most_files || (!candidates.empty() && Clock::now() > start + options.time / 3)) break;
     CloudFile file(files[index], columns, Purpose::preview);
-    const std::uint64_t size = file.source().size;
+    const std::uint64_t size = file.reader().size;
     const std::uint64_t points = size != 0 ? size : InputFile(files[index]).size() / typical_line_bytes;
     candidates.push_back({std::move(file), points});
     total += points;

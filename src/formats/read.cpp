@@ -10,7 +10,7 @@
 
 namespace cloudsieve {
 
-using namespace io;
+using namespace formats;
 
 Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions& options) {
   if (files.empty()) throw UsageError("no file to read");
@@ -21,9 +21,9 @@ Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions
   std::uint64_t known_bytes = 0;
   for (const auto& path : files) {
     const CloudFile file(path, options.columns);
-    known_points += file.source().size;
+    known_points += file.reader().size;
     check_limits(known_points, 0);
-    if (file.source().sliced) known_bytes += file.source().size * bytes_per_point(file.read(0, 0, {}).fields());
+    if (file.reader().sliced) known_bytes += file.reader().size * bytes_per_point(file.read(0, 0, {}).fields());
   }
   require_memory(known_points, known_bytes);
 
@@ -36,9 +36,11 @@ Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions
   return join_files(parts);
 }
 
+bool has_cloud_ending(const std::filesystem::path& file) { return format_by_ending(file) != nullptr; }
+
 std::string length_unit(const Table& table) {
   const Origin& origin = origin_of(table);
-  if (origin.format == Format::e57) return "m";
+  if (origin.format != nullptr && origin.format->in_metres) return "m";
   if (origin.crs.degrees) return "";
   const std::string wkt = lower_case(origin.crs.wkt);
   constexpr std::string_view opening = "unit[\"";

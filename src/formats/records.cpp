@@ -11,7 +11,7 @@
 #include "formats/bytes.hpp"
 #include "formats/limits.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace {
 
 /// Records are crossed once for each field, so they go in runs that stay in the cache.
@@ -160,12 +160,12 @@ void require_records(std::uint64_t count, std::size_t record_size, std::uint64_t
   }
 }
 
-void read_records_from(Source& source, const InputFile& file, std::uint64_t offset, std::uint64_t count,
+void read_records_from(Reader& reader, const InputFile& file, std::uint64_t offset, std::uint64_t count,
                        const RecordLayout& layout) {
   require_records(count, layout.size, file.size_from(offset));
-  source.sliced = source.seekable = true;
-  source.size = count;
-  source.read = [=](std::uint64_t first, std::uint64_t size, const Progress& progress) {
+  reader.sliced = reader.seekable = true;
+  reader.size = count;
+  reader.read = [=](std::uint64_t first, std::uint64_t size, const Progress& progress) {
     Table table = make_table(layout.column_fields(), size);
     const std::size_t block = max_record_bytes / layout.size;
     // Cores keep far apart, because each that touches a huge page while it is being cleared clears one of its own.
@@ -214,4 +214,4 @@ void gather_values(const Column& column, Rows rows, double* values) {
   for (std::size_t i = 0; i < rows.size(); ++i) values[i] = values[i] * encoding.scale + encoding.offset;
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "formats/source.hpp"
+#include "formats/reader.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 
 /// Points of a table, by index, ascending.
 using Rows = std::span<const std::uint32_t>;
@@ -41,7 +41,7 @@ void unpack(const RecordLayout& layout, const char* records, std::size_t count, 
 void require_records(std::uint64_t count, std::size_t record_size, std::uint64_t bytes);
 
 /// Makes `source` read the `count` records that start at byte `offset`.
-void read_records_from(Source& source, const InputFile& file, std::uint64_t offset, std::uint64_t count,
+void read_records_from(Reader& reader, const InputFile& file, std::uint64_t offset, std::uint64_t count,
                        const RecordLayout& layout);
 
 /// How a writer fills a slot.
@@ -63,4 +63,4 @@ void copy_rows(const Table& from, Rows rows, Table& to, std::size_t first);
 /// The values of `rows`, with the scale and offset applied.
 void gather_values(const Column& column, Rows rows, double* values);
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

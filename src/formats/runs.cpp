@@ -6,7 +6,7 @@
 #include "core/parallel.hpp"
 #include "formats/merge.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace {
 
 /// A run costs a seek, or a decoder's start, whatever its length.
@@ -39,4 +39,4 @@ Table read_runs(std::uint64_t places, const PreviewBudget& budget,
   return merge(parts);
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -8,7 +8,7 @@
 #include "core/table.hpp"
 
 // A look at a file that takes no longer for a larger one: short runs of points from all over it.
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 
 struct PreviewBudget {
   std::uint64_t points = 0;
@@ -26,4 +26,4 @@ std::vector<std::size_t> spread_order(std::size_t count);
 Table read_runs(std::uint64_t places, const PreviewBudget& budget,
                 const std::function<Table(std::uint64_t place, std::uint64_t count)>& read);
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

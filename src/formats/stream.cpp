@@ -12,17 +12,17 @@
 namespace cloudsieve {
 namespace {
 
-using namespace io;
+using namespace formats;
 
-bool can_stream(const CloudFile& input, Format output, const StreamOptions& options) {
+bool can_stream(const CloudFile& input, const Format& output, const StreamOptions& options) {
   // New LAS needs the bounds and ranges of all the points before it can write the first.
-  return input.source().sliced && !options.write.keep_organized &&
-         (output != Format::las || input.source().origin.format == Format::las);
+  return input.reader().sliced && !options.write.keep_organized &&
+         (!output.quantised || input.reader().origin.format == &output);
 }
 
 /// The whole file's colour depth, which one dark slice would understate.
 std::optional<ColourFields> colour_of(const CloudFile& input, std::size_t slice, const Progress& progress) {
-  const std::uint64_t size = input.source().size;
+  const std::uint64_t size = input.reader().size;
   std::optional<ColourFields> deepest;
   for (std::uint64_t first = 0; first < size && (!deepest || deepest->gain != 1.0F / 65535); first += slice) {
     const auto colour = input.read(first, std::min(slice, size - first), progress).colour;
@@ -32,12 +32,11 @@ std::optional<ColourFields> colour_of(const CloudFile& input, std::size_t slice,
 }
 
 /// Whether the output can be planned from a first slice. The grid of LAS must otherwise be fitted to all the points.
-bool plans_ahead(const Table& slice, Format output) {
+bool plans_ahead(const Table& slice, const Format& output) {
   const Origin& origin = origin_of(slice);
   const auto is_on_grid = [](const Column& axis) { return axis.field.encoding.type == ScalarType::int32; };
-  return output != Format::las ||
-         (origin.format == Format::las &&
-          (!origin.merged || std::ranges::all_of(std::span(slice.columns).first(3), is_on_grid)));
+  return !output.quantised || (origin.format == &output &&
+                               (!origin.merged || std::ranges::all_of(std::span(slice.columns).first(3), is_on_grid)));
 }
 
 Table kept_rows(const Table& table, const Selection& kept) {
@@ -53,23 +52,22 @@ Table kept_rows(const Table& table, const Selection& kept) {
 }  // namespace
 
 bool can_stream(const std::filesystem::path& input, const std::filesystem::path& output, const StreamOptions& options) {
-  return can_stream(CloudFile(input, options.read.columns), output_format(output).format, options);
+  return can_stream(CloudFile(input, options.read.columns), output_format(output), options);
 }
 
 StreamResult stream_cloud(const std::filesystem::path& input, const std::filesystem::path& output,
                           const StreamOptions& options, const std::function<Selection(Table&)>& filter) {
   check_output(output, options.write);
   const CloudFile file(input, options.read.columns);
-  const Format format = output_format(output).format;
+  const Format& format = output_format(output);
   if (!can_stream(file, format, options)) throw Error("{} cannot be streamed into {}", input.native(), output.native());
-  StreamResult result{file.source().size};
+  StreamResult result{file.reader().size};
   if (!options.write.indices.empty()) check_limits(result.points, 0);
   const Table fields = file.read(0, 0, {});
   const std::size_t slice = options.slice_points != 0 ? options.slice_points : file.usual_slice();
 
   const auto red = column_named(fields, colour_names[0]);
-  const bool narrows_colour = (format == Format::ply || format == Format::pcd) &&
-                              format != file.source().origin.format && red &&
+  const bool narrows_colour = format.byte_colour && &format != file.reader().origin.format && red &&
                               fields.columns[*red].field.encoding.type != ScalarType::uint8 && result.points > slice;
   const auto colour = narrows_colour ? colour_of(file, slice, part_of(options.read.progress, 0, 0)) : std::nullopt;
 
@@ -107,7 +105,7 @@ StreamResult stream_source(const Table& model, const std::vector<std::size_t>& l
   // With no points, it has the fields that the filter leaves, and ends the output whatever came before.
   Table last = model;
   filter(last);
-  const bool gathers = !plans_ahead(last, output_format(output).format);
+  const bool gathers = !plans_ahead(last, output_format(output));
   const Progress reading = part_of(options.read.progress, 0, gathers ? 0.7 : 1);
   CloudOutput sink(output, options.write);
   std::vector<Table> gathered;

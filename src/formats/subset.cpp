@@ -13,7 +13,7 @@
 namespace cloudsieve {
 namespace {
 
-using namespace io;
+using namespace formats;
 
 /// a * b / c, rounded down, where the product may pass 64 bits.
 std::uint64_t scaled(std::uint64_t a, std::uint64_t b, std::uint64_t c) { return __uint128_t{a} * b / c; }
@@ -89,8 +89,8 @@ Table read_within(std::span<const std::filesystem::path> files, const ReadOption
   std::vector<Table> tokens;
   for (const auto& path : files) {
     const CloudFile file(path, options.columns);
-    subset->files.push_back({absolute(path), last_write_time(path), file.source().size});
-    sliced.push_back(file.source().sliced);
+    subset->files.push_back({absolute(path), last_write_time(path), file.reader().size});
+    sliced.push_back(file.reader().sliced);
     if (sliced.back()) tokens.push_back(make_table(file.read(0, 0, {}).fields(), 1));
   }
   double done = 0;

@@ -6,7 +6,7 @@
 #include "core/error.hpp"
 #include "formats/conventions.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace {
 
 constexpr std::size_t sampled_points = 4096;
@@ -98,4 +98,4 @@ void guess_names(Table& table) {
   for (std::size_t i = 0; i < width; ++i) table.columns[i].field.name = names[i];
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
@@ -52,4 +52,4 @@ CoordinateSystem from_wkt(std::string_view wkt) {
   return crs;
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -11,15 +11,8 @@
 #include "formats/cloud_output.hpp"
 
 namespace cloudsieve {
-namespace io {
+namespace formats {
 namespace {
-
-constexpr std::array<OutputFormat, 6> output_formats{{{".las", Format::las, las_writer},
-                                                      {".laz", Format::las, laz_writer},
-                                                      {".ply", Format::ply, ply_writer},
-                                                      {".pcd", Format::pcd, pcd_writer},
-                                                      {".csv", Format::text, csv_writer},
-                                                      {".npy", Format::npy, npy_writer}}};
 
 bool ends_with(const std::filesystem::path& path, std::string_view ending) {
   return lower_case(path.native()).ends_with(ending);
@@ -38,14 +31,6 @@ void naming_file(const std::filesystem::path& path, Action action) {
 
 }  // namespace
 
-const OutputFormat& output_format(const std::filesystem::path& path) {
-  for (const OutputFormat& format : output_formats) {
-    if (ends_with(path, format.ending)) return format;
-  }
-  throw UsageError("{}: the name must end in .las, .laz, .ply, .pcd, .csv or .npy, which chooses the format",
-                   path.native());
-}
-
 CloudOutput::CloudOutput(const std::filesystem::path& path, const WriteOptions& options)
     : path_(path),
       options_(options),
@@ -61,14 +46,15 @@ void CloudOutput::open_writer(const Table& table, const Selection& kept, bool is
   if (!origin.left_out.empty()) {
     warnings_.push_back(fmt::format("only points are written, so it lacks {}", fmt::join(origin.left_out, ", ")));
   }
-  if (!origin.crs.name.empty() && format_.format != Format::las) {
+  if (!origin.crs.name.empty() && !format_.has_crs) {
     warnings_.push_back(
         fmt::format("the format has no place for the coordinate system {}; LAS and LAZ do", excerpt(origin.crs.name)));
   }
   if (ends_with(path_, ".copc.laz")) warnings_.emplace_back("it is plain LAZ, without the index of COPC");
   fields_ = table.fields();
-  naming_file(path_,
-              [&] { writer_ = format_.open({table, kept, file_, warnings_, options_.keep_organized, is_slice}); });
+  naming_file(path_, [&] {
+    writer_ = output_ending(path_).write({format_, table, kept, file_, warnings_, options_.keep_organized, is_slice});
+  });
 }
 
 void CloudOutput::append(const Table& table, const Selection& kept, bool is_last, const Progress& progress) {
@@ -100,7 +86,7 @@ void CloudOutput::append_indices(Rows rows, const Selection& kept) {
     if (!is_kept(kept, row)) continue;
     ++kept_;
     if (indices_as_npy_) {
-      io::append<std::uint32_t>(bytes, seen_ + row);
+      formats::append<std::uint32_t>(bytes, seen_ + row);
     } else if (indices_) {
       bytes.append(fmt::format_int(seen_ + row).c_str()).push_back('\n');
     }
@@ -117,10 +103,10 @@ std::vector<std::string> CloudOutput::commit() {
   return warnings_;
 }
 
-}  // namespace io
+}  // namespace formats
 
 void check_output(const std::filesystem::path& path, const WriteOptions& options) {
-  if (io::output_format(path).format != io::Format::pcd && options.keep_organized) {
+  if (!formats::output_format(path).organized && options.keep_organized) {
     throw UsageError("{}: --keep-organized needs a .pcd file, the one format that has a grid", path.native());
   }
   check_writable(path, options.force);
@@ -134,7 +120,7 @@ void check_output(const std::filesystem::path& path, const WriteOptions& options
 std::vector<std::string> write_cloud(const Table& table, const Selection& kept, const std::filesystem::path& path,
                                      const WriteOptions& options) {
   check_output(path, options);
-  io::CloudOutput output(path, options);
+  formats::CloudOutput output(path, options);
   output.append(table, kept, /*is_last=*/true, options.progress);
   return output.commit();
 }

@@ -12,7 +12,7 @@
 #include "formats/conventions.hpp"
 #include "formats/limits.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace {
 
 class RecordWriter final : public Writer {
@@ -92,7 +92,8 @@ std::string count_padding(std::uint64_t count) {
   return padding;
 }
 
-std::vector<Transfer> plain_transfers(const Table& table, Format format) {
+std::vector<Transfer> plain_transfers(const WriteRequest& request) {
+  const Table& table = request.table;
   std::vector<Transfer> transfers;
   std::vector<bool> placed(table.columns.size());
   const auto place = [&](std::size_t index, const std::string& name) {
@@ -103,7 +104,7 @@ std::vector<Transfer> plain_transfers(const Table& table, Format format) {
   const Origin& origin = origin_of(table);
   UniqueNames names;
   for (const Column& column : table.columns) names.claim(column.field.name);
-  for (const Spelling& spelling : origin.format == format ? origin.spellings : std::vector<Spelling>()) {
+  for (const Spelling& spelling : request.is_rewrite() ? origin.spellings : std::vector<Spelling>()) {
     const auto index = column_named(table, spelling.column);
     if (!index) continue;
     // Most programs find the position only as x, y and z.
@@ -169,10 +170,10 @@ void rename_normals(std::vector<Transfer>& transfers, const std::array<const cha
   }
 }
 
-void make_header_words(const WriteRequest& request, Format format, std::vector<Transfer>& transfers,
+void make_header_words(const WriteRequest& request, std::vector<Transfer>& transfers,
                        const std::function<bool(const std::string&)>& reserved) {
   constexpr std::size_t longest = 250;  // RPly, under Open3D and CloudCompare, reads words of up to 255 bytes.
-  const bool foreign = origin_of(request.table).format != format;
+  const bool foreign = !request.is_rewrite();
   const auto is_unfit = [&](unsigned char letter) {
     return letter < 0x80 && (foreign ? std::isalnum(letter) : std::isgraph(letter)) == 0;
   };
@@ -195,4 +196,4 @@ std::string shortened(std::string_view text, std::size_t bytes) {
   return std::string(text.substr(0, bytes));
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -9,18 +9,22 @@
 #include "formats/records.hpp"
 #include "formats/write.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 
 inline bool is_kept(const Selection& kept, std::size_t point) { return (kept[point / 8] >> (point % 8) & 1) != 0; }
 
 /// What a writer plans from. The table and the selection last only until its first rows are appended.
 struct WriteRequest {
+  const Format& format;
   const Table& table;
   const Selection& kept;
   OutputFile& file;
   std::vector<std::string>& warnings;  ///< Without the file's name, like errors.
   bool keep_organized = false;
   bool is_slice = false;  ///< Whether other tables with the same fields may follow.
+
+  /// Whether the table was read from the format that is written, so that its Origin::details are the writer's own.
+  [[nodiscard]] bool is_rewrite() const { return origin_of(table).format == &format; }
 };
 
 class Writer {
@@ -29,13 +33,6 @@ class Writer {
   virtual void append(const Table& table, Rows rows) = 0;
   virtual void finish() = 0;
 };
-
-std::unique_ptr<Writer> las_writer(const WriteRequest& request);
-std::unique_ptr<Writer> laz_writer(const WriteRequest& request);
-std::unique_ptr<Writer> ply_writer(const WriteRequest& request);
-std::unique_ptr<Writer> pcd_writer(const WriteRequest& request);
-std::unique_ptr<Writer> csv_writer(const WriteRequest& request);
-std::unique_ptr<Writer> npy_writer(const WriteRequest& request);
 
 /// The header of an NPY file of `count` uint32, as long for any count.
 std::string npy_index_header(std::uint64_t count);
@@ -62,7 +59,7 @@ std::unique_ptr<Writer> record_writer(const WriteRequest& request, RecordFormat 
 std::string count_padding(std::uint64_t count);
 
 /// Every column, unscaled. Back into the format that it came from, each has its old name and place.
-std::vector<Transfer> plain_transfers(const Table& table, Format format);
+std::vector<Transfer> plain_transfers(const WriteRequest& request);
 
 /// Puts the colour in "red", "green" and "blue" as 8 bits, which is all that most programs understand in PLY and PCD.
 /// Deeper values stay beside them, as "red_raw" and so on.
@@ -72,11 +69,11 @@ void use_byte_colour(const WriteRequest& request, std::vector<Transfer>& transfe
 void rename_normals(std::vector<Transfer>& transfers, const std::array<const char*, 3>& names);
 
 /// Makes each name one short word that is unique and not `reserved`, and warns of those that changed. Names from
-/// another format than `format` also lose their punctuation and differ in more than case, as PDAL demands.
-void make_header_words(const WriteRequest& request, Format format, std::vector<Transfer>& transfers,
+/// another format also lose their punctuation and differ in more than case, as PDAL demands.
+void make_header_words(const WriteRequest& request, std::vector<Transfer>& transfers,
                        const std::function<bool(const std::string&)>& reserved);
 
 /// The longest start of `text` within `bytes` that does not split a UTF-8 character.
 std::string shortened(std::string_view text, std::size_t bytes);
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

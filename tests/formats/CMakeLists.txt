@@ -1,12 +1,13 @@
 add_library(io_fixtures STATIC fixtures.cpp)
 target_link_libraries(io_fixtures PUBLIC cloudsieve_formats test_support)
 
-add_test_program(io_tests SOURCES corpus_test.cpp large_test.cpp las_test.cpp read_test.cpp text_test.cpp write_test.cpp
-                 LIBRARIES io_fixtures)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+add_test_program(io_tests SOURCES ${sources} LIBRARIES io_fixtures)
+target_compile_definitions(io_tests PRIVATE PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
 # These spend their time in the library, and compile faster unoptimised.
 target_compile_options(io_tests PRIVATE -O0)
 
-option(CLOUDSIEVE_FUZZ "Link the parsers' libFuzzer target; tests/io/fuzz sets it" OFF)
+option(CLOUDSIEVE_FUZZ "Link the parsers' libFuzzer target; tests/formats/fuzz sets it" OFF)
 if(CLOUDSIEVE_FUZZ)
   add_executable(io_fuzz fuzz.cpp)
   target_link_options(io_fuzz PRIVATE -fsanitize=fuzzer)

@@ -250,9 +250,9 @@ TEST(Laz, TheChunkTableHoldsAnySizes) {
   std::mt19937 random(1);
   std::vector<uint32_t> sizes{0, 1, 1, 0x8000'0001, 0xFFFF'FFFF};
   while (sizes.size() < 100'000) sizes.push_back(sizes.size() % 2 == 0 ? sizes.back() : random() >> random() % 32);
-  const auto decoded = io::las::decode_chunk_table(io::las::encode_chunk_table(sizes), false, sizes.size());
+  const auto decoded = formats::las::decode_chunk_table(formats::las::encode_chunk_table(sizes), false, sizes.size());
   ASSERT_TRUE(decoded);
-  EXPECT_TRUE(std::ranges::equal(*decoded, sizes, {}, &io::las::ChunkSize::bytes));
+  EXPECT_TRUE(std::ranges::equal(*decoded, sizes, {}, &formats::las::ChunkSize::bytes));
 }
 
 }  // namespace

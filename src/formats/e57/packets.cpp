@@ -7,7 +7,7 @@
 #include "core/text.hpp"
 #include "formats/bytes.hpp"
 
-namespace cloudsieve::io::e57 {
+namespace cloudsieve::formats::e57 {
 namespace {
 
 constexpr std::size_t section_header_size = 32;
@@ -144,4 +144,4 @@ Table read_records(const Pages& pages, const Records& records, const Progress& p
   return table;
 }
 
-}  // namespace cloudsieve::io::e57
+}  // namespace cloudsieve::formats::e57

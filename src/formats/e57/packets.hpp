@@ -5,9 +5,9 @@
 #include <span>
 
 #include "formats/e57/pages.hpp"
-#include "formats/source.hpp"
+#include "formats/reader.hpp"
 
-namespace cloudsieve::io::e57 {
+namespace cloudsieve::formats::e57 {
 
 /// One field's values, packed end to end with the lowest bit first. Floats are their own bits, and integers are their
 /// distance above `minimum`.
@@ -31,4 +31,4 @@ void require_room(const Pages& pages, const Records& records);
 
 Table read_records(const Pages& pages, const Records& records, const Progress& progress);
 
-}  // namespace cloudsieve::io::e57
+}  // namespace cloudsieve::formats::e57

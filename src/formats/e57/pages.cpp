@@ -8,7 +8,7 @@
 #include "formats/bytes.hpp"
 #include "formats/limits.hpp"
 
-namespace cloudsieve::io::e57 {
+namespace cloudsieve::formats::e57 {
 namespace {
 
 /// Row k is what a byte adds to the checksum when k more bytes follow it.
@@ -77,4 +77,4 @@ std::string Pages::read(std::uint64_t offset, std::uint64_t count) const {
 
 std::string Pages::xml() const { return read(xml_offset_, xml_size_); }
 
-}  // namespace cloudsieve::io::e57
+}  // namespace cloudsieve::formats::e57

@@ -7,7 +7,7 @@
 #include "formats/input_file.hpp"
 
 // E57, the format of ASTM E2807: an XML tree that describes binary sections, all cut into checksummed pages.
-namespace cloudsieve::io::e57 {
+namespace cloudsieve::formats::e57 {
 
 std::uint32_t crc32c(std::string_view bytes);
 
@@ -35,4 +35,4 @@ class Pages {
   std::uint64_t xml_size_ = 0;
 };
 
-}  // namespace cloudsieve::io::e57
+}  // namespace cloudsieve::formats::e57

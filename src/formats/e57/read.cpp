@@ -9,13 +9,14 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "formats/conventions.hpp"
+#include "formats/e57/e57.hpp"
 #include "formats/e57/packets.hpp"
 #include "formats/limits.hpp"
 #include "formats/merge.hpp"
 #include "formats/text/rows.hpp"
 #include "formats/wkt.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace e57 {
 namespace {
 
@@ -227,7 +228,7 @@ Table read_scans(const Pages& pages, const std::vector<Scan>& scans, std::uint64
 }  // namespace
 }  // namespace e57
 
-Source open_e57(const OpenRequest& request) {
+Reader open_e57(const OpenRequest& request) {
   using namespace e57;
   const Pages pages(request.file);
   std::string xml = pages.xml();
@@ -241,32 +242,31 @@ Source open_e57(const OpenRequest& request) {
   const pugi::xml_node root = document.child("e57Root");
   if (!root) throw Error("its XML has no e57Root");
 
-  Source source;
+  Reader reader;
   std::vector<Scan> scans;
   for (const pugi::xml_node node : root.child("data3D").children("vectorChild")) {
-    Scan scan = parse_scan(node, source.origin.left_out);
+    Scan scan = parse_scan(node, reader.origin.left_out);
     require_room(pages, scan.records);
-    source.size += scan.records.count;
-    check_limits(source.size, 0);
-    if (source.size / 8 > pages.size()) throw Error("its scans promise more points than the file can hold");
+    reader.size += scan.records.count;
+    check_limits(reader.size, 0);
+    if (reader.size / 8 > pages.size()) throw Error("its scans promise more points than the file can hold");
     if (scan.records.count != 0) scans.push_back(std::move(scan));
   }
-  if (root.child("images2D").child("vectorChild")) source.origin.left_out.emplace_back("its images");
-  source.origin.format = Format::e57;
-  source.origin.crs = from_wkt(root.child("coordinateMetadata").text().get());
-  source.read = [pages, scans](auto, std::uint64_t total, const Progress& progress) {
+  if (root.child("images2D").child("vectorChild")) reader.origin.left_out.emplace_back("its images");
+  reader.origin.crs = from_wkt(root.child("coordinateMetadata").text().get());
+  reader.read = [pages, scans](auto, std::uint64_t total, const Progress& progress) {
     return read_scans(pages, scans, total, progress);
   };
-  if (scans.empty()) return source;
+  if (scans.empty()) return reader;
   // A packet holds a different number of values of each field, so a scan can only be read from its start.
-  source.preview = [pages, scans](const PreviewBudget& budget) {
+  reader.preview = [pages, scans](const PreviewBudget& budget) {
     return read_runs(scans.size(), budget, [&](std::uint64_t place, std::uint64_t count) {
       Scan start = scans[place];
       start.records.count = std::min(start.records.count, count);
       return read_scan(pages, start, {});
     });
   };
-  return source;
+  return reader;
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -9,7 +9,7 @@
 
 #include "formats/bytes.hpp"
 
-namespace cloudsieve::io::las {
+namespace cloudsieve::formats::las {
 namespace {
 
 constexpr std::uint32_t least_range = 1U << 24;
@@ -225,4 +225,4 @@ std::optional<std::vector<ChunkSize>> decode_chunk_table(std::string_view table,
   return chunks;
 }
 
-}  // namespace cloudsieve::io::las
+}  // namespace cloudsieve::formats::las

@@ -9,7 +9,7 @@
 
 // A LAZ file ends with a table of its chunks, which are what lets it be read and written on all cores. LASzip's
 // interface neither shows that table nor writes one for chunks that were compressed apart.
-namespace cloudsieve::io::las {
+namespace cloudsieve::formats::las {
 
 struct ChunkSize {
   std::uint32_t points = 0;  ///< Stored only where chunks vary in their number of points.
@@ -22,4 +22,4 @@ std::string encode_chunk_table(std::span<const std::uint32_t> chunk_bytes);
 /// Nothing if the table is damaged, or lists more than `most` chunks.
 std::optional<std::vector<ChunkSize>> decode_chunk_table(std::string_view table, bool with_points, std::uint64_t most);
 
-}  // namespace cloudsieve::io::las
+}  // namespace cloudsieve::formats::las

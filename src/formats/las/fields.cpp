@@ -6,7 +6,7 @@
 #include "core/error.hpp"
 #include "formats/conventions.hpp"
 
-namespace cloudsieve::io::las {
+namespace cloudsieve::formats::las {
 namespace {
 
 using enum ScalarType;
@@ -169,4 +169,4 @@ std::string describe(const Field& field) {
   return entry;
 }
 
-}  // namespace cloudsieve::io::las
+}  // namespace cloudsieve::formats::las

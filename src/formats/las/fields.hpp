@@ -6,7 +6,7 @@
 #include "formats/las/header.hpp"
 #include "formats/records.hpp"
 
-namespace cloudsieve::io::las {
+namespace cloudsieve::formats::las {
 
 /// What a point data record format has besides the fields that all share.
 struct PointFormat {
@@ -39,4 +39,4 @@ std::vector<ExtraBytes> extra_bytes(const Header& header, std::vector<std::strin
 /// The Extra Bytes entry that declares `field`.
 std::string describe(const Field& field);
 
-}  // namespace cloudsieve::io::las
+}  // namespace cloudsieve::formats::las

@@ -8,7 +8,7 @@
 #include "formats/limits.hpp"
 #include "formats/wkt.hpp"
 
-namespace cloudsieve::io::las {
+namespace cloudsieve::formats::las {
 namespace {
 
 constexpr std::size_t largest_loaded_evlr = std::size_t{1} << 20;
@@ -173,4 +173,4 @@ CoordinateSystem coordinate_system(const Header& header) {
   return crs;
 }
 
-}  // namespace cloudsieve::io::las
+}  // namespace cloudsieve::formats::las

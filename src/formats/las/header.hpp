@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "formats/bytes.hpp"
-#include "formats/source.hpp"
+#include "formats/reader.hpp"
 
 // The parts of a LAS file around its points, after the ASPRS LAS specification 1.4 R15.
-namespace cloudsieve::io::las {
+namespace cloudsieve::formats::las {
 
 /// A field of the public header block: its type and its first byte.
 template <class T>
@@ -113,4 +113,4 @@ Header read_header(const InputFile& file, std::vector<std::string>& warnings);
 
 CoordinateSystem coordinate_system(const Header& header);
 
-}  // namespace cloudsieve::io::las
+}  // namespace cloudsieve::formats::las

@@ -10,7 +10,7 @@
 // Last, because it says `using namespace std`.
 #include <laszip/laszip_api.h>
 
-namespace cloudsieve::io::las {
+namespace cloudsieve::formats::las {
 namespace {
 
 /// Places in the LASzip VLR. Its items, of three 16-bit numbers each, are the parts of a record.
@@ -254,4 +254,4 @@ std::string encode_chunk(const Header& header, std::string_view records) {
   return std::string(written.substr(8, load<std::uint64_t>(written.data()) - 8));
 }
 
-}  // namespace cloudsieve::io::las
+}  // namespace cloudsieve::formats::las

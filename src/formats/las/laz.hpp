@@ -8,7 +8,7 @@
 #include "formats/las/header.hpp"
 
 // One chunk of LAZ at a time, through LASzip. Any number of threads may call these.
-namespace cloudsieve::io::las {
+namespace cloudsieve::formats::las {
 
 /// What the LASzip VLR says, checked against the header's point format.
 class Compression {
@@ -46,4 +46,4 @@ Vlr compression_vlr(const Header& header);
 
 std::string encode_chunk(const Header& header, std::string_view records);
 
-}  // namespace cloudsieve::io::las
+}  // namespace cloudsieve::formats::las

@@ -8,7 +8,7 @@
 #include "formats/conventions.hpp"
 #include "formats/las/fields.hpp"
 
-namespace cloudsieve::io::las {
+namespace cloudsieve::formats::las {
 namespace {
 
 constexpr double scan_angle_step = 0.006;  // Degrees, in formats 6 to 10.
@@ -132,7 +132,7 @@ class Planner {
       : request_(request),
         table_(request.table),
         origin_(origin_of(table_)),
-        from_las_(origin_.format == Format::las),
+        from_las_(request.is_rewrite()),
         placed_(table_.columns.size()) {
     plan_.header = from_las_ ? std::any_cast<Header>(origin_.details) : new_header(request);
   }
@@ -339,4 +339,4 @@ class Planner {
 
 Plan make_plan(const WriteRequest& request) { return Planner(request).run(); }
 
-}  // namespace cloudsieve::io::las
+}  // namespace cloudsieve::formats::las

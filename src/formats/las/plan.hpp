@@ -6,7 +6,7 @@
 #include "formats/las/header.hpp"
 #include "formats/writer.hpp"
 
-namespace cloudsieve::io::las {
+namespace cloudsieve::formats::las {
 
 /// How a table becomes LAS. One that came from LAS, with its fields unchanged, gets its old header and records back.
 struct Plan {
@@ -17,4 +17,4 @@ struct Plan {
 
 Plan make_plan(const WriteRequest& request);
 
-}  // namespace cloudsieve::io::las
+}  // namespace cloudsieve::formats::las

@@ -6,10 +6,11 @@
 #include "formats/conventions.hpp"
 #include "formats/las/chunk_table.hpp"
 #include "formats/las/fields.hpp"
+#include "formats/las/las.hpp"
 #include "formats/las/laz.hpp"
 #include "formats/limits.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace las {
 namespace {
 
@@ -160,7 +161,7 @@ Table read_chunk_start(const InputFile& file, const Compression& compression, co
   return table;
 }
 
-void read_compressed(Source& source, const OpenRequest& request, const Header& header, const RecordLayout& layout,
+void read_compressed(Reader& reader, const OpenRequest& request, const Header& header, const RecordLayout& layout,
                      std::uint64_t count) {
   const InputFile& file = request.file;
   const Compression compression(header);
@@ -170,11 +171,11 @@ void read_compressed(Source& source, const OpenRequest& request, const Header& h
                 with_commas(file.size_from(header.get(at::points_offset))));
   };
   if (count / most_points_per_byte > file.size()) require_room(count, 0);
-  const std::vector<Chunk> chunks = find_chunks(file, header, compression, count, request.purpose, source.warnings);
+  const std::vector<Chunk> chunks = find_chunks(file, header, compression, count, request.purpose, reader.warnings);
   for (const Chunk& chunk : chunks) require_room(chunk.points, chunk.bytes);
-  source.size = count;
-  source.sliced = std::ranges::all_of(chunks, [](const Chunk& chunk) { return chunk.points <= largest_sliced_chunk; });
-  source.read = [=](std::uint64_t first, std::uint64_t size, const Progress& progress) {
+  reader.size = count;
+  reader.sliced = std::ranges::all_of(chunks, [](const Chunk& chunk) { return chunk.points <= largest_sliced_chunk; });
+  reader.read = [=](std::uint64_t first, std::uint64_t size, const Progress& progress) {
     Table table = make_table(layout.column_fields(), size);
     std::vector<Chunk> wanted;
     std::ranges::copy_if(chunks, std::back_inserter(wanted), [&](const Chunk& chunk) {
@@ -186,26 +187,26 @@ void read_compressed(Source& source, const OpenRequest& request, const Header& h
     return table;
   };
   if (chunks.empty()) return;
-  source.preview = [=](const PreviewBudget& budget) {
+  reader.preview = [=](const PreviewBudget& budget) {
     return read_runs(chunks.size(), budget, [&](std::uint64_t place, std::uint64_t points) {
       return read_chunk_start(file, compression, layout, chunks[place], points);
     });
   };
 }
 
-void read_plain(Source& source, const InputFile& file, const Header& header, const RecordLayout& layout,
+void read_plain(Reader& reader, const InputFile& file, const Header& header, const RecordLayout& layout,
                 std::uint64_t count) {
   const std::uint64_t start = header.get(at::points_offset);
   const std::uint64_t room = header.points_end - start;
   if (count == 0 && room >= layout.size && room % layout.size == 0) {
     count = room / layout.size;
-    source.warnings.push_back(fmt::format("the header counts no points, but {} follow it", with_commas(count)));
+    reader.warnings.push_back(fmt::format("the header counts no points, but {} follow it", with_commas(count)));
   } else if (count < room / layout.size) {
-    source.warnings.push_back(fmt::format("the {} bytes after the header's {} points were ignored",
+    reader.warnings.push_back(fmt::format("the {} bytes after the header's {} points were ignored",
                                           with_commas(room - count * layout.size), with_commas(count)));
   }
   require_records(count, layout.size, room);
-  read_records_from(source, file, start, count, layout);
+  read_records_from(reader, file, start, count, layout);
 }
 
 bool within_bounds(const Table& table, const std::array<double, 6>& bounds) {
@@ -222,23 +223,23 @@ bool within_bounds(const Table& table, const std::array<double, 6>& bounds) {
 }  // namespace
 }  // namespace las
 
-Source open_las(const OpenRequest& request) {
+Reader open_las(const OpenRequest& request) {
   using namespace las;
-  Source source;
-  const Header header = read_header(request.file, source.warnings);
+  Reader reader;
+  const Header header = read_header(request.file, reader.warnings);
   RecordLayout layout = standard_layout(header);
-  for (const ExtraBytes& extra : extra_bytes(header, source.warnings)) {
+  for (const ExtraBytes& extra : extra_bytes(header, reader.warnings)) {
     for (const Slot& slot : extra.slots) layout.add(slot.field);
   }
-  const std::uint64_t count = promised_points(header, source.warnings);
+  const std::uint64_t count = promised_points(header, reader.warnings);
   // Some writers leave the LASzip VLR in a file that they decompress, and some forget the format's top bits.
   const bool too_small = count > request.file.size_from(header.get(at::points_offset)) / layout.size;
   if (header.get(at::point_format) != header.point_format() || (too_small && !header.find(laszip_record).empty())) {
-    read_compressed(source, request, header, layout, count);
+    read_compressed(reader, request, header, layout, count);
   } else {
-    read_plain(source, request.file, header, layout, count);
+    read_plain(reader, request.file, header, layout, count);
   }
-  source.read = [read = std::move(source.read), bounds = header.get(at::bounds)](auto first, auto size,
+  reader.read = [read = std::move(reader.read), bounds = header.get(at::bounds)](auto first, auto size,
                                                                                  auto& progress) {
     Table table = read(first, size, progress);
     if (!within_bounds(table, bounds)) {
@@ -246,8 +247,8 @@ Source open_las(const OpenRequest& request) {
     }
     return table;
   };
-  source.origin = {.format = Format::las, .crs = coordinate_system(header), .details = header};
-  return source;
+  reader.origin = {.crs = coordinate_system(header), .details = header};
+  return reader;
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

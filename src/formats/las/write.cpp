@@ -2,11 +2,12 @@
 #include <mutex>
 
 #include "formats/las/chunk_table.hpp"
+#include "formats/las/las.hpp"
 #include "formats/las/laz.hpp"
 #include "formats/las/plan.hpp"
 #include "formats/limits.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace las {
 namespace {
 
@@ -96,7 +97,7 @@ class LasWriter final : public Writer {
     if (!waiting_.empty()) write(1, [&](std::size_t) { return std::move(waiting_); });
     if (compress_) {
       std::string table_offset;
-      io::append(table_offset, file_.size());
+      formats::append(table_offset, file_.size());
       file_.write_at(points_offset_, table_offset);
       file_.write(encode_chunk_table(block_bytes_));
     }
@@ -169,4 +170,4 @@ std::unique_ptr<Writer> laz_writer(const WriteRequest& request) {
   return std::make_unique<las::LasWriter>(request, true);
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

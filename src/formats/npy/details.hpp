@@ -7,7 +7,7 @@
 #include "core/field.hpp"
 
 // NumPy's array file, after the documentation of numpy.lib.format.
-namespace cloudsieve::io::npy {
+namespace cloudsieve::formats::npy {
 
 inline constexpr std::string_view magic = "\x93NUMPY";
 
@@ -21,4 +21,4 @@ inline std::string type_code(ScalarType type) {
   return {is_float(type) ? 'f' : is_signed_integer(type) ? 'i' : 'u', static_cast<char>('0' + size_of(type))};
 }
 
-}  // namespace cloudsieve::io::npy
+}  // namespace cloudsieve::formats::npy

@@ -8,10 +8,11 @@
 #include "formats/bytes.hpp"
 #include "formats/limits.hpp"
 #include "formats/npy/details.hpp"
+#include "formats/npy/npy.hpp"
 #include "formats/records.hpp"
 #include "formats/unnamed_columns.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace npy {
 namespace {
 
@@ -146,8 +147,8 @@ void widen_half(Column& column) {
 }
 
 /// Makes `source` read an array that has each field's values together.
-void read_by_column(Source& source, const InputFile& file, std::uint64_t start, const RecordLayout& layout) {
-  source.read = [=, total = source.size](std::uint64_t first, std::uint64_t count, const Progress& progress) {
+void read_by_column(Reader& reader, const InputFile& file, std::uint64_t start, const RecordLayout& layout) {
+  reader.read = [=, total = reader.size](std::uint64_t first, std::uint64_t count, const Progress& progress) {
     Table table = make_table(layout.column_fields(), count);
     parallel_jobs(layout.slots.size(), progress, [&](std::size_t i) {
       const Slot& slot = layout.slots[i];
@@ -188,14 +189,14 @@ std::pair<Literal, std::uint64_t> read_header(const InputFile& file) {
 }  // namespace
 }  // namespace npy
 
-Source open_npy(const OpenRequest& request) {
+Reader open_npy(const OpenRequest& request) {
   using namespace npy;
   const auto [header, start] = read_header(request.file);
   const Literal& dtype = header.at("descr");
   std::span<const Literal> shape = header.at("shape").items;
   const bool plain = !dtype.is_group;
   bool by_column = plain && header.at("fortran_order").text == "True";
-  Source source;
+  Reader reader;
   Fields fields;
   if (plain) {
     if (shape.size() < 2)
@@ -204,7 +205,7 @@ Source open_npy(const OpenRequest& request) {
                             count_of(shape.first(1)) >= 3 && count_of(shape.first(1)) <= 4 &&
                             count_of(shape.last(1)) > 16;
     if (transposed)
-      source.warnings.push_back(
+      reader.warnings.push_back(
           fmt::format("the array has only {} rows, which were taken for its fields", shape[0].text));
     by_column = by_column != transposed;
     fields.add_scalars("", dtype.text, count_of(transposed ? shape.first(1) : shape.last(1)));
@@ -218,25 +219,24 @@ Source open_npy(const OpenRequest& request) {
     fields.add_record("", dtype);
   }
   for (const std::string& name : fields.left_out) {
-    source.warnings.push_back(fmt::format("the field {} holds no real numbers, and was left out", name));
+    reader.warnings.push_back(fmt::format("the field {} holds no real numbers, and was left out", name));
   }
-  read_records_from(source, request.file, start, count_of(shape), fields.layout);
-  if (by_column) read_by_column(source, request.file, start, fields.layout);
-  if (const std::uint64_t extra = request.file.size_from(start) - source.size * fields.layout.size; extra != 0) {
-    source.warnings.push_back(fmt::format("the {} bytes after the array were ignored", with_commas(extra)));
+  read_records_from(reader, request.file, start, count_of(shape), fields.layout);
+  if (by_column) read_by_column(reader, request.file, start, fields.layout);
+  if (const std::uint64_t extra = request.file.size_from(start) - reader.size * fields.layout.size; extra != 0) {
+    reader.warnings.push_back(fmt::format("the {} bytes after the array were ignored", with_commas(extra)));
   }
   // Names that are guessed from the values could differ between slices.
-  source.sliced = !plain || !request.columns.empty() || fields.layout.slots.size() <= 5;
-  source.read = [read = source.read, halves = fields.halves, plain, names = request.columns](auto first, auto count,
+  reader.sliced = !plain || !request.columns.empty() || fields.layout.slots.size() <= 5;
+  reader.read = [read = reader.read, halves = fields.halves, plain, names = request.columns](auto first, auto count,
                                                                                              auto& progress) {
     Table table = read(first, count, progress);
     for (const std::size_t index : halves) widen_half(table.columns[index]);
     if (plain) name_columns(table, names);
     return table;
   };
-  source.origin.format = Format::npy;
-  source.origin.details = Details{plain};
-  return source;
+  reader.origin.details = Details{plain};
+  return reader;
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

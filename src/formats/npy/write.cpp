@@ -3,9 +3,10 @@
 #include "core/error.hpp"
 #include "formats/bytes.hpp"
 #include "formats/npy/details.hpp"
+#include "formats/npy/npy.hpp"
 #include "formats/writer.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace npy {
 namespace {
 
@@ -38,9 +39,9 @@ std::string npy_index_header(std::uint64_t count) { return npy::header(npy::dtyp
 std::unique_ptr<Writer> npy_writer(const WriteRequest& request) {
   using namespace npy;
   const Origin& origin = origin_of(request.table);
-  RecordFormat format{plain_transfers(request.table, Format::npy)};
+  RecordFormat format{plain_transfers(request)};
   const std::size_t width = format.transfers.size();
-  const bool plain = origin.format == Format::npy
+  const bool plain = request.is_rewrite()
                          ? std::any_cast<Details>(origin.details).plain && width == origin.spellings.size()
                          : width == 3;
   std::string dtype;
@@ -63,4 +64,4 @@ std::unique_ptr<Writer> npy_writer(const WriteRequest& request) {
   return record_writer(request, std::move(format));
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

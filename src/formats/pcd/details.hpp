@@ -7,7 +7,7 @@
 
 #include "core/field.hpp"
 
-namespace cloudsieve::io::pcd {
+namespace cloudsieve::formats::pcd {
 
 /// Four bytes in one field: blue, green, red, and a last that is the alpha in "rgba" and means nothing in "rgb".
 struct PackedColour {
@@ -26,4 +26,4 @@ struct Details {
   std::optional<PackedColour> colour;
 };
 
-}  // namespace cloudsieve::io::pcd
+}  // namespace cloudsieve::formats::pcd

@@ -8,6 +8,7 @@
 #include "formats/conventions.hpp"
 #include "formats/limits.hpp"
 #include "formats/pcd/details.hpp"
+#include "formats/pcd/pcd.hpp"
 #include "formats/records.hpp"
 #include "formats/text/rows.hpp"
 
@@ -15,7 +16,7 @@ extern "C" {
 #include <liblzf/lzf.h>
 }
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace pcd {
 namespace {
 
@@ -232,23 +233,31 @@ void unpack_colour(Table& table, PackedColour& colour) {
 }  // namespace
 }  // namespace pcd
 
-Source open_pcd(const OpenRequest& request) {
+/// A PCD file has no signature, only its header lines.
+bool starts_like_pcd(std::string_view start) {
+  const auto has_line = [&](const std::string& word) {
+    return start.starts_with(word) || start.find('\n' + word) != start.npos || start.find('\r' + word) != start.npos;
+  };
+  return start.starts_with("# .pcd") || ((has_line("fields ") || has_line("columns ")) && has_line("data "));
+}
+
+Reader open_pcd(const OpenRequest& request) {
   using namespace pcd;
   const InputFile& file = request.file;
-  Source source;
-  Header header = read_header(file, source.warnings);
+  Reader reader;
+  Header header = read_header(file, reader.warnings);
   if (header.data == "binary") {
     const RecordLayout layout = layout_of(header.fields);
-    read_records_from(source, file, header.end.offset, header.points, layout);
+    read_records_from(reader, file, header.end.offset, header.points, layout);
     // PCL pads its files with zeros.
     const std::uint64_t end = header.end.offset + header.points * layout.size;
     if (file.size_from(end) >= layout.size &&
         file.read_up_to(end, 1 << 16).find_first_not_of('\0') != std::string::npos) {
-      source.warnings.push_back(fmt::format("the {} bytes after the header's {} points were ignored",
+      reader.warnings.push_back(fmt::format("the {} bytes after the header's {} points were ignored",
                                             with_commas(file.size_from(end)), with_commas(header.points)));
     }
   } else {
-    source.read = [=](auto, auto, const Progress& progress) {
+    reader.read = [=](auto, auto, const Progress& progress) {
       return header.data == "ascii" ? read_ascii(file, header, progress) : read_compressed(file, header, progress);
     };
   }
@@ -257,9 +266,9 @@ Source open_pcd(const OpenRequest& request) {
   }
   header.details.colour = find_packed_colour(header.fields);
   if (header.details.colour) {
-    source.sliced =
-        source.sliced && header.details.colour->name.size() == 4;  // Whether "rgb" has an alpha depends on every point.
-    source.read = [read = source.read, whole = header.details](auto first, auto count, const Progress& progress) {
+    reader.sliced =
+        reader.sliced && header.details.colour->name.size() == 4;  // Whether "rgb" has an alpha depends on every point.
+    reader.read = [read = reader.read, whole = header.details](auto first, auto count, const Progress& progress) {
       Table table = read(first, count, progress);
       Details details = whole;
       unpack_colour(table, *details.colour);
@@ -268,16 +277,15 @@ Source open_pcd(const OpenRequest& request) {
     };
   }
   if (header.data == "ascii") {
-    source.preview = [=](const PreviewBudget& budget) {
+    reader.preview = [=](const PreviewBudget& budget) {
       Table table = preview_rows(file, header.end, file.size(), row_format(file, header),
                                  layout_of(header.fields).column_fields(), budget);
       if (auto colour = header.details.colour) unpack_colour(table, *colour);
       return table;
     };
   }
-  source.origin.format = Format::pcd;
-  source.origin.details = header.details;
-  return source;
+  reader.origin.details = header.details;
+  return reader;
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -7,9 +7,10 @@
 #include "formats/bytes.hpp"
 #include "formats/conventions.hpp"
 #include "formats/pcd/details.hpp"
+#include "formats/pcd/pcd.hpp"
 #include "formats/writer.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace pcd {
 namespace {
 
@@ -92,9 +93,9 @@ void blank_position(char* record, std::span<const Slot> position) {
 std::unique_ptr<Writer> pcd_writer(const WriteRequest& request) {
   using namespace pcd;
   const Origin& origin = origin_of(request.table);
-  const bool from_pcd = origin.format == Format::pcd;
+  const bool from_pcd = request.is_rewrite();
   Details details = from_pcd ? std::any_cast<Details>(origin.details) : Details{};
-  RecordFormat format{plain_transfers(request.table, Format::pcd)};
+  RecordFormat format{plain_transfers(request)};
   if (!from_pcd) {
     use_byte_colour(request, format.transfers);
     rename_normals(format.transfers, {"normal_x", "normal_y", "normal_z"});
@@ -104,7 +105,7 @@ std::unique_ptr<Writer> pcd_writer(const WriteRequest& request) {
   const auto reserved = [&](const std::string& name) {
     return name == "_" || ((!from_pcd || details.colour) && (lower_case(name) == "rgb" || lower_case(name) == "rgba"));
   };
-  make_header_words(request, Format::pcd, format.transfers, reserved);
+  make_header_words(request, format.transfers, reserved);
   for (Transfer& transfer : format.transfers) {
     ScalarType& type = transfer.slot.field.encoding.type;
     if (transfer.column < 3 && !is_float(type) && (request.keep_organized || !from_pcd)) type = ScalarType::float64;
@@ -145,4 +146,4 @@ std::unique_ptr<Writer> pcd_writer(const WriteRequest& request) {
   return record_writer(request, std::move(format));
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

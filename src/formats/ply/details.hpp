@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace cloudsieve::io::ply {
+namespace cloudsieve::formats::ply {
 
 /// By ScalarType. The format has no 64-bit integers.
 inline constexpr std::array<std::string_view, 10> type_names{"char", "uchar", "short", "ushort", "int",
@@ -16,4 +16,4 @@ struct Details {
   std::vector<std::string> comments;  ///< Whole "comment" and "obj_info" lines.
 };
 
-}  // namespace cloudsieve::io::ply
+}  // namespace cloudsieve::formats::ply

@@ -5,10 +5,11 @@
 #include "formats/bytes.hpp"
 #include "formats/limits.hpp"
 #include "formats/ply/details.hpp"
+#include "formats/ply/ply.hpp"
 #include "formats/records.hpp"
 #include "formats/text/rows.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace ply {
 namespace {
 
@@ -240,7 +241,7 @@ void check_rest(Walker walker, std::span<const Element> rest, const InputFile& f
   }
 }
 
-void read_binary(Source& source, const InputFile& file, const Header& header, std::size_t vertex_index) {
+void read_binary(Reader& reader, const InputFile& file, const Header& header, std::size_t vertex_index) {
   Walker walker(file, header.end.offset, header.big_endian);
   for (const Element& element : std::span(header.elements).first(vertex_index)) {
     if (!walker.pass(element, {})) {
@@ -249,9 +250,9 @@ void read_binary(Source& source, const InputFile& file, const Header& header, st
   }
   const Element& vertex = header.elements[vertex_index];
   const RecordLayout layout = scalars_of(vertex, header.big_endian);
-  read_records_from(source, file, walker.offset(), vertex.count, layout);
-  source.sliced = source.seekable = !vertex.has_lists();
-  source.read = [=, read = source.read](std::uint64_t first, std::uint64_t count, const Progress& progress) {
+  read_records_from(reader, file, walker.offset(), vertex.count, layout);
+  reader.sliced = reader.seekable = !vertex.has_lists();
+  reader.read = [=, read = reader.read](std::uint64_t first, std::uint64_t count, const Progress& progress) {
     Walker rest = walker;
     Table table =
         vertex.has_lists() ? read_listed_vertices(rest, vertex, layout, progress) : read(first, count, progress);
@@ -264,38 +265,41 @@ void read_binary(Source& source, const InputFile& file, const Header& header, st
 }  // namespace
 }  // namespace ply
 
-Source open_ply(const OpenRequest& request) {
+bool starts_like_ply(std::string_view start) {
+  return start.starts_with("ply") && start.size() > 3 && (is_blank(start[3]) || start[3] == '\n');
+}
+
+Reader open_ply(const OpenRequest& request) {
   using namespace ply;
-  Source source;
-  const Header header = read_header(request.file, source.warnings);
+  Reader reader;
+  const Header header = read_header(request.file, reader.warnings);
   const auto vertex = std::ranges::find_if(header.elements, [](const Element& element) {
     return element.name == "vertex" || element.name == "vertices" || element.name == "point" ||
            element.name == "points";
   });
   if (vertex == header.elements.end()) throw Error("the header has no vertex element");
-  source.origin.format = Format::ply;
-  source.origin.details = header.details;
+  reader.origin.details = header.details;
   for (const Element& element : header.elements) {
     if (&element == &*vertex || element.count == 0) continue;
-    source.origin.left_out.push_back(fmt::format("{} {} elements", with_commas(element.count), excerpt(element.name)));
+    reader.origin.left_out.push_back(fmt::format("{} {} elements", with_commas(element.count), excerpt(element.name)));
   }
   for (const Property& property : vertex->properties) {
-    if (property.length_type) source.origin.left_out.push_back("the list " + excerpt(property.field.name));
+    if (property.length_type) reader.origin.left_out.push_back("the list " + excerpt(property.field.name));
   }
   const std::size_t index = vertex - header.elements.begin();
   if (header.ascii) {
-    source.read = [file = request.file, header, index](auto, auto, const Progress& progress) {
+    reader.read = [file = request.file, header, index](auto, auto, const Progress& progress) {
       return read_ascii(file, header, header.elements[index], progress);
     };
     if (index == 0) {
-      source.preview = [file = request.file, header](const PreviewBudget& budget) {
+      reader.preview = [file = request.file, header](const PreviewBudget& budget) {
         return preview_ascii(file, header, budget);
       };
     }
   } else {
-    read_binary(source, request.file, header, index);
+    read_binary(reader, request.file, header, index);
   }
-  return source;
+  return reader;
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -1,16 +1,17 @@
 #include "core/error.hpp"
 #include "formats/ply/details.hpp"
+#include "formats/ply/ply.hpp"
 #include "formats/wkt.hpp"
 #include "formats/writer.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 
 std::unique_ptr<Writer> ply_writer(const WriteRequest& request) {
   constexpr std::string_view signature = "comment Written by cloudsieve";
   const Origin& origin = origin_of(request.table);
-  RecordFormat format{plain_transfers(request.table, Format::ply)};
+  RecordFormat format{plain_transfers(request)};
   std::string comments;
-  if (origin.format == Format::ply) {
+  if (request.is_rewrite()) {
     for (const std::string& comment : std::any_cast<const ply::Details&>(origin.details).comments) {
       if (comment != signature) comments += printable(comment) + '\n';
     }
@@ -18,8 +19,7 @@ std::unique_ptr<Writer> ply_writer(const WriteRequest& request) {
     use_byte_colour(request, format.transfers);
     rename_normals(format.transfers, {"nx", "ny", "nz"});
   }
-  make_header_words(request, Format::ply, format.transfers,
-                    [](const std::string& name) { return name == "end_header"; });
+  make_header_words(request, format.transfers, [](const std::string& name) { return name == "end_header"; });
 
   std::string properties;
   for (Transfer& transfer : format.transfers) {
@@ -36,4 +36,4 @@ std::unique_ptr<Writer> ply_writer(const WriteRequest& request) {
   return record_writer(request, std::move(format));
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -11,7 +11,7 @@
 #include "formats/conventions.hpp"
 #include "formats/limits.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace {
 
 constexpr std::array<char, 5> separators{';', '|', ',', '\t', 0};
@@ -299,4 +299,4 @@ TextLayout find_layout(const InputFile& file, const std::vector<std::string>& co
   return layout;
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -6,7 +6,7 @@
 
 #include "formats/text/rows.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 
 /// How a text file is laid out, as far as its first lines show.
 struct TextLayout {
@@ -20,4 +20,4 @@ struct TextLayout {
 /// `columns`, if not empty, names the cells; "_" skips one.
 TextLayout find_layout(const InputFile& file, const std::vector<std::string>& columns);
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

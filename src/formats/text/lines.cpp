@@ -6,9 +6,9 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "formats/limits.hpp"
-#include "formats/source.hpp"
+#include "formats/reader.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 
 HeadLines::HeadLines(const InputFile& file)
     : head_(file.read_up_to(0, max_text_header_bytes)), is_whole_file_(head_.size() == file.size()) {
@@ -63,4 +63,4 @@ std::vector<std::string_view> split_cells(std::string_view line, char separator)
   return cells;
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

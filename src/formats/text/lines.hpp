@@ -9,7 +9,7 @@
 #include "core/text.hpp"
 #include "formats/input_file.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
@@ -77,4 +77,4 @@ class Cells {
 
 std::vector<std::string_view> split_cells(std::string_view line, char separator);
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -7,9 +7,10 @@
 #include "formats/conventions.hpp"
 #include "formats/merge.hpp"
 #include "formats/text/layout.hpp"
+#include "formats/text/text.hpp"
 #include "formats/unnamed_columns.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace {
 
 /// The smallest integer type that holds a column of whole numbers, or else float64.
@@ -82,21 +83,20 @@ Table read_text(const InputFile& file, const TextLayout& layout, const Progress&
 
 }  // namespace
 
-Source open_text(const OpenRequest& request) {
+Reader open_text(const OpenRequest& request) {
   const TextLayout layout = find_layout(request.file, request.columns);
-  Source source;
-  source.origin.format = Format::text;
-  source.warnings = layout.warnings;
-  source.read = [file = request.file, layout](auto, auto, const Progress& progress) {
+  Reader reader;
+  reader.warnings = layout.warnings;
+  reader.read = [file = request.file, layout](auto, auto, const Progress& progress) {
     return read_text(file, layout, progress);
   };
-  source.preview = [file = request.file, layout](const PreviewBudget& budget) {
+  reader.preview = [file = request.file, layout](const PreviewBudget& budget) {
     Table table = preview_rows(file, layout.start, file.size(), layout.format, fields_of(layout), budget);
     give_types(table, layout);
     if (layout.names.empty()) guess_names(table);
     return table;
   };
-  return source;
+  return reader;
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

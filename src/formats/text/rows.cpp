@@ -13,7 +13,7 @@
 #include "formats/limits.hpp"
 #include "formats/records.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace {
 
 constexpr std::size_t block_bytes = std::size_t{1} << 20;
@@ -251,4 +251,4 @@ Table preview_rows(const InputFile& file, const LinePlace& start, std::uint64_t 
   });
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

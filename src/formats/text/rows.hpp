@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "formats/source.hpp"
+#include "formats/reader.hpp"
 #include "formats/text/lines.hpp"
 
 // Points as lines of numbers, parsed on all cores: text files, and the ASCII forms of PLY and PCD.
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 
 enum class DecimalMark : std::uint8_t { point, comma, either };
 
@@ -82,4 +82,4 @@ class TextRows {
 Table preview_rows(const InputFile& file, const LinePlace& start, std::uint64_t end, const RowFormat& format,
                    const std::vector<Field>& fields, const PreviewBudget& budget);
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -7,10 +7,11 @@
 #include "formats/conventions.hpp"
 #include "formats/limits.hpp"
 #include "formats/text/lines.hpp"
+#include "formats/text/text.hpp"
 #include "formats/wkt.hpp"
 #include "formats/writer.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace {
 
 constexpr std::size_t longest_number = 32;
@@ -47,7 +48,7 @@ class CsvWriter final : public Writer {
   explicit CsvWriter(const WriteRequest& request) : file_(request.file) {
     std::string header;
     UniqueNames names;
-    for (const Transfer& transfer : plain_transfers(request.table, Format::text)) {
+    for (const Transfer& transfer : plain_transfers(request)) {
       cells_.push_back({transfer.column, decimal_unit(request.table.columns[transfer.column].field.encoding)});
       // Most readers of CSV do not tell names apart by their case.
       const std::string& name = transfer.slot.field.name;
@@ -111,4 +112,4 @@ class CsvWriter final : public Writer {
 
 std::unique_ptr<Writer> csv_writer(const WriteRequest& request) { return std::make_unique<CsvWriter>(request); }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -4,6 +4,7 @@
 #include <imgui_stdlib.h>
 
 #include "core/text.hpp"
+#include "formats/format.hpp"
 #include "formats/output_file.hpp"
 #include "render/picture.hpp"
 #include "render/session_file.hpp"
@@ -17,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::vector<std::string> endings_for(Dialog kind) {
-  if (kind == Dialog::save_points) return {".laz", ".las", ".ply", ".pcd", ".csv", ".npy"};
+  if (kind == Dialog::save_points) return formats::written_endings();
   return {kind == Dialog::save_picture ? ".png" : ".json"};
 }
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "formats/format.hpp"
 #include "viewer/panels/bars.hpp"
 #include "viewer/panels/look_panel.hpp"
 #include "viewer/panels/readings.hpp"
@@ -63,8 +64,7 @@ void progress(Workspace& workspace) {
 void welcome(Workspace& workspace) {
   begin_plate("welcome", place_in(workspace.viewport, 0.5F, 0.42F), {0.5F, 0.5F}, {26, 24}, dp(400));
   bold_text("Drop a point cloud here", 22);
-  wrapped_text("LAS, LAZ, E57, PLY, PCD, KITTI, NumPy or text; several tiles, a folder of frames, or a session.",
-               colours::quiet);
+  wrapped_text(formats::format_names_in_words() + "; several tiles, a folder of frames, or a session.", colours::quiet);
   ImGui::Dummy({0, dp(4)});
   const float width = share_of_row(2);
   if (main_button("Open…", width)) workspace.dialog = Dialog::open;

@@ -5,9 +5,10 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "formats/bytes.hpp"
+#include "formats/kitti/kitti.hpp"
 #include "formats/records.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace {
 
 constexpr std::size_t sampled_bytes = 20 * 4096;
@@ -38,12 +39,11 @@ bool is_plausible(std::string_view sample, const RecordLayout& layout) {
 
 }  // namespace
 
-Source open_raw_floats(const OpenRequest& request) {
+Reader open_kitti(const OpenRequest& request) {
   const InputFile& file = request.file;
   const std::string sample = file.read_up_to(0, sampled_bytes);
   if (sample.starts_with("CCB")) throw Error("it is CloudCompare's own format; export it as LAS, PLY or E57");
-  Source source;
-  source.origin.format = Format::raw_floats;
+  Reader reader;
   std::vector<std::string> names = request.columns;
   if (names.empty()) {
     names = {"x", "y", "z", "intensity"};
@@ -51,7 +51,7 @@ Source open_raw_floats(const OpenRequest& request) {
       names.emplace_back("ring");
     } else if (file.size() % 20 == 0 && has_rings(sample)) {
       names.emplace_back("ring");
-      source.warnings.emplace_back(
+      reader.warnings.emplace_back(
           "it was read with five numbers a point, as from nuScenes; --columns can say otherwise");
     }
   }
@@ -68,8 +68,8 @@ Source open_raw_floats(const OpenRequest& request) {
   }
   if (!is_plausible(sample, layout))
     throw Error("read as {} float32 a point, its numbers are no positions", names.size());
-  read_records_from(source, file, 0, file.size() / layout.size, layout);
-  return source;
+  read_records_from(reader, file, 0, file.size() / layout.size, layout);
+  return reader;
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -1,4 +1,4 @@
-#include "formats/source.hpp"
+#include "formats/reader.hpp"
 
 #include <sys/mman.h>
 #include <sys/sysinfo.h>
@@ -10,7 +10,7 @@
 #include "core/text.hpp"
 #include "formats/limits.hpp"
 
-namespace cloudsieve::io {
+namespace cloudsieve::formats {
 namespace {
 
 /// Saves most of the page faults of filling a column. Only pages that lie wholly inside it are huge.
@@ -22,12 +22,6 @@ void prefer_huge_pages(Column& column) {
 }
 
 }  // namespace
-
-const Origin& origin_of(const Table& table) {
-  static const Origin none;
-  const auto* origin = std::any_cast<Origin>(&table.origin);
-  return origin != nullptr ? *origin : none;
-}
 
 void check_limits(std::uint64_t points, std::size_t fields) {
   if (points > max_points) {
@@ -80,4 +74,4 @@ std::string excerpt(std::string_view text) {
   return fmt::format("{:?}{}", text.substr(0, longest), text.size() > longest ? "..." : "");
 }
 
-}  // namespace cloudsieve::io
+}  // namespace cloudsieve::formats

@@ -1,0 +1,60 @@
+#include "formats/format.hpp"
+
+#include <fmt/ranges.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace cloudsieve::formats {
+namespace {
+
+const Ending* ending_in(const Format& format, const std::filesystem::path& file) {
+  const std::string name = lower_case(file.native());
+  for (const Ending& ending : format.endings) {
+    if (name.ends_with(ending.text)) return &ending;
+  }
+  return nullptr;
+}
+
+std::string in_words(std::span<const std::string> choices) {
+  return fmt::format("{} or {}", fmt::join(choices.first(choices.size() - 1), ", "), choices.back());
+}
+
+}  // namespace
+
+const Format* format_by_ending(const std::filesystem::path& file) {
+  for (const Format& format : format_table()) {
+    if (ending_in(format, file) != nullptr) return &format;
+  }
+  return nullptr;
+}
+
+const Format& output_format(const std::filesystem::path& file) {
+  const Format* format = format_by_ending(file);
+  if (format == nullptr || ending_in(*format, file)->write == nullptr)
+    throw UsageError("{}: the name must end in {}, which chooses the format", file.native(),
+                     written_endings_in_words());
+  return *format;
+}
+
+const Ending& output_ending(const std::filesystem::path& file) { return *ending_in(output_format(file), file); }
+
+std::vector<std::string> written_endings() {
+  std::vector<std::string> endings;
+  for (const Format& format : format_table()) {
+    for (const Ending& ending : format.endings) {
+      if (ending.write != nullptr) endings.emplace_back(ending.text);
+    }
+  }
+  return endings;
+}
+
+std::string written_endings_in_words() { return in_words(written_endings()); }
+
+std::string format_names_in_words() {
+  std::vector<std::string> names;
+  for (const Format& format : format_table()) names.emplace_back(format.name);
+  return in_words(names);
+}
+
+}  // namespace cloudsieve::formats

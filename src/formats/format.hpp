@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cloudsieve::formats {
+
+struct OpenRequest;
+struct Reader;
+struct WriteRequest;
+class Writer;
+
+struct Ending {
+  std::string_view text;                                            ///< ".las"
+  std::unique_ptr<Writer> (*write)(const WriteRequest&) = nullptr;  ///< Null where it is only read.
+};
+
+/// A row of the table of formats. Code outside a format's folder asks what a format can do, never which one it is.
+struct Format {
+  std::string_view name;
+  std::vector<Ending> endings;
+  Reader (*open)(const OpenRequest&) = nullptr;
+  /// Knows the format by a file's first bytes, which come in lower case and without blanks before them.
+  bool (*recognises)(std::string_view start) = nullptr;
+  std::string_view signature;  ///< What a file must start with, for the message where it does not.
+
+  bool untyped = false;      ///< Its numbers have no type but the one that reading them finds.
+  bool fixed_names = false;  ///< Its reader gives the fields their final names.
+  bool in_metres = false;    ///< Its positions are in metres, whatever else it says.
+  bool has_crs = false;      ///< Its writer keeps the coordinate system.
+  bool organized = false;    ///< Its writer can keep a grid of rows and columns.
+  bool byte_colour = false;  ///< Its writer narrows another format's colour to 8 bits, by the whole cloud's depth.
+  /// Its positions are integers on a grid. The header of such a file still applies after a merge; without one, the
+  /// writer must see all the points before it can write the first.
+  bool quantised = false;
+};
+
+std::span<const Format> format_table();
+
+/// The format that the ending of the name stands for, or null.
+const Format* format_by_ending(const std::filesystem::path& file);
+
+/// Throws a UsageError for an ending that is not written.
+const Format& output_format(const std::filesystem::path& file);
+const Ending& output_ending(const std::filesystem::path& file);
+
+/// ".laz", ".las" and so on. The first is the one to suggest.
+std::vector<std::string> written_endings();
+/// ".laz, .las or .ply", for help and messages.
+std::string written_endings_in_words();
+/// "LAS, PLY or text": all that are read.
+std::string format_names_in_words();
+
+}  // namespace cloudsieve::formats

@@ -1,0 +1,56 @@
+#include "formats/e57/e57.hpp"
+#include "formats/format.hpp"
+#include "formats/kitti/kitti.hpp"
+#include "formats/las/las.hpp"
+#include "formats/npy/npy.hpp"
+#include "formats/pcd/pcd.hpp"
+#include "formats/ply/ply.hpp"
+#include "formats/text/text.hpp"
+
+namespace cloudsieve::formats {
+
+std::span<const Format> format_table() {
+  // First bytes are tried in this order, so a format with a signature stands before one that is only recognised.
+  static const std::vector<Format> table{
+      {.name = "LAS",
+       .endings = {{".laz", laz_writer}, {".las", las_writer}},
+       .open = open_las,
+       .recognises = [](std::string_view start) { return start.starts_with("lasf"); },
+       .signature = "\"LASF\"",
+       .fixed_names = true,
+       .has_crs = true,
+       .quantised = true},
+      {.name = "E57",
+       .endings = {{".e57"}},
+       .open = open_e57,
+       .recognises = [](std::string_view start) { return start.starts_with("astm-e57"); },
+       .signature = "\"ASTM-E57\"",
+       .in_metres = true},
+      {.name = "PLY",
+       .endings = {{".ply", ply_writer}},
+       .open = open_ply,
+       .recognises = starts_like_ply,
+       .signature = "\"ply\"",
+       .byte_colour = true},
+      {.name = "NumPy",
+       .endings = {{".npy", npy_writer}},
+       .open = open_npy,
+       .recognises = [](std::string_view start) { return start.starts_with("\x93numpy"); },
+       .signature = "NumPy's signature"},
+      {.name = "PCD",
+       .endings = {{".pcd", pcd_writer}},
+       .open = open_pcd,
+       .recognises = starts_like_pcd,
+       .organized = true,
+       .byte_colour = true},
+      {.name = "KITTI", .endings = {{".bin"}}, .open = open_kitti},
+      {.name = "text",
+       .endings =
+           {{".csv", csv_writer}, {".xyz"}, {".txt"}, {".pts"}, {".asc"}, {".tsv"}, {".xyzi"}, {".xyzn"}, {".xyzrgb"}},
+       .open = open_text,
+       .untyped = true},
+  };
+  return table;
+}
+
+}  // namespace cloudsieve::formats

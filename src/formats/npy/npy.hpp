@@ -1,0 +1,10 @@
+#pragma once
+
+#include "formats/format.hpp"
+
+namespace cloudsieve::formats {
+
+Reader open_npy(const OpenRequest& request);
+std::unique_ptr<Writer> npy_writer(const WriteRequest& request);
+
+}  // namespace cloudsieve::formats

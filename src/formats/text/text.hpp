@@ -1,0 +1,10 @@
+#pragma once
+
+#include "formats/format.hpp"
+
+namespace cloudsieve::formats {
+
+Reader open_text(const OpenRequest& request);
+std::unique_ptr<Writer> csv_writer(const WriteRequest& request);
+
+}  // namespace cloudsieve::formats

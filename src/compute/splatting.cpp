@@ -247,8 +247,11 @@ struct ThrustSplatting final : Splatting {
     for_each_index(device_, pixels, [=] DEVICE(std::uint32_t pixel) {
       const std::uint64_t word = nearest[pixel];
       const auto point = static_cast<std::uint32_t>(word);
-      images.id[pixel] = point;
-      images.depth[pixel] = point == no_point ? 0 : std::bit_cast<float>(static_cast<std::uint32_t>(word >> 32));
+      const float depth = point == no_point ? 0 : std::bit_cast<float>(static_cast<std::uint32_t>(word >> 32));
+      if (images.first_id != 0 && (point == no_point || (images.id[pixel] != no_point && images.depth[pixel] <= depth)))
+        return;
+      images.id[pixel] = point == no_point ? no_point : images.first_id + point;
+      images.depth[pixel] = depth;
       const bool is_rejected = point != no_point && paint.rejected.bits != nullptr && paint.rejected.keeps(point);
       images.paint[pixel] = point == no_point ? 0 : is_rejected ? rejected_paint : paint_of(paint, point);
     });
@@ -261,8 +264,10 @@ struct ThrustSplatting final : Splatting {
     with_splat(position, mask, projection, nullptr, [&]<class T>(const Splat<T>& splat) {
       for_each_lane(device_, mask.blocks, Blend<T>{splat, paint, blending, images.depth});
     });
-    for_each_index(device_, pixels, [=, kind = paint.kind] DEVICE(std::uint32_t pixel) {
-      if (images.id[pixel] == no_point || images.paint[pixel] == rejected_paint) return;
+    for_each_index(device_, pixels, [=, kind = paint.kind, blocks = mask.blocks] DEVICE(std::uint32_t pixel) {
+      const std::uint32_t id = images.id[pixel];
+      const bool is_own = id != no_point && id >= images.first_id && (id - images.first_id) / block_points < blocks;
+      if (!is_own || images.paint[pixel] == rejected_paint) return;
       const std::uint64_t* sums = blending.sums + 3 * std::size_t{pixel};
       const auto weight = static_cast<std::uint32_t>(sums[1] >> 32);
       if (weight == 0) {

@@ -65,6 +65,8 @@ struct PointImages {
   std::uint32_t* paint;
   float* depth;
   std::uint32_t* id;
+  /// The id of the cloud's first point. Clouds share the images by taking ids in turn, each a whole number of blocks.
+  std::uint32_t first_id = 0;
 };
 
 class Splatting : public Algorithms {
@@ -72,12 +74,14 @@ class Splatting : public Algorithms {
   using Algorithms::Algorithms;
 
   /// Draws every kept point. A pixel goes to the nearest, and on a tie to the first. `nearest` is a word a pixel of
-  /// working memory.
+  /// working memory. The cloud whose ids start at 0 fills the images, and a later one takes only the pixels that it
+  /// wins.
   virtual void splat(const PositionView& position, const MaskView& mask, const Projection& projection,
                      const Paint& paint, std::uint64_t* nearest, const PointImages& images) = 0;
 
-  /// After splat(): gives each pixel the mean colour, as Paint::Kind::rgb, and the mean depth of the points that lie
-  /// close behind its nearest. The sums are integers, so the picture does not depend on their order.
+  /// After every splat(): gives each of the cloud's pixels the mean colour, as Paint::Kind::rgb, and the mean depth of
+  /// its points that lie close behind its nearest. The sums are integers, so the picture does not depend on their
+  /// order.
   virtual void blend(const PositionView& position, const MaskView& mask, const Projection& projection,
                      const Paint& paint, const Blending& blending, const PointImages& images) = 0;
 

@@ -73,11 +73,14 @@ std::string message_of(const Json::exception& error) {
   return message.substr(message.find("] ") + 2);
 }
 
-void require_version(const Json& json, std::string_view kind, int version) {
+int require_version(const Json& json, std::string_view kind, int newest) {
   const std::string key = fmt::format("cloudsieve_{}", kind);
-  if (!json.contains(key)) throw Error(R"(this is not a {}, which starts {{"{}": {},)", kind, key, version);
-  if (json[key] != version)
-    throw Error("its version is {}, and this cloudsieve reads version {}", json[key].dump(), version);
+  if (!json.contains(key)) throw Error(R"(this is not a {}, which starts {{"{}": {},)", kind, key, newest);
+  for (int version = 1; version <= newest; ++version) {
+    if (json[key] == version) return version;
+  }
+  throw Error("its version is {}, and this cloudsieve reads {}version {}", json[key].dump(), newest > 1 ? "up to " : "",
+              newest);
 }
 
 void require_keys(const Json& json, const std::vector<std::string_view>& keys) {

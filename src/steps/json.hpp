@@ -31,8 +31,8 @@ auto read_json(const std::filesystem::path& file, Read read) {
 /// Without the library's code for the error.
 std::string message_of(const Json::exception& error);
 
-/// Throws unless `json` is an object whose "cloudsieve_KIND" is `version`.
-void require_version(const Json& json, std::string_view kind, int version);
+/// The object's "cloudsieve_KIND". Throws unless that is a version from 1 to `newest`.
+int require_version(const Json& json, std::string_view kind, int newest);
 /// Throws unless `json` is an object with no other keys.
 void require_keys(const Json& json, const std::vector<std::string_view>& keys);
 

@@ -56,7 +56,7 @@ void Report::add(Pipeline& pipeline, bool with_fields) {
   const Numbers& numbers = pipeline.wait_for_numbers();
   const ResidentCloud& cloud = pipeline.cloud();
   name = cloud.header().name;
-  crs = cloud.header().crs;
+  crs = cloud.header().crs.name();
   backend = cloud.engine().device->backend();
   steps.resize(pipeline.steps().size());
   for (std::size_t i = 0; i < steps.size(); ++i)

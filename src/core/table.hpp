@@ -10,7 +10,9 @@
 #include <string>
 #include <vector>
 
+#include "core/coordinate_system.hpp"
 #include "core/field.hpp"
+#include "core/matrix.hpp"
 
 namespace cloudsieve {
 
@@ -78,6 +80,7 @@ struct Part {
   std::string name;
   std::size_t first = 0;
   std::size_t size = 0;
+  CoordinateSystem crs;  ///< The file's own.
 };
 
 /// A cloud in host memory, in file order.
@@ -87,10 +90,12 @@ struct Table {
   /// The first three are "x", "y" and "z". A point whose position is not finite is counted but never kept.
   std::vector<Column> columns;
   std::optional<ColourFields> colour;  ///< Absent where the cloud has no colour, or it is all black.
-  std::string crs;                     ///< The coordinate system's name, or empty.
-  std::vector<std::string> warnings;   ///< What was odd about the file.
-  std::any origin;                     ///< What a writer of the same format needs. Only io/ looks inside.
-  std::vector<Part> parts;             ///< Empty unless several files were read as one.
+  CoordinateSystem crs;
+  std::vector<std::string> warnings;  ///< What was odd about the file.
+  std::any origin;                    ///< What a writer of the same format needs. Only formats/ looks inside.
+  std::vector<Part> parts;            ///< Empty unless several files were read as one.
+  /// How the steps have moved the points since they were read; all NaN if not by a matrix.
+  Matrix moved = identity;
 
   /// Appends a column of zeros. References to earlier columns lapse, but their data stays where it is.
   Column& add(Field field) { return columns.emplace_back(std::move(field), size); }

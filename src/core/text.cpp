@@ -13,6 +13,12 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string printable(std::string_view text) {
+  std::string clean(text);
+  std::ranges::replace_if(clean, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, ' ');
+  return clean;
+}
+
 std::string with_commas(std::uint64_t count) { return fmt::to_string(fmt::group_digits(count)); }
 
 }  // namespace cloudsieve

@@ -16,6 +16,9 @@ constexpr std::string_view trimmed(std::string_view text) {
 
 std::string lower_case(std::string_view text);
 
+/// `text` with a space for each control character.
+std::string printable(std::string_view text);
+
 /// 1234567 as "1,234,567".
 std::string with_commas(std::uint64_t count);
 

@@ -110,10 +110,10 @@ Table CloudFile::finished(Table table) const {
   origin.spellings = name_fields(table, /*keep_names=*/origin.format->fixed_names);
   if (!table.colour) table.colour = find_colour(table, /*typed=*/!origin.format->untyped);
   table.name = path_.substr(path_.rfind('/') + 1);
-  table.crs = origin.crs.name;
+  table.crs = reader_.crs;
   table.warnings.insert(table.warnings.begin(), reader_.warnings.begin(), reader_.warnings.end());
-  const bool says_degrees = origin.crs.degrees || std::ranges::any_of(origin.spellings, names_longitude);
-  if (says_degrees || (origin.crs.name.empty() && looks_like_degrees(table))) {
+  const bool says_degrees = table.crs.is_geographic() || std::ranges::any_of(origin.spellings, names_longitude);
+  if (says_degrees || (table.crs.name().empty() && looks_like_degrees(table))) {
     table.warnings.push_back(
         fmt::format("x and y {} degrees, so shapes and distances are distorted; reproject it first",
                     says_degrees ? "are" : "seem to be"));

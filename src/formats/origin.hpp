@@ -14,13 +14,6 @@ struct Subset;
 
 namespace cloudsieve::formats {
 
-struct CoordinateSystem {
-  std::string name;  ///< Empty where the file does not say.
-  std::string wkt;
-  unsigned epsg = 0;  ///< The horizontal system's code, or 0.
-  bool degrees = false;
-};
-
 struct Spelling {
   std::string column;
   std::string in_file;
@@ -28,8 +21,7 @@ struct Spelling {
 
 /// What Table::origin holds: all that a file said besides its points.
 struct Origin {
-  const Format* format = nullptr;  ///< Null for a table that no one format describes.
-  CoordinateSystem crs;
+  const Format* format = nullptr;     ///< Null for a table that no one format describes.
   std::vector<Spelling> spellings;    ///< Every field, in the file's order.
   std::vector<std::string> left_out;  ///< Parts of the file that no writer keeps: `12 "face" elements`.
   std::any details;                   ///< The format's own, for its writer.

@@ -39,10 +39,9 @@ Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions
 bool has_cloud_ending(const std::filesystem::path& file) { return format_by_ending(file) != nullptr; }
 
 std::string length_unit(const Table& table) {
-  const Origin& origin = origin_of(table);
-  if (origin.format != nullptr && origin.format->in_metres) return "m";
-  if (origin.crs.degrees) return "";
-  const std::string wkt = lower_case(origin.crs.wkt);
+  if (const Format* format = origin_of(table).format; format != nullptr && format->in_metres) return "m";
+  if (table.crs.is_geographic()) return "";
+  const std::string wkt = lower_case(table.crs.wkt());
   constexpr std::string_view opening = "unit[\"";
   std::set<std::string> units;
   for (std::size_t at = wkt.find(opening); at != std::string::npos; at = wkt.find(opening, at)) {

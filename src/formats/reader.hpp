@@ -17,6 +17,7 @@ namespace cloudsieve::formats {
 /// A file whose header has been read. Errors and warnings leave out the file's name, which the caller adds.
 struct Reader {
   Origin origin;
+  CoordinateSystem crs;
   std::vector<std::string> warnings;
   bool sliced = false;     ///< Whether any run of points can be read alone. If not, `read` gets 0 and `size`.
   std::uint64_t size = 0;  ///< Points; 0 where only reading them tells.

@@ -46,9 +46,9 @@ void CloudOutput::open_writer(const Table& table, const Selection& kept, bool is
   if (!origin.left_out.empty()) {
     warnings_.push_back(fmt::format("only points are written, so it lacks {}", fmt::join(origin.left_out, ", ")));
   }
-  if (!origin.crs.name.empty() && !format_.has_crs) {
+  if (!table.crs.name().empty() && !format_.has_crs) {
     warnings_.push_back(
-        fmt::format("the format has no place for the coordinate system {}; LAS and LAZ do", excerpt(origin.crs.name)));
+        fmt::format("the format has no place for the coordinate system {}; LAS and LAZ do", excerpt(table.crs.name())));
   }
   if (ends_with(path_, ".copc.laz")) warnings_.emplace_back("it is plain LAZ, without the index of COPC");
   fields_ = table.fields();

@@ -115,7 +115,7 @@ TEST_F(Corpus, EveryFileHasItsExpectedPointsBoundsAndFields) {
                                                                          : 1.0F / 65535);
     }
     if (note.find("CRS WKT") != note.npos || note.find("+WKT") != note.npos) {
-      EXPECT_NE(table.crs, "");
+      EXPECT_NE(table.crs.name(), "");
     }
   }
 }

@@ -181,7 +181,7 @@ TEST(E57, ScansArePosedAndInvalidPointsHaveNoPosition) {
   EXPECT_TRUE(holds(table, "y", {201, std::sqrt(3), NAN}, 1e-12));
   EXPECT_TRUE(holds(table, "z", {3, 1, NAN}, 1e-12));
   EXPECT_TRUE(holds(table, "ny", {1, NAN, NAN}));
-  EXPECT_EQ(load("a.las", save(table, "a.las").bytes).crs, "Site");
+  EXPECT_EQ(load("a.las", save(table, "a.las").bytes).crs.name(), "Site");
 }
 
 TEST(E57, ColourFollowsUnusualLimits) {

@@ -100,7 +100,7 @@ TEST_P(Job, CleanAnAerialTile) {
   }
   const Table saved = load(desktop.folder() / "tile 7-sieved.laz");
   EXPECT_EQ(values_of(saved, "classification"), Values(2400, 2));
-  EXPECT_EQ(saved.crs, "ETRS89 / UTM zone 32N");
+  EXPECT_EQ(saved.crs.name(), "ETRS89 / UTM zone 32N");
   EXPECT_THAT(
       run_program(fmt::format("info --json {} --recipe {}", word(laz), word(desktop.folder() / "tile 7-recipe.json")))
           .out,

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/crs/systems.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
@@ -14,7 +15,6 @@
 #include "formats/limits.hpp"
 #include "formats/merge.hpp"
 #include "formats/text/rows.hpp"
-#include "formats/wkt.hpp"
 
 namespace cloudsieve::formats {
 namespace e57 {
@@ -253,7 +253,7 @@ Reader open_e57(const OpenRequest& request) {
     if (scan.records.count != 0) scans.push_back(std::move(scan));
   }
   if (root.child("images2D").child("vectorChild")) reader.origin.left_out.emplace_back("its images");
-  reader.origin.crs = from_wkt(root.child("coordinateMetadata").text().get());
+  reader.crs = stated_system(root.child("coordinateMetadata").text().get());
   reader.read = [pages, scans](auto, std::uint64_t total, const Progress& progress) {
     return read_scans(pages, scans, total, progress);
   };

@@ -1,12 +1,10 @@
 #include "formats/las/header.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "formats/limits.hpp"
-#include "formats/wkt.hpp"
 
 namespace cloudsieve::formats::las {
 namespace {
@@ -60,32 +58,6 @@ void read_evlrs(Header& header, const InputFile& file, std::vector<std::string>&
     warnings.push_back(
         fmt::format("the header promises {} EVLRs, but only {} are whole", with_commas(promised), header.evlrs.size()));
   }
-}
-
-/// From the keys of GeoTIFF 1.0, section 6.2.
-CoordinateSystem from_geotiff(std::string_view directory, std::string_view texts) {
-  constexpr std::uint16_t model_type = 1024, citation = 1026, geographic = 2048, geographic_citation = 2049;
-  constexpr std::uint16_t projected = 3072, projected_citation = 3073, user_defined = 32767, in_texts = 34737;
-  std::map<std::uint16_t, std::uint16_t> numbers;
-  std::map<std::uint16_t, std::string_view> names;
-  for (std::size_t entry = 8; entry + 8 <= directory.size(); entry += 8) {
-    const auto [key, place, length, value] = load<std::array<std::uint16_t, 4>>(&directory[entry]);
-    if (place == 0) numbers[key] = value;
-    if (place == in_texts && value < texts.size()) names[key] = padded_text(texts.substr(value, length));
-  }
-  CoordinateSystem crs;
-  crs.degrees =
-      numbers[projected] == 0 && (numbers[model_type] == 2 || (numbers[model_type] == 0 && numbers[geographic] != 0));
-  const std::uint16_t code = numbers[crs.degrees ? geographic : projected];
-  if (code != 0 && code < user_defined) {
-    crs.epsg = code;
-    crs.name = fmt::format("EPSG:{}", code);
-  }
-  for (const std::uint16_t key : {projected_citation, citation, geographic_citation}) {
-    if (crs.name.empty()) crs.name = printable(names[key].substr(0, names[key].find('|')));
-  }
-  if (crs.name.empty() && code == user_defined) crs.name = "user-defined";
-  return crs;
 }
 
 }  // namespace
@@ -159,18 +131,6 @@ Header read_header(const InputFile& file, std::vector<std::string>& warnings) {
   read_vlrs(header, file.read(size, points - size), warnings);
   read_evlrs(header, file, warnings);
   return header;
-}
-
-CoordinateSystem coordinate_system(const Header& header) {
-  const auto data_of = [&](const RecordKind& kind) {
-    const auto records = header.find(kind);
-    return records.empty() ? std::string_view() : records.front()->data;
-  };
-  CoordinateSystem keys = from_geotiff(data_of({wkt_record.user, 34735}), data_of({wkt_record.user, 34737}));
-  CoordinateSystem crs = from_wkt(padded_text(data_of(wkt_record)));
-  if (crs.name.empty()) return keys;
-  if (crs.epsg == 0) crs.epsg = keys.epsg;
-  return crs;
 }
 
 }  // namespace cloudsieve::formats::las

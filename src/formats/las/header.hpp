@@ -111,6 +111,4 @@ Header blank_header(int minor_version);
 
 Header read_header(const InputFile& file, std::vector<std::string>& warnings);
 
-CoordinateSystem coordinate_system(const Header& header);
-
 }  // namespace cloudsieve::formats::las

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "formats/conventions.hpp"
+#include "formats/las/crs.hpp"
 #include "formats/las/fields.hpp"
 
 namespace cloudsieve::formats::las {
@@ -106,7 +107,7 @@ Grid choose_grid(const WriteRequest& request, std::size_t axis, const std::optio
   }
 }
 
-Header new_header(const WriteRequest& request) {
+Header new_header() {
   Header header = blank_header(4);
   store_padded(&header.block[at::software.offset], 32, "cloudsieve");
   const std::time_t now = std::time(nullptr);
@@ -117,12 +118,6 @@ Header new_header(const WriteRequest& request) {
   header.set(at::global_encoding, wkt_bit);
   header.set(at::point_format, 6);
   header.set(at::record_size, standard_layout(header).size);
-  const CoordinateSystem& crs = origin_of(request.table).crs;
-  if (!crs.wkt.empty() && crs.wkt.size() < longest_vlr) {
-    header.vlrs.push_back(make_vlr(wkt_record, "OGC WKT", crs.wkt + '\0'));
-  } else if (!crs.name.empty()) {
-    request.warnings.push_back(fmt::format("the coordinate system {} is not WKT, and was left out", excerpt(crs.name)));
-  }
   return header;
 }
 
@@ -134,7 +129,7 @@ class Planner {
         origin_(origin_of(table_)),
         from_las_(request.is_rewrite()),
         placed_(table_.columns.size()) {
-    plan_.header = from_las_ ? std::any_cast<Header>(origin_.details) : new_header(request);
+    plan_.header = from_las_ ? std::any_cast<Header>(origin_.details) : new_header();
   }
 
   Plan run() {
@@ -146,6 +141,7 @@ class Planner {
     std::erase_if(plan_.header.evlrs, is_stale);
     keep_old_extras();
     choose_point_format();
+    set_coordinate_system(plan_.header, table_.crs, request_.warnings);
     place_position();
     layout_ = standard_layout(plan_.header);
     plan_.blank_record.resize(layout_.size);

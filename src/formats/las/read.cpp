@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "formats/conventions.hpp"
 #include "formats/las/chunk_table.hpp"
+#include "formats/las/crs.hpp"
 #include "formats/las/fields.hpp"
 #include "formats/las/las.hpp"
 #include "formats/las/laz.hpp"
@@ -247,7 +248,8 @@ Reader open_las(const OpenRequest& request) {
     }
     return table;
   };
-  reader.origin = {.crs = coordinate_system(header), .details = header};
+  reader.origin = {.details = header};
+  reader.crs = coordinate_system(header);
   return reader;
 }
 

@@ -1,7 +1,7 @@
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "formats/ply/details.hpp"
 #include "formats/ply/ply.hpp"
-#include "formats/wkt.hpp"
 #include "formats/writer.hpp"
 
 namespace cloudsieve::formats {

@@ -8,7 +8,6 @@
 #include "formats/limits.hpp"
 #include "formats/text/lines.hpp"
 #include "formats/text/text.hpp"
-#include "formats/wkt.hpp"
 #include "formats/writer.hpp"
 
 namespace cloudsieve::formats {

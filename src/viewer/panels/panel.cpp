@@ -19,13 +19,13 @@ void draw_name(const Table& header) {
   ImGui::PopFont();
   ui_report::note("name", header.name);
   tooltip(header.name);
-  if (header.crs.empty()) return;
+  if (header.crs.name().empty()) return;
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() - dp(3));
   ImGui::PushFont(nullptr, 13);
-  text(fitted(header.crs, room()), colours::quiet);
+  text(fitted(header.crs.name(), room()), colours::quiet);
   ImGui::PopFont();
-  ui_report::note("crs", header.crs);
-  tooltip(header.crs);
+  ui_report::note("crs", header.crs.name());
+  tooltip(header.crs.name());
 }
 
 void draw_numbers(Pipeline& pipeline) {

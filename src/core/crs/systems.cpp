@@ -1,9 +1,12 @@
-#include "formats/wkt.hpp"
+#include "core/crs/systems.hpp"
 
 #include <algorithm>
 #include <charconv>
 
-namespace cloudsieve::formats {
+#include "core/crs/definition.hpp"
+#include "core/text.hpp"
+
+namespace cloudsieve {
 namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
@@ -27,29 +30,29 @@ unsigned code_of(std::string_view text) {
 
 }  // namespace
 
-std::string printable(std::string_view text) {
-  std::string clean(text);
-  std::ranges::replace_if(clean, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, ' ');
-  return clean;
-}
-
-CoordinateSystem from_wkt(std::string_view wkt) {
+CoordinateSystem stated_system(std::string_view wkt) {
   constexpr std::size_t longest_name = 200;
   const std::size_t quote = wkt.find('"');
   if (quote == nowhere || wkt.find('[') > quote) {
     if (wkt.find_first_not_of(" \t\r\n'\"") == nowhere) return {};
-    CoordinateSystem crs{printable(wkt.substr(0, longest_name))};
-    if (wkt.starts_with("EPSG:")) std::from_chars(wkt.data() + 5, wkt.data() + wkt.size(), crs.epsg);
-    return crs;
+    CoordinateSystem::Definition crs{printable(wkt.substr(0, longest_name))};
+    if (wkt.starts_with("EPSG:")) std::from_chars(wkt.data() + 5, wkt.data() + wkt.size(), crs.epsg.emplace());
+    return CoordinateSystem(crs);
   }
   const std::string_view name = wkt.substr(quote + 1, longest_name);
-  CoordinateSystem crs{printable(name.substr(0, name.find('"'))), std::string(wkt)};
+  CoordinateSystem::Definition crs{printable(name.substr(0, name.find('"'))), std::string(wkt)};
   const std::size_t projected = std::min(wkt.find("PROJCS["), wkt.find("PROJCRS["));
   std::size_t geographic = std::min(wkt.find("GEOGCS["), wkt.find("GEOGCRS["));
   if (wkt.find("CS[ellipsoidal") != nowhere) geographic = std::min(geographic, wkt.find("GEODCRS["));
-  crs.degrees = geographic < projected;
+  if (geographic < projected) crs.horizontal_unit = {"degree", 0.017453292519943295, true};
   if (const std::size_t node = std::min(projected, geographic); node != nowhere) crs.epsg = code_of(wkt.substr(node));
-  return crs;
+  if (crs.epsg == 0U) crs.epsg.reset();
+  return CoordinateSystem(crs);
 }
 
-}  // namespace cloudsieve::formats
+bool agree(const CoordinateSystem& a, const CoordinateSystem& b) {
+  if (a.name().empty() || b.name().empty()) return true;
+  return a.epsg() && b.epsg() ? a.epsg() == b.epsg() : a.name() == b.name();
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <functional>
+#include <vector>
+
+#include "cli/options.hpp"
+
+// The groups of flags that commands share.
+namespace cloudsieve {
+
+/// The look's flags wait until it is known what they change.
+using Changes = std::vector<std::function<void(Session&)>>;
+
+void add_backend(CLI::App& app, Options& options);
+/// Returns the option FILE.
+CLI::Option* add_files(CLI::App& app, Options& options);
+void add_steps(CLI::App& app, Options& options);
+void add_output(CLI::App& app, Options& options);
+void add_look(CLI::App& app, Changes& changes);
+void add_size(CLI::App& app, Options& options);
+
+}  // namespace cloudsieve

@@ -1,0 +1,33 @@
+#include "cli/flags/flags.hpp"
+#include "formats/format.hpp"
+
+namespace cloudsieve {
+
+void add_output(CLI::App& app, Options& options) {
+  std::vector<std::string> endings = formats::written_endings();
+  for (std::string& ending : endings) ending.erase(0, 1);
+  app.add_option("-o,--output", options.output,
+                 "Ends in " + formats::written_endings_in_words() + "; with --each, a folder")
+      ->required()
+      ->type_name("OUT");
+  app.add_flag("--force", options.write.force, "Replace files that exist");
+  CLI::Option* indices =
+      app.add_option("--indices", options.write.indices, "Also write the kept points' source indices, as text or .npy")
+          ->type_name("FILE");
+  app.add_flag("--keep-organized", options.write.keep_organized, "Keep a PCD's grid, with NaN for dropped points");
+  app.add_flag("--scores", options.snapshot.scores, "Also write the fields that --sor and --radius make");
+  app.add_option_function<int>(
+         "--mark", [&options](int mark) { options.snapshot.mark = mark; },
+         "Give rejected points this class instead of dropping them")
+      ->check(CLI::Range(0, 255))
+      ->type_name("CLASS")
+      ->excludes(indices);
+  CLI::Option* each = app.add_flag("--each", options.each, "Filter each file by itself, and print a JSON line for it")
+                          ->excludes(indices);
+  app.add_flag("--resume", options.resume, "Skip the files whose output exists")->needs(each);
+  app.add_option("--format", options.format, "The outputs' ending; by default the input's")
+      ->check(CLI::IsMember(endings))
+      ->needs(each);
+}
+
+}  // namespace cloudsieve

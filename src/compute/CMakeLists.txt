@@ -1,6 +1,6 @@
-add_library(cloudsieve_compute STATIC engine.cpp)
+add_library(cloudsieve_compute STATIC engine.cpp spatial/point_set.cpp)
 target_link_libraries(cloudsieve_compute PUBLIC cloudsieve_memory)
 
 file(GLOB_RECURSE algorithms CONFIGURE_DEPENDS *.cpp)
-list(FILTER algorithms EXCLUDE REGEX "/engine.cpp$")
+list(FILTER algorithms EXCLUDE REGEX "/(engine|point_set).cpp$")
 add_algorithms(cloudsieve_compute ${algorithms})

@@ -47,22 +47,6 @@ struct Store {
   }
 };
 
-struct List {
-  PositionView position;
-  MaskView mask;
-  Deriving::Tags tags;
-  const std::uint32_t* running;  ///< The points kept up to the end of each group.
-  ListedPoint* points;
-
-  HOST_DEVICE void operator()(std::uint32_t point) const {
-    const std::uint32_t onwards = mask.bits[point / group_points] >> point % group_points;
-    if ((onwards & 1) == 0) return;
-    const Key key = tags.column.segments != nullptr ? tags.column.key_at(point) : point;
-    const auto tag = static_cast<std::uint32_t>(tags.keys.empty() ? key : static_cast<Key>(tags.keys.holds(key)));
-    points[running[point / group_points] - count_ones(onwards)] = {values_at(position, point), point, tag};
-  }
-};
-
 struct CopyIn {
   Strided from;
   std::uint32_t first;
@@ -134,22 +118,6 @@ struct ThrustDeriving final : Deriving {
     const auto kept = thrust::make_transform_iterator(indices, KeptInGroup{bits});
     thrust::inclusive_scan(policy(device_), kept, kept + groups, running.data());
     return running;
-  }
-
-  void list(const PositionView& position, const MaskView& mask, const Tags& tags, ListedPoint* points) override {
-    const std::uint32_t groups = mask.blocks * block_groups;
-    const auto running = running_counts(mask.bits, groups);
-    for_each_index(device_, std::uint64_t{groups} * group_points, List{position, mask, tags, running.data(), points});
-  }
-
-  void unlist(const ListedPoint* points, std::uint32_t count, const ColumnView& tags,
-              const PositionView* position) override {
-    const PositionView moved = position != nullptr ? *position : PositionView{};
-    for_each_index(device_, count, [=] DEVICE(std::uint32_t i) {
-      const ListedPoint listed = points[i];
-      tags.at<std::uint32_t>(listed.point) = listed.tag;
-      if (moved[0].segments != nullptr) Store{moved, 0}(listed.point, listed.position);
-    });
   }
 
   void copy_in(const Strided& from, std::uint32_t first, std::uint32_t count, const ColumnView& column) override {

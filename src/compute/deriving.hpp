@@ -6,13 +6,6 @@
 
 namespace cloudsieve {
 
-/// A point on a list of its own, which can be worked on while the cloud's VBOs are being drawn.
-struct alignas(32) ListedPoint {
-  std::array<double, 3> position;
-  std::uint32_t point;  ///< Its place in the cloud.
-  std::uint32_t tag;    ///< What the work needs to know of it, and afterwards the bits of its result.
-};
-
 /// Numbers in an array that is not a column. They need not be aligned.
 struct Strided {
   std::byte* data;
@@ -20,7 +13,7 @@ struct Strided {
   ScalarType type;
 };
 
-/// Makes columns from other columns, and moves points to lists and arrays and back.
+/// Makes columns from other columns, and moves points to arrays and back.
 class Deriving : public Algorithms {
  public:
   using Algorithms::Algorithms;
@@ -29,17 +22,6 @@ class Deriving : public Algorithms {
   /// scaled to the length of its input, as normals need.
   virtual void transform(const std::array<ColumnView, 3>& input, const MaskView& mask, const Matrix& matrix,
                          bool keep_length, const std::array<ColumnView, 3>& output) = 0;
-
-  struct Tags {
-    ColumnView column;  ///< With no segments, a point's tag is its place.
-    KeyRange keys;      ///< If not empty, the tag is whether the column's key is among these; otherwise it is the key.
-  };
-  /// Lists the points of `mask` in order.
-  virtual void list(const PositionView& position, const MaskView& mask, const Tags& tags, ListedPoint* points) = 0;
-
-  /// Writes each listed point's tag into a 32-bit column, and its position into three of doubles if they are given.
-  virtual void unlist(const ListedPoint* points, std::uint32_t count, const ColumnView& tags,
-                      const PositionView* position) = 0;
 
   /// Writes `count` numbers to the points from `first` on. The column has their type, or is float64.
   virtual void copy_in(const Strided& from, std::uint32_t first, std::uint32_t count, const ColumnView& column) = 0;

@@ -9,7 +9,6 @@ Engine::Engine(std::unique_ptr<Device> opened)
       arranging(algorithms_for<Arranging>(*device)),
       deriving(algorithms_for<Deriving>(*device)),
       masking(algorithms_for<Masking>(*device)),
-      neighbours(algorithms_for<Neighbours>(*device)),
       splatting(algorithms_for<Splatting>(*device)),
       statistics(algorithms_for<Statistics>(*device)) {}
 

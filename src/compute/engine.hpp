@@ -6,7 +6,6 @@
 #include "compute/arranging.hpp"
 #include "compute/deriving.hpp"
 #include "compute/masking.hpp"
-#include "compute/neighbours.hpp"
 #include "compute/splatting.hpp"
 #include "compute/statistics.hpp"
 #include "memory/device.hpp"
@@ -23,7 +22,6 @@ struct Engine {
   const std::unique_ptr<Arranging> arranging;
   const std::unique_ptr<Deriving> deriving;
   const std::unique_ptr<Masking> masking;
-  const std::unique_ptr<Neighbours> neighbours;
   const std::unique_ptr<Splatting> splatting;
   const std::unique_ptr<Statistics> statistics;
 };

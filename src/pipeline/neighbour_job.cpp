@@ -1,13 +1,18 @@
 #include "pipeline/neighbour_job.hpp"
 
+#include "compute/spatial/neighbours.hpp"
+#include "compute/spatial/voxels.hpp"
 #include "core/error.hpp"
 
 namespace cloudsieve {
 namespace {
 
 constexpr Number ground_class = 2;
-/// In steps of an integer grid. A point exactly R away stays within R whichever way its coordinates were rounded.
-constexpr double radius_slack = 1e-5;
+
+template <class T>
+T* as(const Allocation& memory) {
+  return reinterpret_cast<T*>(memory.get());
+}
 
 }  // namespace
 
@@ -19,47 +24,51 @@ bool same_job(const Action& a, const Action& b) {
 }
 
 NeighbourJob::NeighbourJob(ResidentCloud& cloud, const Schema& schema, const Mask& mask, Action action)
-    : cloud_(cloud), action_(std::move(action)) {
-  const Encoding& encoding = schema.position[0]->field().encoding;
-  grid_step_ = is_float(encoding.type) ? 0 : encoding.scale;
-  Deriving::Tags tags;
-  if (std::holds_alternative<VoxelStep>(action_)) tags.column = cloud.source_index();
-  if (std::holds_alternative<HagStep>(action_)) {
-    tags.column = cloud.view(*schema.require("classification", cloud.header().name));
-    tags.keys = keys_passing(tags.column.encoding, Side::low, ground_class)
-                    .common(keys_passing(tags.column.encoding, Side::high, ground_class));
+    : cloud_(cloud),
+      action_(std::move(action)),
+      set_(*cloud.engine().device, cloud.position(schema), mask.view(), cloud.count(mask), cloud.source_index()) {
+  Device& device = *cloud.engine().device;
+  const std::size_t room = set_.size() + std::size_t{1};
+  score_ = device.allocate(room * sizeof(float));
+  if (const auto* voxel = std::get_if<VoxelStep>(&action_); voxel != nullptr && voxel->centroid) {
+    for (Allocation& axis : centroids_) axis = device.allocate(room * sizeof(double));
   }
-  Engine& engine = cloud.engine();
-  list_.count = cloud.count(mask);
-  memory_ = engine.device->allocate((list_.count + std::size_t{1}) * sizeof(ListedPoint));
-  list_.points = reinterpret_cast<ListedPoint*>(memory_.get());
-  engine.deriving->list(cloud.position(schema), mask.view(), tags, list_.points);
-  engine.device->wait();
+  if (std::holds_alternative<HagStep>(action_)) {
+    const ColumnView classes = cloud.view(*schema.require("classification", cloud.header().name));
+    is_ground_ = device.allocate(room);
+    set_.gather_flags(device, classes,
+                      keys_passing(classes.encoding, Side::low, ground_class)
+                          .common(keys_passing(classes.encoding, Side::high, ground_class)),
+                      as<std::uint8_t>(is_ground_));
+    device.wait();
+  }
 }
 
-void NeighbourJob::work(Engine& engine) {
+void NeighbourJob::work(Device& device) {
   const Progress progress = [this](double fraction) {
     progress_ = fraction;
     if (cancelled_) throw Cancelled();
   };
-  Neighbours& neighbours = *engine.neighbours;
+  const auto neighbours = algorithms_for<Neighbours>(device);
   if (const auto* voxel = std::get_if<VoxelStep>(&action_)) {
-    neighbours.pick_voxels(list_, voxel->size, voxel->centroid, progress);
+    algorithms_for<Voxels>(device)->pick_voxels(
+        set_, voxel->size, as<std::uint8_t>(score_),
+        {as<double>(centroids_[0]), as<double>(centroids_[1]), as<double>(centroids_[2])}, progress);
   } else if (const auto* sor = std::get_if<SorStep>(&action_)) {
-    neighbours.mean_distances(list_, sor->neighbours, progress);
+    neighbours->mean_distances(set_, sor->neighbours, as<float>(score_), progress);
   } else if (const auto* radius = std::get_if<RadiusStep>(&action_)) {
-    neighbours.count_within(list_, radius->radius + radius_slack * grid_step_, progress);
-  } else if (!neighbours.heights_above(list_, progress)) {
+    neighbours->count_within(set_, radius->radius, as<std::uint32_t>(score_), progress);
+  } else if (!neighbours->heights_above(set_, as<std::uint8_t>(is_ground_), as<float>(score_), progress)) {
     throw Error("--hag needs ground, but no point of class 2 reaches it in {}", cloud_.header().name);
   }
-  engine.device->arena().trim();
+  device.arena().trim();
 }
 
 void NeighbourJob::start() {
-  auto engine = std::make_unique<Engine>(cloud_.engine().device->backend(), Graphics::none);
-  thread_ = std::async(std::launch::async, [this, engine = std::move(engine)] {
-    engine->device->adopt_thread();
-    work(*engine);
+  auto device = open_device(cloud_.engine().device->backend(), Graphics::none);
+  thread_ = std::async(std::launch::async, [this, device = std::move(device)] {
+    device->adopt_thread();
+    work(*device);
   });
 }
 
@@ -72,8 +81,11 @@ void NeighbourJob::join() {
 }
 
 void NeighbourJob::deliver(const ColumnView& score, const PositionView* position) const {
-  cloud_.engine().deriving->unlist(list_.points, list_.count, score, position);
-  cloud_.engine().device->wait();
+  Device& device = *cloud_.engine().device;
+  set_.scatter(device, score_.get(), score);
+  for (std::size_t axis = 0; axis < 3 && position != nullptr; ++axis)
+    set_.scatter(device, centroids_[axis].get(), (*position)[axis]);
+  device.wait();
 }
 
 }  // namespace cloudsieve

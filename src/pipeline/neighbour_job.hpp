@@ -3,6 +3,7 @@
 #include <atomic>
 #include <future>
 
+#include "compute/spatial/point_set.hpp"
 #include "pipeline/resident_cloud.hpp"
 #include "steps/step.hpp"
 
@@ -23,7 +24,7 @@ class NeighbourJob {
   NeighbourJob& operator=(const NeighbourJob&) = delete;
 
   /// Does the work now, or starts it on a thread and a stream of its own.
-  void run() { work(cloud_.engine()); }
+  void run() { work(*cloud_.engine().device); }
   void start();
   void cancel() { cancelled_ = true; }
   [[nodiscard]] bool is_running() const;
@@ -31,17 +32,18 @@ class NeighbourJob {
   /// Waits for a started job, and throws what it threw.
   void join();
 
-  /// Writes the result into a 32-bit column, and the points' positions too if asked. Within a Mapping.
+  /// Writes the result into a column, and the points' positions too if asked. Within a Mapping.
   void deliver(const ColumnView& score, const PositionView* position) const;
 
  private:
-  void work(Engine& engine);
+  void work(Device& device);
 
   ResidentCloud& cloud_;
   Action action_;
-  double grid_step_;  ///< Of integer positions; otherwise 0.
-  Allocation memory_;
-  Neighbours::List list_{};
+  PointSet set_;
+  Allocation is_ground_;
+  Allocation score_;
+  std::array<Allocation, 3> centroids_;
   std::atomic<double> progress_ = 0;
   std::atomic<bool> cancelled_ = false;
   std::future<void> thread_;  ///< Last, so that it is waited for while the rest is alive.

@@ -50,7 +50,7 @@ Stage::Stage(ResidentCloud& cloud, Schema input, Step step, const Stage* old, bo
     add_score("neighbours", uint32);
     low_ = {Bound::Kind::value, radius->neighbours};
   } else if (const auto* voxel = std::get_if<VoxelStep>(&action)) {
-    make_column({"chosen", {uint32}}, old);
+    make_column({"chosen", {uint8}}, old);
     if (voxel->centroid) make_position(old);
   } else if (std::holds_alternative<HagStep>(action)) {
     require("classification");

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <tuple>
 
-#include "compute/neighbours.hpp"
+#include "compute/spatial/neighbours.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "steps/step.hpp"

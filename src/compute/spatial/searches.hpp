@@ -2,7 +2,7 @@
 
 // One point's searches of a PointTree. Only the algorithms' source files include this.
 
-#include "compute/point_tree.hpp"
+#include "compute/spatial/point_tree.hpp"
 
 namespace cloudsieve::inline SYSTEM_NAMESPACE {
 
@@ -148,7 +148,6 @@ struct HeightAbove {
   TreeView ground;
 
   HOST_DEVICE std::uint32_t operator()(const ListedPoint& point) const {
-    if (point.tag == 1) return 0;
     double nearest = HUGE_VAL;
     double height = HUGE_VAL;
     const auto is_better = [&](double distance, double z) {

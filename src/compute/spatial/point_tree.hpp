@@ -7,16 +7,22 @@
 #include <thrust/execution_policy.h>
 #include <thrust/sort.h>
 
+#include <functional>
 #include <vector>
 
 #include "compute/morton.hpp"
-#include "compute/neighbours.hpp"
+#include "compute/spatial/listing.hpp"
 #include "compute/system.hpp"
 #include "core/bounds.hpp"
 
 namespace cloudsieve::inline SYSTEM_NAMESPACE {
 
 using Position = std::array<double, 3>;
+
+struct PointList {
+  const ListedPoint* points;
+  std::uint32_t count;
+};
 
 struct alignas(64) Node {
   Bounds box;
@@ -154,13 +160,13 @@ struct CopyPoint {
   const ListedPoint* from;
   const std::uint32_t* order;
   ListedPoint* to;
-  HOST_DEVICE void operator()(std::uint32_t i) const { to[i] = from[order[i]]; }
+  HOST_DEVICE void operator()(std::uint32_t i) const { to[i] = {from[order[i]].position, order[i]}; }
 };
 
-/// Holds a sorted copy of a list that is not empty.
+/// Holds a sorted copy of a list that is not empty, in which `point` is the place in that list.
 class PointTree {
  public:
-  PointTree(Device& device, Neighbours::List list, bool flat, const std::function<void()>& pause)
+  PointTree(Device& device, PointList list, bool flat, const std::function<void()>& pause)
       : device_(device), points_(device.arena(), list.count), nodes_(device.arena(), 1) {
     Scratch<std::uint64_t> codes(device.arena(), list.count);
     sort(list, flat, codes, pause);
@@ -171,7 +177,7 @@ class PointTree {
   [[nodiscard]] TreeView view() const { return {nodes_.data(), points_.data()}; }
 
  private:
-  void sort(Neighbours::List list, bool flat, Scratch<std::uint64_t>& codes, const std::function<void()>& pause) {
+  void sort(PointList list, bool flat, Scratch<std::uint64_t>& codes, const std::function<void()>& pause) {
     const auto [points, count] = list;
     const Scratch<Bounds> found(device_.arena(), 1);
     const Bounds none{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "formats/field_choice.hpp"
 #include "formats/writer.hpp"
 
 namespace cloudsieve::formats {
@@ -12,13 +13,13 @@ class CloudOutput {
   CloudOutput(const std::filesystem::path& path, const WriteOptions& options);
 
   /// Adds the kept points of the next part of a cloud.
-  void append(const Table& table, const Selection& kept, bool is_last, const Progress& progress);
+  void append(const Table& part, const Selection& kept, bool is_last, const Progress& progress);
   [[nodiscard]] std::uint64_t kept() const { return kept_; }
   /// Returns the warnings.
   std::vector<std::string> commit();
 
  private:
-  void open_writer(const Table& table, const Selection& kept, bool is_slice);
+  void open_writer(const FieldChoice& choice, const Selection& kept, bool is_slice);
   void append_indices(Rows rows, const Selection& kept);
 
   std::filesystem::path path_;

@@ -24,17 +24,16 @@ std::string in_words(std::span<const std::string> choices) {
 
 const Format* format_by_ending(const std::filesystem::path& file) {
   for (const Format& format : format_table()) {
-    if (ending_in(format, file) != nullptr) return &format;
+    if (format.open != nullptr && ending_in(format, file) != nullptr) return &format;
   }
   return nullptr;
 }
 
 const Format& output_format(const std::filesystem::path& file) {
-  const Format* format = format_by_ending(file);
-  if (format == nullptr || ending_in(*format, file)->write == nullptr)
-    throw UsageError("{}: the name must end in {}, which chooses the format", file.native(),
-                     written_endings_in_words());
-  return *format;
+  for (const Format& format : format_table()) {
+    if (const Ending* ending = ending_in(format, file); ending != nullptr && ending->write != nullptr) return format;
+  }
+  throw UsageError("{}: the name must end in {}, which chooses the format", file.native(), written_endings_in_words());
 }
 
 const Ending& output_ending(const std::filesystem::path& file) { return *ending_in(output_format(file), file); }
@@ -53,7 +52,9 @@ std::string written_endings_in_words() { return in_words(written_endings()); }
 
 std::string format_names_in_words() {
   std::vector<std::string> names;
-  for (const Format& format : format_table()) names.emplace_back(format.name);
+  for (const Format& format : format_table()) {
+    if (format.open != nullptr) names.emplace_back(format.name);
+  }
   return in_words(names);
 }
 

@@ -23,7 +23,7 @@ struct Ending {
 struct Format {
   std::string_view name;
   std::vector<Ending> endings;
-  Reader (*open)(const OpenRequest&) = nullptr;
+  Reader (*open)(const OpenRequest&) = nullptr;  ///< Null where it is only written.
   /// Knows the format by a file's first bytes, which come in lower case and without blanks before them.
   bool (*recognises)(std::string_view start) = nullptr;
   std::string_view signature;  ///< What a file must start with, for the message where it does not.
@@ -33,7 +33,7 @@ struct Format {
   bool in_metres = false;    ///< Its positions are in metres, whatever else it says.
   bool has_crs = false;      ///< Its writer keeps the coordinate system.
   bool organized = false;    ///< Its writer can keep a grid of rows and columns.
-  bool byte_colour = false;  ///< Its writer narrows another format's colour to 8 bits, by the whole cloud's depth.
+  bool byte_colour = false;  ///< A writer of it may narrow colour to 8 bits, by the whole cloud's depth.
   /// Its positions are integers on a grid. The header of such a file still applies after a merge; without one, the
   /// writer must see all the points before it can write the first.
   bool quantised = false;
@@ -41,7 +41,7 @@ struct Format {
 
 std::span<const Format> format_table();
 
-/// The format that the ending of the name stands for, or null.
+/// The format that is read under the ending of this name, or null.
 const Format* format_by_ending(const std::filesystem::path& file);
 
 /// Throws a UsageError for an ending that is not written.

@@ -1,3 +1,4 @@
+#include "formats/dxf/dxf.hpp"
 #include "formats/e57/e57.hpp"
 #include "formats/format.hpp"
 #include "formats/kitti/kitti.hpp"
@@ -43,12 +44,20 @@ std::span<const Format> format_table() {
        .recognises = starts_like_pcd,
        .organized = true,
        .byte_colour = true},
-      {.name = "KITTI", .endings = {{".bin"}}, .open = open_kitti},
+      {.name = "KITTI", .endings = {{".bin", kitti_writer}}, .open = open_kitti},
       {.name = "text",
-       .endings =
-           {{".csv", csv_writer}, {".xyz"}, {".txt"}, {".pts"}, {".asc"}, {".tsv"}, {".xyzi"}, {".xyzn"}, {".xyzrgb"}},
+       .endings = {{".csv", csv_writer},
+                   {".xyz", xyz_writer},
+                   {".txt", txt_writer},
+                   {".pts", pts_writer},
+                   {".asc"},
+                   {".tsv"},
+                   {".xyzi"},
+                   {".xyzn"},
+                   {".xyzrgb"}},
        .open = open_text,
        .untyped = true},
+      {.name = "DXF", .endings = {{".dxf", dxf_writer}}, .untyped = true},
   };
   return table;
 }

@@ -41,7 +41,8 @@ CloudOutput::CloudOutput(const std::filesystem::path& path, const WriteOptions& 
   if (indices_as_npy_) indices_->write(npy_index_header(0));
 }
 
-void CloudOutput::open_writer(const Table& table, const Selection& kept, bool is_slice) {
+void CloudOutput::open_writer(const FieldChoice& choice, const Selection& kept, bool is_slice) {
+  const Table& table = choice.table;
   const Origin& origin = origin_of(table);
   if (!origin.left_out.empty()) {
     warnings_.push_back(fmt::format("only points are written, so it lacks {}", fmt::join(origin.left_out, ", ")));
@@ -53,11 +54,15 @@ void CloudOutput::open_writer(const Table& table, const Selection& kept, bool is
   if (ends_with(path_, ".copc.laz")) warnings_.emplace_back("it is plain LAZ, without the index of COPC");
   fields_ = table.fields();
   naming_file(path_, [&] {
-    writer_ = output_ending(path_).write({format_, table, kept, file_, warnings_, options_.keep_organized, is_slice});
+    check_limits(0, fields_.size());
+    writer_ =
+        output_ending(path_).write({format_, path_, table, kept, file_, warnings_, options_, choice.order, is_slice});
   });
 }
 
-void CloudOutput::append(const Table& table, const Selection& kept, bool is_last, const Progress& progress) {
+void CloudOutput::append(const Table& part, const Selection& kept, bool is_last, const Progress& progress) {
+  const FieldChoice choice = choose_fields(part, options_.fields);
+  const Table& table = choice.table;
   if (kept.size() * 8 < table.size) throw std::invalid_argument("the selection is shorter than the table");
   if (writer_ && table.fields() != fields_) throw std::invalid_argument("the slices differ in their fields");
   // Enough for each core to take several LAZ chunks before it waits for the others.
@@ -72,7 +77,7 @@ void CloudOutput::append(const Table& table, const Selection& kept, bool is_last
     }
     rows.resize(count);
     // A writer plans from the values, so it waits for a slice that has some.
-    if (!writer_ && (count != 0 || is_last)) open_writer(table, kept, !is_last || seen_ != 0);
+    if (!writer_ && (count != 0 || is_last)) open_writer(choice, kept, !is_last || seen_ != 0);
     if (count != 0) naming_file(path_, [&] { writer_->append(table, rows); });
     append_indices(rows, kept);
     if (progress && next != 0) progress(static_cast<double>(next) / table.size);
@@ -106,9 +111,12 @@ std::vector<std::string> CloudOutput::commit() {
 }  // namespace formats
 
 void check_output(const std::filesystem::path& path, const WriteOptions& options) {
-  if (!formats::output_format(path).organized && options.keep_organized) {
+  const formats::Format& format = formats::output_format(path);
+  if (!format.organized && options.keep_organized) {
     throw UsageError("{}: --keep-organized needs a .pcd file, the one format that has a grid", path.native());
   }
+  if (options.float32 && (format.untyped || format.quantised))
+    throw UsageError("{}: --float32 does not apply to {}, which stores no floats", path.native(), format.name);
   check_writable(path, options.force);
   if (options.indices.empty()) return;
   check_writable(options.indices, options.force);

@@ -18,6 +18,10 @@ struct WriteOptions {
   bool keep_organized = false;    ///< PCD only: write every point, with a NaN position for those not kept.
   std::filesystem::path indices;  ///< If not empty, gets the kept points' indices: one a line, or as .npy.
   Progress progress;
+  /// If not empty, only these fields, in this order. The position is always written, and comes first unless it is
+  /// named. "all" stands for the usual fields, beside which one that is written only on request can be named.
+  std::vector<std::string> fields;
+  bool float32 = false;  ///< Round the positions to float32, in a format that gives them a type.
 };
 
 /// Refuses an unknown format (a UsageError), or a path that exists or cannot be written, before any long work.

@@ -1,5 +1,7 @@
 #include "formats/writer.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cctype>
 #include <cmath>
@@ -19,11 +21,13 @@ class RecordWriter final : public Writer {
  public:
   RecordWriter(const WriteRequest& request, RecordFormat format)
       : file_(request.file), warnings_(request.warnings), format_(std::move(format)) {
+    check_readable(format_.transfers.size(), format_.header(0));
     file_.write(format_.header(0));
   }
 
   void append(const Table& table, Rows rows) override {
     warn_of_rounding(table, rows);
+    measure_narrowing(table, rows);
     const std::size_t block = max_record_bytes / format_.size;
     write_blocks(file_, (rows.size() + block - 1) / block, [&](std::size_t index) {
       const Rows part = rows.subspan(index * block, std::min(block, rows.size() - index * block));
@@ -35,9 +39,25 @@ class RecordWriter final : public Writer {
     count_ += rows.size();
   }
 
-  void finish() override { file_.write_at(0, format_.header(count_)); }
+  void finish() override {
+    file_.write_at(0, format_.header(count_));
+    if (moved_ < 0.0005) return;  // Half a millimetre, in metres.
+    warnings_.push_back(fmt::format(
+        "float32 moved the positions by up to {:.2g}; --translate brings them nearer the origin first", moved_));
+  }
 
  private:
+  void measure_narrowing(const Table& table, Rows rows) {
+    for (const Transfer& transfer : format_.transfers) {
+      const Column& column = table.columns[transfer.column];
+      constexpr Encoding floats{ScalarType::float32};
+      if (transfer.column >= 3 || transfer.slot.field.encoding != floats || column.field.encoding == floats) continue;
+      std::vector<double> values(rows.size());
+      gather_values(column, rows, values.data());
+      for (const double value : values) moved_ = std::max(moved_, std::abs(static_cast<float>(value) - value));
+    }
+  }
+
   void warn_of_rounding(const Table& table, Rows rows) {
     for (const Transfer& transfer : format_.transfers) {
       const Column& column = table.columns[transfer.column];
@@ -55,6 +75,7 @@ class RecordWriter final : public Writer {
   std::vector<std::string>& warnings_;
   RecordFormat format_;
   std::uint64_t count_ = 0;
+  double moved_ = 0;  ///< The most that float32 has changed a coordinate.
 };
 
 Transfer* named(std::vector<Transfer>& transfers, std::string_view name) {
@@ -87,6 +108,13 @@ std::unique_ptr<Writer> record_writer(const WriteRequest& request, RecordFormat 
   return std::make_unique<RecordWriter>(request, std::move(format));
 }
 
+void check_readable(std::size_t fields, std::string_view header) {
+  check_limits(0, fields);
+  if (header.size() <= max_text_header_bytes) return;
+  throw Error("the names of its fields are past the limit of {} MiB; --fields writes fewer",
+              max_text_header_bytes >> 20);
+}
+
 std::string count_padding(std::uint64_t count) {
   std::string padding(20 - std::to_string(count).size(), ' ');
   return padding;
@@ -98,7 +126,8 @@ std::vector<Transfer> plain_transfers(const WriteRequest& request) {
   std::vector<bool> placed(table.columns.size());
   const auto place = [&](std::size_t index, const std::string& name) {
     const Encoding& encoding = table.columns[index].field.encoding;
-    transfers.push_back({index, {{name, {encoding.is_scaled() ? ScalarType::float64 : encoding.type}}}});
+    const ScalarType own = encoding.is_scaled() ? ScalarType::float64 : encoding.type;
+    transfers.push_back({index, {{name, {index < 3 && request.options.float32 ? ScalarType::float32 : own}}}});
     placed[index] = true;
   };
   const Origin& origin = origin_of(table);
@@ -115,7 +144,35 @@ std::vector<Transfer> plain_transfers(const WriteRequest& request) {
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     if (!placed[i]) place(i, table.columns[i].field.name);
   }
-  return transfers;
+  if (request.order.empty()) return transfers;
+  std::ranges::sort(transfers, {}, &Transfer::column);
+  std::vector<Transfer> ordered;
+  for (const std::size_t column : request.order) ordered.push_back(transfers[column]);
+  return ordered;
+}
+
+Transfer byte_channel(const Table& table, std::size_t channel) {
+  const ColourFields& colour = *table.colour;
+  // Programs widen 8 bits by 256 or by 257, and the top byte undoes both.
+  const bool top_byte = colour.gain == 1.0F / 65535;
+  return {.column = *column_named(table, colour.names[channel]),
+          .slot = {{colour_names[channel], {ScalarType::uint8}}},
+          .gain = top_byte ? 1.0 / 256 / 255 : colour.gain,
+          .bias = top_byte ? -127.5 / 256 / 255 : colour.bias};
+}
+
+void warn_of_left_out(const WriteRequest& request, std::span<const Transfer> transfers, std::string_view remedy) {
+  constexpr std::size_t most_named = 5;
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < request.table.columns.size(); ++i) {
+    if (std::ranges::count(transfers, i, &Transfer::column) == 0)
+      names.push_back(excerpt(request.table.columns[i].field.name));
+  }
+  if (names.empty()) return;
+  const std::size_t named = std::min(names.size(), most_named);
+  const std::string more = named < names.size() ? fmt::format(" and {} more fields", names.size() - named) : "";
+  request.warnings.push_back(
+      fmt::format("it lacks {}{}; {}", fmt::join(std::span(names).first(named), ", "), more, remedy));
 }
 
 void use_byte_colour(const WriteRequest& request, std::vector<Transfer>& transfers) {
@@ -133,16 +190,12 @@ void use_byte_colour(const WriteRequest& request, std::vector<Transfer>& transfe
   if (!exact && !table.colour) return;
   std::vector<Transfer> channels;
   for (std::size_t i = 0; i < 3; ++i) {
-    Transfer channel{named(transfers, colour.names[i])->column, {{colour_names[i], {ScalarType::uint8}}}};
+    Transfer& source = *named(transfers, colour.names[i]);
     if (exact) {
-      *named(transfers, colour.names[i]) = channel;
-      continue;
+      source = {source.column, {{colour_names[i], {ScalarType::uint8}}}};
+    } else {
+      channels.push_back(byte_channel(table, i));
     }
-    // Programs widen 8 bits by 256 or by 257, and the top byte undoes both.
-    const bool top_byte = colour.gain == 1.0F / 65535;
-    channel.gain = top_byte ? 1.0 / 256 / 255 : colour.gain;
-    channel.bias = top_byte ? -127.5 / 256 / 255 : colour.bias;
-    channels.push_back(channel);
   }
   if (exact) return;
   for (const char* name : colour_names) {

@@ -16,12 +16,14 @@ inline bool is_kept(const Selection& kept, std::size_t point) { return (kept[poi
 /// What a writer plans from. The table and the selection last only until its first rows are appended.
 struct WriteRequest {
   const Format& format;
+  const std::filesystem::path& path;
   const Table& table;
   const Selection& kept;
   OutputFile& file;
   std::vector<std::string>& warnings;  ///< Without the file's name, like errors.
-  bool keep_organized = false;
-  bool is_slice = false;  ///< Whether other tables with the same fields may follow.
+  const WriteOptions& options;
+  std::span<const std::size_t> order;  ///< The columns, where the user has named them.
+  bool is_slice = false;               ///< Whether other tables with the same fields may follow.
 
   /// Whether the table was read from the format that is written, so that its Origin::details are the writer's own.
   [[nodiscard]] bool is_rewrite() const { return origin_of(table).format == &format; }
@@ -55,10 +57,20 @@ struct RecordFormat {
 
 std::unique_ptr<Writer> record_writer(const WriteRequest& request, RecordFormat format);
 
+/// Refuses a file that could not be read again.
+void check_readable(std::size_t fields, std::string_view header);
+
+/// The bytes of one channel of a table's colour, in a field of the usual name.
+Transfer byte_channel(const Table& table, std::size_t channel);
+
+/// Warns that the format has no place for the columns that `transfers` do not fill.
+void warn_of_left_out(const WriteRequest& request, std::span<const Transfer> transfers, std::string_view remedy);
+
 /// As many spaces as `count` is shorter than the longest count.
 std::string count_padding(std::uint64_t count);
 
-/// Every column, unscaled. Back into the format that it came from, each has its old name and place.
+/// Every column, unscaled. Back into the format that it came from, each has its old name and, unless the user gives
+/// another, its old place.
 std::vector<Transfer> plain_transfers(const WriteRequest& request);
 
 /// Puts the colour in "red", "green" and "blue" as 8 bits, which is all that most programs understand in PLY and PCD.

@@ -3,7 +3,6 @@ target_link_libraries(io_fixtures PUBLIC cloudsieve_formats test_support)
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 add_test_program(io_tests SOURCES ${sources} LIBRARIES io_fixtures)
-target_compile_definitions(io_tests PRIVATE PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
 # These spend their time in the library, and compile faster unoptimised.
 target_compile_options(io_tests PRIVATE -O0)
 

@@ -3,20 +3,16 @@
 #include <gtest/gtest.h>
 
 #include <cctype>
-#include <fstream>
 #include <set>
 #include <sstream>
 
 #include "formats/format.hpp"
+#include "support/files.hpp"
 
 namespace cloudsieve::formats {
 namespace {
 
-std::string project_file(const std::string& name) {
-  std::ostringstream text;
-  text << std::ifstream(PROJECT_FOLDER "/" + name).rdbuf();
-  return text.str();
-}
+std::string project_file(const std::string& name) { return read_bytes(source_dir() / name); }
 
 /// The words from `opening` to `closing`.
 std::set<std::string> list_in(const std::string& text, const std::string& opening, char closing) {
@@ -33,7 +29,8 @@ TEST(FormatTable, EachEndingLeadsToItsOwnRowAndIsInTheManual) {
   const std::string manual = project_file("docs/formats.md");
   for (const Format& format : format_table()) {
     for (const Ending& ending : format.endings) {
-      EXPECT_EQ(format_by_ending(fmt::format("a{}", ending.text)), &format) << ending.text;
+      const std::string name = fmt::format("a{}", ending.text);
+      EXPECT_EQ(format.open != nullptr ? format_by_ending(name) : &output_format(name), &format) << name;
       EXPECT_NE(manual.find(fmt::format("`{}`", ending.text)), manual.npos) << ending.text;
     }
   }

@@ -5,5 +5,6 @@
 namespace cloudsieve::formats {
 
 Reader open_kitti(const OpenRequest& request);
+std::unique_ptr<Writer> kitti_writer(const WriteRequest& request);
 
 }  // namespace cloudsieve::formats

@@ -41,9 +41,10 @@ std::unique_ptr<Writer> npy_writer(const WriteRequest& request) {
   const Origin& origin = origin_of(request.table);
   RecordFormat format{plain_transfers(request)};
   const std::size_t width = format.transfers.size();
-  const bool plain = request.is_rewrite()
+  // A plain array has no names, so its columns must be where they were, or be the position alone.
+  const bool plain = request.is_rewrite() && request.order.empty()
                          ? std::any_cast<Details>(origin.details).plain && width == origin.spellings.size()
-                         : width == 3;
+                         : width == 3 && std::ranges::is_sorted(request.order);
   std::string dtype;
   if (plain) {
     ScalarType type = format.transfers[0].slot.field.encoding.type;

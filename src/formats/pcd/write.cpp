@@ -108,7 +108,8 @@ std::unique_ptr<Writer> pcd_writer(const WriteRequest& request) {
   make_header_words(request, format.transfers, reserved);
   for (Transfer& transfer : format.transfers) {
     ScalarType& type = transfer.slot.field.encoding.type;
-    if (transfer.column < 3 && !is_float(type) && (request.keep_organized || !from_pcd)) type = ScalarType::float64;
+    if (transfer.column < 3 && !is_float(type) && (request.options.keep_organized || !from_pcd))
+      type = ScalarType::float64;
   }
   std::optional<std::size_t> colour_offset;
   const FieldLines lines = lay_out(format, details, colour_offset);
@@ -123,7 +124,7 @@ std::unique_ptr<Writer> pcd_writer(const WriteRequest& request) {
         "PLY always");
   }
   const std::uint8_t last_byte = details.colour ? details.colour->last_byte.value_or(0) : 0;
-  const Selection* kept = request.keep_organized ? &request.kept : nullptr;
+  const Selection* kept = request.options.keep_organized ? &request.kept : nullptr;
   format.amend = [=, size = format.size](Rows rows, char* record) {
     for (const std::uint32_t row : rows) {
       if (last_byte != 0) store(record + *colour_offset + 3, last_byte);
@@ -133,9 +134,9 @@ std::unique_ptr<Writer> pcd_writer(const WriteRequest& request) {
   };
 
   const bool has_grid = details.height > 1 && details.width * details.height == request.table.size;
-  if (request.keep_organized && !has_grid)
+  if (request.options.keep_organized && !has_grid)
     request.warnings.emplace_back("the input has no grid, so its points were written as one row");
-  const std::uint64_t height = request.keep_organized && has_grid ? details.height : 1;
+  const std::uint64_t height = request.options.keep_organized && has_grid ? details.height : 1;
   format.header = [=](std::uint64_t count) {
     return fmt::format(
         "# .PCD v0.7 - Point Cloud Data file format{}{}\nVERSION 0.7\n{}\n{}\n{}\n{}\nWIDTH {}\nHEIGHT {}\nVIEWPOINT "

@@ -6,5 +6,8 @@ namespace cloudsieve::formats {
 
 Reader open_text(const OpenRequest& request);
 std::unique_ptr<Writer> csv_writer(const WriteRequest& request);
+std::unique_ptr<Writer> txt_writer(const WriteRequest& request);
+std::unique_ptr<Writer> xyz_writer(const WriteRequest& request);
+std::unique_ptr<Writer> pts_writer(const WriteRequest& request);
 
 }  // namespace cloudsieve::formats

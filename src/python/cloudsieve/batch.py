@@ -13,7 +13,7 @@ from .steps import Path, Step, _to_core, read_recipe
 if TYPE_CHECKING:
     from distributed import Client
 
-Format = Literal["las", "laz", "ply", "pcd", "csv", "npy"]
+Format = Literal["las", "laz", "ply", "pcd", "npy", "bin", "csv", "xyz", "txt", "pts", "dxf"]
 
 
 @dataclass(frozen=True)

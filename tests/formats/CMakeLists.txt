@@ -14,3 +14,5 @@ else()
   add_library(io_fuzz OBJECT fuzz.cpp)
 endif()
 target_link_libraries(io_fuzz PRIVATE io_fixtures)
+
+add_subdirectory(laz)

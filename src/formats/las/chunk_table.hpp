@@ -7,8 +7,7 @@
 #include <string_view>
 #include <vector>
 
-// A LAZ file ends with a table of its chunks, which are what lets it be read and written on all cores. LASzip's
-// interface neither shows that table nor writes one for chunks that were compressed apart.
+// A LAZ file ends with a table of its chunks, which are what lets it be read and written on all cores.
 namespace cloudsieve::formats::las {
 
 struct ChunkSize {

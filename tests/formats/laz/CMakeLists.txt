@@ -1,0 +1,10 @@
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+add_test_program(laz_tests SOURCES ${sources} records.cpp LIBRARIES io_fixtures)
+
+if(CLOUDSIEVE_FUZZ)
+  add_executable(chunk_fuzz fuzz.cpp)
+  target_link_options(chunk_fuzz PRIVATE -fsanitize=fuzzer)
+else()
+  add_library(chunk_fuzz OBJECT fuzz.cpp)
+endif()
+target_link_libraries(chunk_fuzz PRIVATE cloudsieve_laz)

@@ -13,10 +13,10 @@ class BaselineFrame {
   BaselineFrame(Pipeline& pipeline, Renderer& renderer);
 
   /// Returns how many points were kept.
-  std::uint64_t draw(const RangeStep& threshold, Raster raster);
+  std::uint64_t draw(const Threshold& threshold, Raster raster);
 
  private:
-  Summary filter(const RangeStep& threshold);
+  Summary filter(const Threshold& threshold);
   void splat();
 
   Pipeline& pipeline_;

@@ -85,13 +85,13 @@ void time_box(ResidentCloud& cloud, Json& result) {
 }
 
 /// The upper handle's travel: from the field's median to its greatest value, so that half to all points are drawn.
-std::function<RangeStep(double)> sweep_of(Pipeline& pipeline, const std::string& field) {
+std::function<Threshold(double)> sweep_of(Pipeline& pipeline, const std::string& field) {
   pipeline.set_steps({range_step({field, {Bound::Kind::percentile, 50}, {Bound::Kind::percentile, 100}})});
   const Numbers::OfStep& step = pipeline.wait_for_numbers().steps[0];
   if (step.passing.empty()) throw Error(R"(the field "{}" has no values to sweep)", field);
   const KeyRange keys = step.passing.common(step.extent);
   return [field, low = value_of(step.field.encoding, keys.low), high = value_of(step.field.encoding, keys.high)](
-             double along) { return RangeStep{field, {}, {Bound::Kind::value, std::lerp(low, high, along)}}; };
+             double along) { return Threshold{field, {}, {Bound::Kind::value, std::lerp(low, high, along)}}; };
 }
 
 /// What the middle frame cannot avoid reading: each kept point's position, and any other field that the slider is on.
@@ -160,13 +160,17 @@ void time_steps(Pipeline& pipeline, Renderer& renderer, const Options& options, 
 
   std::vector<Step> steps = options.steps;
   const Step& last = options.steps.back();
-  if (last.kind->name != "sor" && last.kind->name != "radius") return;
-  result["slider"] = last.kind->name == "sor" ? "M" : "N";
+  const auto live = std::ranges::find_if(last.kind->parameters, [](const Parameter& parameter) {
+    return parameter.moves && parameter.type != Parameter::Type::bound;
+  });
+  if (live == last.kind->parameters.end()) return;
+  result["slider"] = live->name;
+  std::vector<std::string> texts = texts_of(last);
   const Camera camera = frame_view(pipeline, std::nullopt, options.view, options.size);
   int frame = 0;
   result["frame"] = time_frames(options.frames, [&](double /*along*/) {
-    steps.back() =
-        with_argument(last, fmt::format("{}:{}", last.argument.substr(0, last.argument.find(':')), 1 + frame++ % 5));
+    texts[live - last.kind->parameters.begin()] = fmt::to_string(1 + frame++ % 5);
+    steps.back() = with_argument(last, argument_of(*last.kind, texts));
     pipeline.set_steps(steps);
     renderer.draw(camera, options.look, options.size, options.panel);
   });

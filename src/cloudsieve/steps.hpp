@@ -22,6 +22,43 @@ Step range(const std::string& field, double low, double high);
 /// Moves the points by a 4x4 matrix, given row by row.
 Step transform(const std::array<double, 16>& matrix);
 
+/// A function for each step, under its flag's name. No digit is lost, and a malformed step throws a UsageError.
+namespace steps {
+
+using Vector = std::array<double, 3>;
+
+/// A bound is empty, a number, a percentile such as "p95", or "mean+2sd".
+Step range(const std::string& field, const std::string& low, const std::string& high);
+using v1::range;
+/// Keeps the points whose classification is listed.
+Step classes(const std::vector<int>& codes);
+Step crop(const Vector& corner, const Vector& opposite);
+/// Keeps the points in a box that is turned about z.
+Step box(const Vector& centre, const Vector& size, double degrees = 0);
+Step slab(const Vector& point, const Vector& normal, double thickness);
+/// Keeps the points inside a polygon of (x, y), seen from above.
+Step lasso(const std::vector<std::array<double, 2>>& corners);
+Step where(const std::string& expression);
+/// Keeps one point in each cube.
+Step voxel(double size, bool centroid = false);
+/// Drops the points whose mean distance to their neighbours is so many deviations above the mean.
+Step sor(int neighbours, double deviations);
+/// Keeps the points with at least so many others within the radius.
+Step radius(double radius, std::size_t neighbours);
+/// Adds the field "hag", the height above the nearest point of class 2.
+Step hag();
+Step translate(const Vector& shift);
+Step scale(const Vector& factors);
+/// `axis` is 'x', 'y' or 'z'.
+Step rotate(char axis, double degrees);
+/// Given row by row.
+Step matrix(const std::array<double, 16>& matrix);
+
+/// The step that keeps what this one drops.
+Step inverted(Step step);
+
+}  // namespace steps
+
 /// Throws a UsageError if the step is malformed.
 void check(const Step& step);
 

@@ -80,9 +80,9 @@ bool Window::draw() {
   return parts_->state->with_pipeline([&](Pipeline& pipeline) {
     // In the background, a neighbour step would never end while the points keep changing.
     const std::uint64_t stamp = pipeline.cloud().schema().position[0]->stamp();
-    const auto is_long = [](const engine::Step& step) { return looks_at_neighbours(step.action); };
+    const auto is_long = [](const Stage& stage) { return stage.plan().search != nullptr; };
     if (std::exchange(parts_->drawn_stamp, stamp) != stamp && pipeline.cloud().is_writable() &&
-        std::ranges::any_of(pipeline.steps(), is_long)) {
+        std::ranges::any_of(pipeline.stack().stages(), is_long)) {
       pipeline.finish();
     }
     return parts_->viewer->draw_frame();

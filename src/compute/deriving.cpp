@@ -47,6 +47,20 @@ struct Store {
   }
 };
 
+struct CopyWhere {
+  ColumnView from;
+  MaskView mask;
+  ColumnView to;
+
+  HOST_DEVICE void operator()(std::uint32_t point) const {
+    if (!mask.keeps(point)) return;
+    visit_width(size_of(to.encoding.type), [&](auto bits) {
+      using Bits = decltype(bits);
+      to.at<Bits>(point) = from.at<Bits>(point);
+    });
+  }
+};
+
 struct CopyIn {
   Strided from;
   std::uint32_t first;
@@ -118,6 +132,10 @@ struct ThrustDeriving final : Deriving {
     const auto kept = thrust::make_transform_iterator(indices, KeptInGroup{bits});
     thrust::inclusive_scan(policy(device_), kept, kept + groups, running.data());
     return running;
+  }
+
+  void copy_where(const ColumnView& from, const MaskView& mask, const ColumnView& to) override {
+    for_each_index(device_, std::uint64_t{mask.blocks} * block_points, CopyWhere{from, mask, to});
   }
 
   void copy_in(const Strided& from, std::uint32_t first, std::uint32_t count, const ColumnView& column) override {

@@ -23,6 +23,9 @@ class Deriving : public Algorithms {
   virtual void transform(const std::array<ColumnView, 3>& input, const MaskView& mask, const Matrix& matrix,
                          bool keep_length, const std::array<ColumnView, 3>& output) = 0;
 
+  /// Copies the points of `mask` between two columns of one type.
+  virtual void copy_where(const ColumnView& from, const MaskView& mask, const ColumnView& to) = 0;
+
   /// Writes `count` numbers to the points from `first` on. The column has their type, or is float64.
   virtual void copy_in(const Strided& from, std::uint32_t first, std::uint32_t count, const ColumnView& column) = 0;
 

@@ -20,7 +20,15 @@ std::byte* Arena::take(std::size_t bytes) {
   }
   if (best == nullptr) {
     if (bytes >= large_bytes) trim();
-    best = &pieces_.emplace_back(Piece{allocate_(bytes), bytes, false});
+    try {
+      best = &pieces_.emplace_back(Piece{allocate_(bytes), bytes, false});
+    } catch (const std::exception&) {
+      // So that work which has been done once can be done again on less, without new memory.
+      const auto is_spare = [&](const Piece& piece) { return !piece.in_use && piece.bytes >= bytes; };
+      const auto spare = std::ranges::find_if(pieces_, is_spare);
+      if (spare == pieces_.end()) throw;
+      best = &*spare;
+    }
   }
   best->in_use = true;
   return best->memory.get();

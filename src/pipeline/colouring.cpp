@@ -22,7 +22,7 @@ Colouring choose_colouring(const ResidentCloud& cloud, const Schema& schema, con
     if (alias == "class") field = "classification";
   }
   const ColumnPtr& column = schema.require(field, header.name);
-  const bool is_class = lower_case(column->field().name) == "classification";
+  const bool is_class = column->field().is_category || lower_case(column->field().name) == "classification";
   return {column->field().name,
           is_class  ? Paint::Kind::classes
           : by_rank ? Paint::Kind::rank

@@ -15,7 +15,7 @@ struct Message {
 
 Footprint FootprintTracker::footprint(const Schema& schema, const Mask& live) {
   for (poll();; poll()) {
-    if (!mailbox_.is_in_flight() && posted_stamp_ != schema.position[0]->stamp()) post(schema, live);
+    if (!mailbox_.is_in_flight() && posted_stamp_ != schema.position_stamp()) post(schema, live);
     if (!mailbox_.is_in_flight() || (in_background_ && footprint_.bounds)) return footprint_;
     engine_.device->wait();
   }
@@ -32,7 +32,7 @@ void FootprintTracker::post(const Schema& schema, const Mask& live) {
   }
   engine_.masking->count(live.view(), &message.data()->points);
   mailbox_.post(reinterpret_cast<const std::byte*>(message.data()), sizeof(Message));
-  posted_stamp_ = schema.position[0]->stamp();
+  posted_stamp_ = schema.position_stamp();
 }
 
 bool FootprintTracker::poll() {

@@ -51,14 +51,4 @@ PointFacts facts_of(Pipeline& pipeline, std::uint32_t point) {
   return facts;
 }
 
-std::vector<ClassCount> count_classes(Pipeline& pipeline) {
-  ResidentCloud& cloud = pipeline.cloud();
-  Device& device = *cloud.engine().device;
-  const Mapping mapping(device);
-  const ColumnView column = cloud.view(*cloud.schema().require("classification", cloud.header().name));
-  const Scratch<Histogram> bins(device.arena(), 1);
-  cloud.engine().statistics->histogram(column, cloud.live().view(), column.extent, bins.data()->data());
-  return class_counts(column.encoding, device.download(column.extent), device.download(bins.data()));
-}
-
 }  // namespace cloudsieve

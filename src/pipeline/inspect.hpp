@@ -17,7 +17,5 @@ struct PointFacts {
 
 /// Of the point at this place in the cloud. These wait for the device.
 PointFacts facts_of(Pipeline& pipeline, std::uint32_t point);
-/// The classes of the whole cloud.
-std::vector<ClassCount> count_classes(Pipeline& pipeline);
 
 }  // namespace cloudsieve

@@ -1,5 +1,7 @@
 #include "pipeline/pipeline.hpp"
 
+#include <algorithm>
+
 #include "core/error.hpp"
 
 namespace cloudsieve {
@@ -18,17 +20,15 @@ Pipeline::Pipeline(Engine& engine, Source source, CloudOptions options)
 
 Footprint Pipeline::footprint() {
   evaluate();
-  const std::uint64_t stamp = stack_.schema().position[0]->stamp();
   if (cloud_.is_writable()) {
     footprint_ = cloud_.footprint_tracker().footprint(stack_.schema(), cloud_.live());
-  } else if (std::exchange(footprint_stamp_, stamp) != stamp) {
+  } else if (const std::uint64_t stamp = stack_.schema().position_stamp(); footprint_stamp_ != stamp) {
     footprint_ = cloud_.measure(stack_.schema());
+    footprint_stamp_ = stamp;
   }
   Footprint footprint = footprint_;
-  for (const Step& step : std::span(steps()).first(stack_.done())) {
-    const auto* voxel = std::get_if<VoxelStep>(&step.action);
-    if (voxel != nullptr && step.enabled && !step.inverted)
-      footprint.spacing = std::max(footprint.spacing, 0.7 * voxel->size);
+  for (std::size_t i = 0; i < stack_.done(); ++i) {
+    if (!steps()[i].inverted) footprint.spacing = std::max(footprint.spacing, stack_.stages()[i].plan().spacing);
   }
   return footprint;
 }
@@ -79,7 +79,7 @@ void Pipeline::reserve(std::uint64_t points) {
   };
   try {
     change_storage();
-  } catch (const Error&) {
+  } catch (const std::exception&) {
     change_storage();
     throw;
   }
@@ -99,10 +99,28 @@ void Pipeline::poll(bool wait) {
     ++revision_;
     throw;
   }
+  throw_fault();
+}
+
+void Pipeline::throw_fault() {
+  if (numbers().revision != revision_) return;
+  for (std::size_t i = 0; i < numbers_.steps.size(); ++i) {
+    const std::string& fault = stack_.stages()[i].plan().fault;
+    if (fault.empty() || numbers_.steps[i].faults == 0) continue;
+    const std::string message = fault;
+    if (stack_.works_in_background()) {
+      stack_.switch_off_from(i);
+      ++revision_;
+    }
+    throw Error("{}", message);
+  }
 }
 
 void Pipeline::finish() {
   for (evaluate(); stack_.done() < steps().size(); evaluate()) poll(true);
+  if (std::ranges::all_of(stack_.stages(), [](const Stage& stage) { return stage.plan().fault.empty(); })) return;
+  wait_for_numbers();
+  throw_fault();
 }
 
 void Pipeline::enable_histograms() {
@@ -135,7 +153,7 @@ void Pipeline::update_colouring() {
   const ColumnView first = cloud_.view(*colouring.columns[0]);
   if (colouring == colouring_ && colouring.columns[0]->stamp() == colour_stamp_) return;
   colouring_ = std::move(colouring);
-  colour_stamp_ = colouring_.columns[0]->stamp();
+  colour_stamp_ = 0;
   ++paint_revision_;
 
   const MaskView live = cloud_.live().view();
@@ -146,6 +164,7 @@ void Pipeline::update_colouring() {
     engine_.statistics->narrow_to_percentile(first, live, Side::high, 100 - stray_percent, limits);
   }
   if (colouring_.kind == Paint::Kind::rank) engine_.splatting->sample_values(first, live, sorted_values_.data<Key>());
+  colour_stamp_ = colouring_.columns[0]->stamp();
 }
 
 void Pipeline::summarise() {
@@ -201,42 +220,8 @@ const Numbers& Pipeline::wait_for_numbers() {
     request_numbers();
     engine_.device->wait();
   }
+  if (!stack_.works_in_background()) throw_fault();
   return numbers_;
-}
-
-void Pipeline::apply() {
-  const std::vector<std::size_t> hidden = stack_.hidden();
-  hide({});
-  try {
-    finish();
-    history_.push_back({steps(), cloud_.apply(stack_.mask(), stack_.schema())});
-  } catch (const Error&) {
-    hide(hidden);
-    throw;
-  }
-  stack_.set_steps({});
-  ++revision_;
-  hide(hidden);
-}
-
-std::vector<Step> Pipeline::all_steps() const {
-  std::vector<Step> steps;
-  for (const AppliedSteps& applied : history_) steps.insert(steps.end(), applied.steps.begin(), applied.steps.end());
-  steps.insert(steps.end(), stack_.steps().begin(), stack_.steps().end());
-  return steps;
-}
-
-void Pipeline::undo() {
-  if (!can_undo()) return;
-  set_steps({});
-  cloud_.undo(history_.back().points);
-  ++revision_;
-  const std::vector<std::size_t> hidden = stack_.hidden();
-  hide({});
-  hide(hidden);
-  std::vector<Step> steps = std::move(history_.back().steps);
-  history_.pop_back();
-  set_steps(std::move(steps));
 }
 
 }  // namespace cloudsieve

@@ -44,6 +44,9 @@ class Pipeline {
 
   [[nodiscard]] const std::vector<Step>& steps() const { return stack_.steps(); }
   void set_steps(std::vector<Step> steps);
+  /// The system that the shown points are in, and how they have been moved since they were read, as Table has these.
+  [[nodiscard]] const CoordinateSystem& crs() const { return stack_.schema().crs; }
+  [[nodiscard]] const Matrix& moved() const { return stack_.schema().moved; }
   /// As Stack::hide().
   void hide(std::vector<std::size_t> parts);
   /// As choose_colouring() takes it. While a step has yet to make the field, or no longer does, the default stands in.
@@ -81,7 +84,8 @@ class Pipeline {
   /// The current numbers. Waits for the device, though not for work in the background.
   const Numbers& wait_for_numbers();
 
-  /// Makes the kept points the cloud, and empties the stack. The steps are applied to hidden parts too.
+  /// Makes the kept points the cloud, and empties the stack. Hidden parts keep what they would if all were shown. If
+  /// this or undo() throws, nothing has changed.
   void apply();
   /// The steps of every Apply that stands, and then the stack's: all that lead from the source to the kept points.
   [[nodiscard]] std::vector<Step> all_steps() const;
@@ -105,6 +109,8 @@ class Pipeline {
   static constexpr std::size_t result_bytes(std::size_t steps) { return sizeof(Totals) + steps * sizeof(StepResult); }
   void update_colouring();
   void summarise();
+  void throw_fault();
+  Mask kept_with_hidden();
 
   Engine& engine_;
   ResidentCloud cloud_;

@@ -14,12 +14,6 @@ std::uint64_t points_of(const Source& source) {
   return sample != nullptr ? sample->points : std::get<Table>(source).size;
 }
 
-bool is_drawable_position(std::span<const Column> columns) {
-  const ScalarType type = columns[0].field.encoding.type;
-  return (type == ScalarType::int32 || is_float(type)) && columns[1].field.encoding.type == type &&
-         columns[2].field.encoding.type == type;
-}
-
 Column as_doubles(const Column& column) {
   Column wide({column.field.name, {ScalarType::float64}}, column.size());
   for (std::size_t point = 0; point < column.size(); ++point) wide.stored<double>()[point] = column.value(point);
@@ -60,7 +54,7 @@ ResidentCloud::Storage ResidentCloud::enlarged(std::uint64_t capacity) {
   Device& device = *engine_.device;
   const Mapping mapping(device);
   const Layout layout{capacity, layout_.segment_shift};
-  Storage storage{layout, {}, Mask(device, layout)};
+  Storage storage{layout, {.crs = schema_.crs}, Mask(device, layout)};
   for (const ColumnPtr& old : schema_.columns) {
     const ColumnPtr& column = storage.schema.columns.emplace_back(std::make_shared<ResidentColumn>(old->field()));
     column->allocate(device, layout);
@@ -89,11 +83,13 @@ void ResidentCloud::contents_changed(std::uint64_t points) {
 void ResidentCloud::take(Table table) {
   for (const Column& column : table.columns) schema_.columns.push_back(std::make_shared<ResidentColumn>(column));
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    schema_.position[axis] = is_drawable_position(table.columns)
+    schema_.position[axis] = is_plain_position(table.fields())
                                  ? schema_.columns[axis]
                                  : std::make_shared<ResidentColumn>(as_doubles(table.columns[axis]));
     upload(*schema_.position[axis]);
   }
+  schema_.crs = table.crs;
+  schema_.moved = table.moved;
   header_ = std::move(table);
   header_.columns.clear();
 }
@@ -117,23 +113,23 @@ void ResidentCloud::upload(ResidentColumn& column) {
     column.borrow(device, layout_);
     return;
   }
-  // A column that runs out of memory half way must not pass for resident.
-  ResidentColumn loaded(*column.source());
-  loaded.allocate(device, layout_);
+  column.allocate(device, layout_);
   const std::size_t width = size_of(column.field().encoding.type);
   for (std::uint32_t segment = 0; segment < layout_.segments(); ++segment) {
-    device.copy(loaded.segment(segment).data(), column.source()->data() + layout_.first_of(segment) * width,
+    device.copy(column.segment(segment).data(), column.source()->data() + layout_.first_of(segment) * width,
                 layout_.points_in(segment) * width);
   }
-  if (source_index_) gather(loaded, *source_index_);
-  column = std::move(loaded);
+  if (source_index_) gather(column, *source_index_);
 }
 
 void ResidentCloud::load(ResidentColumn& column) {
   if (column.is_resident()) return;
   const Mapping mapping(*engine_.device);
-  upload(column);
-  engine_.statistics->index_blocks(column.view(), live_.view());
+  // A column that runs out of memory half way must not pass for resident.
+  ResidentColumn loaded(*column.source());
+  upload(loaded);
+  engine_.statistics->index_blocks(loaded.view(), live_.view());
+  column = std::move(loaded);
 }
 
 ColumnView ResidentCloud::view(ResidentColumn& column) {
@@ -197,6 +193,7 @@ void ResidentCloud::partition(const Mask& kept, const Schema& schema, Move move)
   std::vector<ColumnPtr> columns = resident_columns(schema);
   columns.push_back(source_index_);
   // All memory is taken before anything moves, so that running out leaves the cloud as it was.
+  engine_.statistics->index_blocks(source_index_->view(), live_.view());  // Its scratch serves index_columns().
   const Scratch<std::uint32_t> places(device.arena(), layout_.points_in(0));
   const Scratch<std::uint64_t> moved(device.arena(), layout_.points_in(0));
   for (std::uint32_t segment = 0; segment < layout_.segments(); ++segment) {

@@ -22,6 +22,7 @@ struct CloudOptions {
   std::uint32_t segment_shift = Layout{}.segment_shift;  ///< At least 11, for one block.
   /// Its owner writes the columns, and may do so for every frame. It starts from an empty table, in file order.
   bool writable = false;
+  std::uint64_t first_index = 0;  ///< Of a slice: the place in its file of its first point.
 };
 
 /// Points resident on a device. A field goes there when it is first used. Methods that return a view must be called

@@ -81,4 +81,14 @@ std::vector<ColumnPtr> Schema::all() const {
   return all;
 }
 
+std::uint64_t Schema::position_stamp() const {
+  return std::max({position[0]->stamp(), position[1]->stamp(), position[2]->stamp()});
+}
+
+bool is_plain_position(std::span<const Field> fields) {
+  const ScalarType type = fields[0].encoding.type;
+  return (type == ScalarType::int32 || is_float(type)) && fields[1].encoding.type == type &&
+         fields[2].encoding.type == type;
+}
+
 }  // namespace cloudsieve

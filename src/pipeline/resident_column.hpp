@@ -57,12 +57,19 @@ struct Schema {
   std::vector<ColumnPtr> columns;  ///< x, y and z come first.
   /// The first three columns, or copies as doubles where their types are not ones that PositionView allows.
   std::array<ColumnPtr, 3> position;
+  CoordinateSystem crs;
+  Matrix moved = identity;  ///< As Table::moved.
 
   [[nodiscard]] std::vector<Field> fields() const;
   /// Throws an Error that names `cloud` if there is no such field.
   [[nodiscard]] const ColumnPtr& require(std::string_view name, std::string_view cloud) const;
   /// Every column, once.
   [[nodiscard]] std::vector<ColumnPtr> all() const;
+  /// Changes whenever the points may have moved.
+  [[nodiscard]] std::uint64_t position_stamp() const;
 };
+
+/// Whether the first three fields have types that PositionView allows.
+bool is_plain_position(std::span<const Field> fields);
 
 }  // namespace cloudsieve

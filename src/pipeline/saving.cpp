@@ -56,7 +56,7 @@ std::optional<std::string> obstacle_to_saving_all(Pipeline& pipeline) {
   return fmt::format(
       R"(only {} of the {} points are open, and the step "{}" needs all of them at once; {}, or save only the points shown)",
       with_commas(header.size), with_commas(subset->source_points()), to_text(*step),
-      looks_at_neighbours(step->action) ? "take it out" : "give it numbers as bounds");
+      step->kind->reach(*step).kind != Reach::Kind::point ? "take it out" : "give it numbers as bounds");
 }
 
 SaveJob prepare_save(Pipeline& pipeline, const std::filesystem::path& path, const SaveOptions& options) {

@@ -3,8 +3,18 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "pipeline/search_job.hpp"
 
 namespace cloudsieve {
+namespace {
+
+/// A set of up to so many points keeps its index while its step may be edited. A larger one gives its memory back.
+constexpr std::uint32_t max_idle_set_points = 20'000'000;
+
+}  // namespace
+
+Stack::Stack(ResidentCloud& cloud) : cloud_(cloud) {}
+Stack::~Stack() = default;
 
 bool Stack::set_steps(std::vector<Step> steps) {
   if (steps == steps_) return false;
@@ -14,41 +24,63 @@ bool Stack::set_steps(std::vector<Step> steps) {
   return true;
 }
 
+void Stack::start_over(std::vector<Step> steps, const Schema& schema, const std::function<void()>& rearrange) {
+  make_room_for_rejected(steps);
+  std::vector<Stage> stages;
+  stages.reserve(steps.size());
+  for (const Step& step : steps)
+    stages.emplace_back(cloud_, stages.empty() ? schema : stages.back().output(), step, nullptr, false);
+  rearrange();
+  steps_ = std::move(steps);
+  stages_ = std::move(stages);
+  done_ = 0;
+  points_changed();
+}
+
 void Stack::hide(std::vector<std::size_t> parts) {
   if (parts == hidden_) return;
-  std::optional<Mask> visible;
-  if (!parts.empty()) {
-    Engine& engine = cloud_.engine();
-    const Mapping mapping(*engine.device);
-    visible.emplace(*engine.device, cloud_.layout());
-    const ColumnView index = cloud_.source_index();
-    engine.statistics->index_blocks(index, cloud_.live().view());
-    PointTest test{.any_clause = true, .inverted = true, .output = visible->overwrite()};
-    for (const std::size_t hidden : parts) {
-      const Part& part = cloud_.header().parts.at(hidden);
-      if (part.size > 0) test.clauses.push_back({index, {part.first, part.first + part.size - 1}});
-    }
-    engine.masking->filter(cloud_.live().view(), {&test, 1});
+  for (const std::size_t part : parts) {
+    if (part >= cloud_.header().parts.size()) throw Error("{} has no file {} to hide", cloud_.header().name, part + 1);
   }
+  std::optional<Mask> visible;
+  if (!parts.empty()) visible.emplace(*cloud_.engine().device, cloud_.layout());
   restage(steps_, 0, false);
   visible_ = std::move(visible);
+  visible_is_stale_ = true;
   hidden_ = std::move(parts);
 }
 
-void Stack::restage(std::vector<Step> steps, std::size_t first_changed, bool same_points) {
+void Stack::leave_out_hidden() {
+  const ColumnView index = cloud_.source_index();
+  cloud_.engine().statistics->index_blocks(index, cloud_.live().view());
+  PointTest test{.any_clause = true, .inverted = true, .output = visible_->overwrite()};
+  for (const std::size_t hidden : hidden_) {
+    const Part& part = cloud_.header().parts[hidden];
+    if (part.size > 0) test.clauses.push_back({index, {part.first, part.first + part.size - 1}});
+  }
+  cloud_.engine().masking->filter(cloud_.live().view(), {&test, 1});
+  visible_is_stale_ = false;
+}
+
+void Stack::make_room_for_rejected(std::span<const Step> steps) {
   if (!rejected_ && std::ranges::any_of(steps, &Step::shows_rejected))
     rejected_.emplace(*cloud_.engine().device, cloud_.layout());
+}
+
+void Stack::restage(std::vector<Step> steps, std::size_t first_changed, bool same_points) {
+  make_room_for_rejected(steps);
   std::vector<Stage> stages(stages_.begin(), stages_.begin() + static_cast<std::ptrdiff_t>(first_changed));
   for (std::size_t i = first_changed; i < steps.size(); ++i) {
     stages.emplace_back(cloud_, i == 0 ? cloud_.schema() : stages.back().output(), steps[i],
                         i < stages_.size() ? &stages_[i] : nullptr, same_points && i == first_changed);
   }
-  if (job_step_ && *job_step_ >= first_changed) {
-    const std::size_t step = *job_step_;
-    const bool still_wanted = same_points && step == first_changed && step < steps.size() && steps[step].enabled &&
-                              same_job(steps[step].action, steps_[step].action);
-    if (!still_wanted) abandon_job();
+  const auto is_reached_alike = [&](std::size_t step) {
+    return step < first_changed || (same_points && step == first_changed && step < steps.size());
+  };
+  if (const auto step = job_step_) {
+    if (!is_reached_alike(*step) || !steps[*step].enabled || !same_work(steps[*step], steps_[*step])) abandon_job();
   }
+  if (searched_ && !is_reached_alike(searched_->step)) searched_.reset();
   steps_ = std::move(steps);
   stages_ = std::move(stages);
   first_stale_ = std::min(first_stale_, first_changed);
@@ -57,27 +89,52 @@ void Stack::restage(std::vector<Step> steps, std::size_t first_changed, bool sam
 
 void Stack::points_changed() {
   abandon_job();
+  searched_.reset();
   for (Stage& stage : stages_) stage.forget();
   // The cloud's layout may have grown, which it does only while there are no steps.
   if (stages_.empty()) rejected_.reset();
   shows_rejected_ = false;
+  visible_is_stale_ = true;
   first_stale_ = 0;
 }
 
 void Stack::abandon_job() {
-  if (job_) job_->cancel();
+  if (job_) job_->job().cancel();
   job_step_.reset();
   failure_ = nullptr;
 }
 
 Field Stack::threshold_field(std::size_t step) const {
-  return stages_[step].threshold() ? stages_[step].threshold()->field() : Field{};
+  return stages_[step].slider() ? stages_[step].slider()->field() : Field{};
 }
 
-bool Stack::finish_job(std::size_t step) {
+std::vector<std::string> Stack::warnings() const {
+  std::vector<std::string> warnings;
+  for (const Stage& stage : stages_) {
+    for (std::string& warning : stage.findings().warnings) {
+      if (std::ranges::count(warnings, warning) == 0) warnings.push_back(std::move(warning));
+    }
+  }
+  return warnings;
+}
+
+std::shared_ptr<PointSet> Stack::points_for(std::size_t step) {
+  const Mask& mask = stages_[step].follows_mask() ? mask_before(step) : cloud_.live();
+  const std::uint64_t stamp = schema_before(step).position_stamp();
+  // Each mask lies within the one before, so two with as many points have the same ones.
+  const auto count = static_cast<std::uint32_t>(cloud_.count(mask));
+  if (searched_ && searched_->stamp == stamp && searched_->points->size() == count) return searched_->points;
+  searched_.reset();
+  auto points = std::make_shared<PointSet>(*cloud_.engine().device, cloud_.position(schema_before(step)), mask.view(),
+                                           count, cloud_.source_index());
+  searched_ = {points, step, stamp};
+  return points;
+}
+
+bool Stack::finish_search(std::size_t step) {
   Stage& stage = stages_[step];
   if (!in_background_) {
-    const auto job = stage.make_job(mask_before(step));
+    const auto job = stage.make_job(points_for(step));
     job->run();
     stage.take_result(*job);
     return true;
@@ -86,9 +143,10 @@ bool Stack::finish_job(std::size_t step) {
   if (job_ || failure_) return false;
   job_step_ = step;
   try {
-    job_ = stage.make_job(mask_before(step));
-    job_->start();
-  } catch (const Error&) {
+    auto job = stage.make_job(points_for(step));
+    job->start();
+    job_ = std::move(job);
+  } catch (const std::exception&) {
     failure_ = std::current_exception();
   }
   return false;
@@ -96,30 +154,33 @@ bool Stack::finish_job(std::size_t step) {
 
 std::optional<double> Stack::progress() const {
   if (!job_ && !failure_) return std::nullopt;
-  return job_ && job_step_ ? job_->progress() : 0;
+  return job_ && job_step_ ? job_->job().progress() : 0;
 }
 
 bool Stack::poll(bool wait) {
-  if (!failure_ && (!job_ || (job_->is_running() && !wait))) return false;
+  if (!failure_ && (!job_ || (!wait && !job_->job().is_done()))) return false;
   const auto job = std::move(job_);
   const auto step = std::exchange(job_step_, std::nullopt);
   if (!step) return true;
   try {
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
-    job->join();
     const Mapping mapping(*cloud_.engine().device);
     stages_[*step].take_result(*job);
-  } catch (const Error&) {
-    // The later steps go off too, since they may need its fields.
-    std::vector<Step> steps = steps_;
-    for (std::size_t i = *step; i < steps.size(); ++i) steps[i].enabled = false;
-    set_steps(std::move(steps));
+  } catch (const std::exception&) {
+    switch_off_from(*step);
     throw;
   }
   return true;
 }
 
+void Stack::switch_off_from(std::size_t step) {
+  std::vector<Step> steps = steps_;
+  for (std::size_t i = step; i < steps.size(); ++i) steps[i].enabled = false;
+  set_steps(std::move(steps));
+}
+
 void Stack::run(StepResult* results, bool with_histograms) {
+  if (visible_ && visible_is_stale_) leave_out_hidden();
   Masking& masking = *cloud_.engine().masking;
   // Neighbouring tests share one pass, until a step needs the finished mask of the one before.
   std::vector<PointTest> pass;
@@ -132,11 +193,12 @@ void Stack::run(StepResult* results, bool with_histograms) {
   };
   for (; next < stages_.size(); ++next) {
     if (stages_[next].needs_input_mask()) finish_pass();
-    if (stages_[next].needs_job() && !finish_job(next)) break;
+    if (stages_[next].needs_search() && !finish_search(next)) break;
     pass.push_back(stages_[next].test(mask_before(next), &results[next]));
   }
   finish_pass();
   done_ = next;
+  if (done_ == stages_.size() && searched_ && searched_->points->size() > max_idle_set_points) searched_.reset();
   for (std::size_t i = 0; i < done_ && with_histograms; ++i)
     stages_[i].count_histograms(mask_before(i), mask(), &results[i]);
   gather_rejected();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <optional>
 #include <vector>
 
@@ -10,18 +11,25 @@ namespace cloudsieve {
 /// The steps over a cloud, each with its own mask, so that an edit recomputes only from that step on.
 class Stack {
  public:
-  explicit Stack(ResidentCloud& cloud) : cloud_(cloud) {}
+  explicit Stack(ResidentCloud& cloud);
+  ~Stack();
+  Stack(const Stack&) = delete;
+  Stack& operator=(const Stack&) = delete;
 
   [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
+  [[nodiscard]] const std::vector<Stage>& stages() const { return stages_; }
   /// Returns whether they differ. Steps that do not fit the cloud, or its memory, throw and change nothing.
   bool set_steps(std::vector<Step> steps);
+  /// Takes the steps for the schema that `rearrange` gives the cloud. If either throws, nothing has changed.
+  void start_over(std::vector<Step> steps, const Schema& schema, const std::function<void()>& rearrange);
   /// Leaves these of the cloud's parts out before the first step. The cloud must be in spatial order.
   void hide(std::vector<std::size_t> parts);
   [[nodiscard]] const std::vector<std::size_t>& hidden() const { return hidden_; }
   /// The cloud's numbers are new, so no step's result stands. It allocates nothing.
   void points_changed();
-  /// From now on run() does not wait for neighbour steps, but stops before the first that is not done.
+  /// From now on run() does not wait for searches, but stops before the first that is not done.
   void work_in_background() { in_background_ = true; }
+  [[nodiscard]] bool works_in_background() const { return in_background_; }
 
   /// Queues the stale steps. `results` is device memory with room for every step, and keeps its contents between runs.
   void run(StepResult* results, bool with_histograms);
@@ -30,20 +38,33 @@ class Stack {
   [[nodiscard]] std::size_t done() const { return done_; }
   [[nodiscard]] const Schema& schema() const { return schema_before(done_); }
   [[nodiscard]] Mask& mask() { return mask_before(done_); }
+  /// The points that reach the first step, after run().
+  [[nodiscard]] Mask& visible() { return mask_before(0); }
   /// The points dropped by the steps that show them, or null if there is no such step.
   [[nodiscard]] Mask* rejected() { return shows_rejected_ ? &*rejected_ : nullptr; }
   /// The columns that there will be once all are done.
   [[nodiscard]] const Schema& final_schema() const { return schema_before(stages_.size()); }
-  /// The field that a step's slider moves on; one with no name if it has none.
+  /// The field of a step's slider; one with no name if it has none.
   [[nodiscard]] Field threshold_field(std::size_t step) const;
+  /// Those of every step's findings, each once.
+  [[nodiscard]] std::vector<std::string> warnings() const;
 
   /// How far the background work is, if there is any.
   [[nodiscard]] std::optional<double> progress() const;
   /// Whether run() would now get further; with `wait`, it waits until that is so. If the background work failed, this
   /// switches its step off and throws.
   bool poll(bool wait = false);
+  /// The later steps go off too, since they may need its fields.
+  void switch_off_from(std::size_t step);
 
  private:
+  /// The points that a search was last given, for the next one.
+  struct Searched {
+    std::shared_ptr<PointSet> points;
+    std::size_t step;     ///< They are those that reach this step.
+    std::uint64_t stamp;  ///< Of their position.
+  };
+
   [[nodiscard]] const Schema& schema_before(std::size_t step) const {
     return step == 0 ? cloud_.schema() : stages_[step - 1].output();
   }
@@ -51,8 +72,11 @@ class Stack {
     return step > 0 ? stages_[step - 1].mask() : visible_ ? *visible_ : cloud_.live();
   }
   void restage(std::vector<Step> steps, std::size_t first_changed, bool same_points);
+  void make_room_for_rejected(std::span<const Step> steps);
+  void leave_out_hidden();
   void gather_rejected();
-  bool finish_job(std::size_t step);
+  std::shared_ptr<PointSet> points_for(std::size_t step);
+  bool finish_search(std::size_t step);
   void abandon_job();
 
   ResidentCloud& cloud_;
@@ -62,12 +86,14 @@ class Stack {
   std::size_t done_ = 0;
   std::vector<std::size_t> hidden_;
   std::optional<Mask> visible_;  ///< While any part is hidden.
+  bool visible_is_stale_ = false;
   std::optional<Mask> rejected_;
   bool shows_rejected_ = false;
 
   bool in_background_ = false;
+  std::optional<Searched> searched_;
   /// At most one job exists, so that a moving slider cannot pile them up. An abandoned one has no step.
-  std::unique_ptr<NeighbourJob> job_;
+  std::unique_ptr<SearchJob> job_;
   std::optional<std::size_t> job_step_;
   std::exception_ptr failure_;  ///< Of the job's start.
 };

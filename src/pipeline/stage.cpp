@@ -2,162 +2,134 @@
 
 #include <algorithm>
 
-#include "pipeline/point_tests.hpp"
+#include "pipeline/search_job.hpp"
 
 namespace cloudsieve {
-namespace {
-
-using enum ScalarType;
-
-/// Replaces a field of the same name.
-void add_to(Schema& schema, const ColumnPtr& column) {
-  const auto index = find_field(schema.fields(), column->field().name);
-  (index ? schema.columns[*index] : schema.columns.emplace_back()) = column;
-}
-
-PositionView overwrite(const std::array<ColumnPtr, 3>& columns) {
-  return {columns[0]->overwrite(), columns[1]->overwrite(), columns[2]->overwrite()};
-}
-
-}  // namespace
 
 Stage::Stage(ResidentCloud& cloud, Schema input, Step step, const Stage* old, bool same_points)
-    : cloud_(&cloud), step_(std::move(step)), input_(std::move(input)), output_(input_) {
+    : cloud_(&cloud),
+      step_(std::move(step)),
+      plan_(plan_of(step_, {cloud.header().name, input.fields(), input.crs})),
+      input_(std::move(input)),
+      output_(input_) {
   mask_ = old != nullptr ? old->mask_ : std::make_shared<Mask>(*cloud.engine().device, cloud.layout());
-  if (!step_.enabled) return;
-  const auto require = [&](std::string_view name) {
-    const ColumnPtr& column = input_.require(name, cloud.header().name);
-    cloud.load(*column);
-    return column;
-  };
-  const auto add_score = [&](const char* name, ScalarType type) {
-    threshold_ = make_column({name, {type}}, old);
-    threshold_->is_score = true;
-    add_to(output_, threshold_);
-  };
+  // Now rather than in a frame, for the errors and the uploads.
+  for (const std::string& name : plan_.reads)
+    cloud.load(*reads_.emplace_back(input_.require(name, cloud.header().name)));
+  for (const Field& field : plan_.writes) add_written(field, old);
+  settle_position(old);
+  output_.crs = plan_.crs.value_or(input_.crs);
+  output_.moved = plan_.moves * input_.moved;
+  if (!plan_.slider.empty()) slider_ = output_.require(plan_.slider, cloud.header().name);
 
-  const Action& action = step_.action;
-  if (const auto* range = std::get_if<RangeStep>(&action)) {
-    threshold_ = require(range->field);
-    low_ = range->low;
-    high_ = range->high;
-  } else if (std::holds_alternative<ClassStep>(action)) {
-    threshold_ = require("classification");
-  } else if (const auto* sor = std::get_if<SorStep>(&action)) {
-    add_score("mean_distance", float32);
-    high_ = {Bound::Kind::deviations, sor->deviations};
-  } else if (const auto* radius = std::get_if<RadiusStep>(&action)) {
-    add_score("neighbours", uint32);
-    low_ = {Bound::Kind::value, radius->neighbours};
-  } else if (const auto* voxel = std::get_if<VoxelStep>(&action)) {
-    make_column({"chosen", {uint8}}, old);
-    if (voxel->centroid) make_position(old);
-  } else if (std::holds_alternative<HagStep>(action)) {
-    require("classification");
-    add_to(output_, make_column({"hag", {float32}}, old));
-  } else if (std::holds_alternative<TransformStep>(action)) {
-    make_position(old);
-    make_normals(old);
-  } else {
-    // Now rather than in a frame, for the errors and the uploads.
-    const Mapping mapping(*cloud.engine().device);
-    point_test(cloud, input_, action);
-  }
-
-  if (old == nullptr || made_ != old->made_) return;
-  moved_from_ = old->moved_from_;
-  if (same_points && threshold_ == old->threshold_ && (made_.empty() || same_job(action, old->step_.action)))
-    known_ = old->known_;
+  if (old == nullptr || made_ != old->made_ || slider_ != old->slider_) return;
+  if (!made_.empty() && (!same_work(step_, old->step_) || input_.crs != old->input_.crs)) return;
+  if (same_points || !follows_mask()) known_ = old->known_;
+  if (!same_points) known_.spread = known_.histogram = false;
 }
 
 ColumnPtr Stage::make_column(Field field, const Stage* old) {
   const std::size_t index = made_.size();
-  if (old != nullptr && index < old->made_.size() && old->made_[index]->field() == field) {
+  if (old != nullptr && index < old->made_.size() && old->made_[index]->field() == field)
     return made_.emplace_back(old->made_[index]);
-  }
   auto column = std::make_shared<ResidentColumn>(std::move(field));
+  column->is_score = column->field().on_request;
   column->allocate(*cloud_->engine().device, cloud_->layout());
   return made_.emplace_back(std::move(column));
 }
 
-void Stage::make_position(const Stage* old) {
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    output_.columns[axis] = output_.position[axis] = make_column({input_.columns[axis]->field().name, {float64}}, old);
-  }
-}
-
-void Stage::make_normals(const Stage* old) {
-  const Matrix& matrix = std::get<TransformStep>(step_.action).matrix;
-  if (normal_matrix(matrix) == identity) return;
-  const std::vector<Field> fields = input_.fields();
-  for (const std::string prefix : {"n", "normal_", "normal"}) {
-    std::vector<std::size_t> found;
-    for (const char axis : {'x', 'y', 'z'}) {
-      if (const auto index = find_field(fields, prefix + axis)) found.push_back(*index);
-    }
-    if (found.size() < 3) continue;
-    for (const std::size_t index : found) {
-      cloud_->load(*input_.columns[index]);
-      output_.columns[index] =
-          make_column({fields[index].name, {fields[index].encoding.type == float64 ? float64 : float32}}, old);
-    }
-    normals_ = std::move(found);
+void Stage::add_written(Field field, const Stage* old) {
+  if (field.name.empty()) {
+    make_column(std::move(field), old);
     return;
   }
+  const auto index = find_field(output_.fields(), field.name);
+  // What takes the place of a saved field is saved too, or that field would be lost.
+  if (index) field.on_request = field.on_request && output_.columns[*index]->field().on_request;
+  const ColumnPtr column = make_column(std::move(field), old);
+  (index ? output_.columns[*index] : output_.columns.emplace_back()) = column;
 }
 
-void Stage::index(const ColumnPtr& column) const {
-  cloud_->engine().statistics->index_blocks(column->view(), cloud_->live().view());
-}
-
-std::unique_ptr<NeighbourJob> Stage::make_job(const Mask& input) const {
-  return std::make_unique<NeighbourJob>(*cloud_, input_, input, step_.action);
-}
-
-void Stage::take_result(const NeighbourJob& job) {
-  // Points that did not reach the step get NaN, or a count of 0.
-  ResidentColumn& score = *made_[0];
-  for (std::uint32_t i = 0; i < cloud_->layout().segments(); ++i) {
-    cloud_->engine().device->fill(score.segment(i).data(), is_float(score.field().encoding.type) ? 0xFF : 0,
-                                  score.segment(i).bytes());
+void Stage::settle_position(const Stage* old) {
+  const std::span axes = std::span(output_.columns).first(3);
+  if (std::ranges::equal(axes, std::span(input_.columns).first(3))) return;
+  const bool is_plain = is_plain_position(output_.fields());
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    cloud_->load(*axes[axis]);
+    output_.position[axis] = is_plain ? axes[axis] : make_column(moved_position()[axis], old);
   }
-  std::optional<PositionView> position;
-  if (made_.size() > 1) {
-    position = overwrite(output_.position);
-    cloud_->engine().deriving->transform(cloud_->position(input_), cloud_->live().view(), identity, false, *position);
-  }
-  job.deliver(score.overwrite(), position ? &*position : nullptr);
-  for (const ColumnPtr& column : made_) index(column);
-  known_.score = true;
 }
 
-void Stage::move_points(const Matrix& matrix) {
-  std::uint64_t stamp = input_.position[0]->stamp();
-  for (const std::size_t index : normals_) stamp = std::max(stamp, input_.columns[index]->stamp());
-  if (moved_from_ == std::pair{matrix, stamp}) return;
-  Deriving& deriving = *cloud_->engine().deriving;
+Findings Stage::findings() const {
+  Findings all = plan_.findings;
+  std::ranges::copy(known_.found.values, std::back_inserter(all.values));
+  std::ranges::copy(known_.found.warnings, std::back_inserter(all.warnings));
+  return all;
+}
+
+bool Stage::follows_mask() const {
+  return plan_.follows_mask || (step_.enabled && step_.kind->reach(step_).kind != Reach::Kind::point);
+}
+
+std::vector<std::uint64_t> Stage::input_stamps() const {
+  std::vector stamps{input_.position_stamp()};
+  for (const ColumnPtr& column : reads_) stamps.push_back(column->stamp());
+  return stamps;
+}
+
+std::vector<ColumnView> Stage::views_of(std::span<const ColumnPtr> columns) const {
+  std::vector<ColumnView> views;
+  for (const ColumnPtr& column : columns) views.push_back(cloud_->view(*column));
+  return views;
+}
+
+std::unique_ptr<SearchJob> Stage::make_job(std::shared_ptr<PointSet> points) const {
+  return std::make_unique<SearchJob>(*cloud_->engine().device, std::move(points), plan_, views_of(reads_));
+}
+
+void Stage::take_result(SearchJob& job) {
+  Findings found = job.take_findings();
+  Engine& engine = cloud_->engine();
+  const std::span written = std::span(made_).first(plan_.writes.size());
+  for (const ColumnPtr& column : written) {
+    const std::uint8_t nothing = is_float(column->field().encoding.type) ? 0xFF : 0;
+    for (std::uint32_t i = 0; i < cloud_->layout().segments(); ++i)
+      engine.device->fill(column->segment(i).data(), nothing, column->segment(i).bytes());
+  }
+  if (output_.position != input_.position) {
+    engine.deriving->transform(cloud_->position(input_), cloud_->live().view(), identity, false,
+                               cloud_->position(output_));
+  }
+  job.deliver(views_of(written));
+  known_.found = std::move(found);
+  finish_writing();
+}
+
+void Stage::finish_writing() {
+  Engine& engine = cloud_->engine();
   const MaskView live = cloud_->live().view();
-  deriving.transform(cloud_->position(input_), live, matrix, false, overwrite(output_.position));
-  if (!normals_.empty()) {
-    const auto view = [&](std::size_t axis) { return cloud_->view(*input_.columns[normals_[axis]]); };
-    deriving.transform({view(0), view(1), view(2)}, live, normal_matrix(matrix), true,
-                       overwrite({made_[3], made_[4], made_[5]}));
+  if (made_.size() > plan_.writes.size()) {
+    const std::vector<ColumnView> axes = views_of(std::span(output_.columns).first(3));
+    engine.deriving->transform({axes[0], axes[1], axes[2]}, live, identity, false, cloud_->position(output_));
   }
-  for (const ColumnPtr& column : made_) index(column);
-  moved_from_ = {matrix, stamp};
+  for (const ColumnPtr& column : made_) engine.statistics->index_blocks(column->overwrite(), live);
+  known_.written_from = input_stamps();
+  known_.spread = known_.histogram = false;
 }
 
 Clause Stage::threshold_clause(const Mask& input, StepResult* result) {
   Engine& engine = cloud_->engine();
-  const ColumnView column = cloud_->view(*threshold_);
-  const KeyRange keys = fixed_keys(column.encoding, low_, high_);
+  const ColumnView column = cloud_->view(*slider_);
+  const Threshold threshold = threshold_of(step_);
+  const KeyRange keys = fixed_keys(column.encoding, threshold.low, threshold.high);
   engine.device->copy(&result->passing, &keys, sizeof keys);
-  for (const auto& [side, bound] : {std::pair{Side::low, low_}, {Side::high, high_}}) {
+  for (const auto& [side, bound] : {std::pair{Side::low, threshold.low}, {Side::high, threshold.high}}) {
     const auto number = static_cast<double>(bound.number);
     if (bound.kind == Bound::Kind::percentile) {
       engine.statistics->narrow_to_percentile(column, input.view(), side, number, &result->passing);
     } else if (bound.kind == Bound::Kind::deviations) {
-      if (!std::exchange(known_.spread, true)) engine.statistics->measure_spread(column, input.view(), &result->spread);
+      if (!known_.spread) engine.statistics->measure_spread(column, input.view(), &result->spread);
+      known_.spread = true;
       engine.statistics->narrow_to_deviations(column.encoding, &result->spread, side, number, &result->passing);
     }
   }
@@ -166,14 +138,23 @@ Clause Stage::threshold_clause(const Mask& input, StepResult* result) {
 
 PointTest Stage::test(const Mask& input, StepResult* result) {
   if (!step_.enabled) return {.output = mask_->overwrite()};
-  PointTest test = point_test(*cloud_, input_, step_.action);
-  if (threshold_ && !std::holds_alternative<ClassStep>(step_.action))
-    test.clauses.push_back(threshold_clause(input, result));
-  if (std::holds_alternative<VoxelStep>(step_.action)) test.clauses.push_back({made_[0]->view(), {1, 1}});
-  if (const auto* transform = std::get_if<TransformStep>(&step_.action)) {
-    move_points(transform->matrix);
-    // A point that overflows has no position any more.
-    for (const ColumnView& axis : cloud_->position(output_)) test.clauses.push_back({axis, finite_keys(float64)});
+  const Columns columns{.deriving = *cloud_->engine().deriving,
+                        .position = cloud_->position(input_),
+                        .reads = views_of(reads_),
+                        .writes = views_of(std::span(made_).first(plan_.writes.size())),
+                        .live = cloud_->live().view(),
+                        .reaching = input.view(),
+                        .faults = &result->faults};
+  if (plan_.derive && !is_written()) {
+    if (!plan_.fault.empty()) cloud_->engine().device->fill(&result->faults, 0, sizeof result->faults);
+    plan_.derive(columns);
+    finish_writing();
+  }
+  PointTest test = plan_.test ? plan_.test(columns) : PointTest{};
+  if (has_threshold(*step_.kind)) test.clauses.push_back(threshold_clause(input, result));
+  if (output_.position != input_.position) {
+    for (const ColumnView& axis : cloud_->position(output_))
+      test.clauses.push_back({axis, finite_keys(axis.encoding.type)});
   }
   test.inverted = step_.inverted;
   test.output = mask_->overwrite();
@@ -181,24 +162,26 @@ PointTest Stage::test(const Mask& input, StepResult* result) {
 }
 
 void Stage::count_histograms(const Mask& input, const Mask& final, StepResult* result) {
-  if (!threshold_) return;
-  Engine& engine = cloud_->engine();
-  const ColumnView column = cloud_->view(*threshold_);
-  if (!std::exchange(known_.histogram, true)) {
-    engine.device->copy(&result->extent, column.extent, sizeof(KeyRange));
-    // A score's tail is long, and would squeeze the part that matters into a few pixels of the slider.
-    if (std::holds_alternative<SorStep>(step_.action)) {
-      engine.statistics->narrow_to_deviations(column.encoding, &result->spread, Side::high, 6, &result->extent);
-    } else if (std::holds_alternative<RadiusStep>(step_.action)) {
-      engine.statistics->narrow_to_percentile(column, input.view(), Side::high, 90, &result->extent);
+  if (!slider_) return;
+  Statistics& statistics = *cloud_->engine().statistics;
+  const ColumnView column = cloud_->view(*slider_);
+  if (!known_.histogram) {
+    cloud_->engine().device->copy(&result->extent, column.extent, sizeof(KeyRange));
+    const auto end = static_cast<double>(plan_.slider_end.number);
+    if (plan_.slider_end.kind == Bound::Kind::deviations) {
+      if (!known_.spread) statistics.measure_spread(column, input.view(), &result->spread);
+      statistics.narrow_to_deviations(column.encoding, &result->spread, Side::high, end, &result->extent);
+    } else if (plan_.slider_end.kind == Bound::Kind::percentile) {
+      statistics.narrow_to_percentile(column, input.view(), Side::high, end, &result->extent);
     }
-    engine.statistics->histogram(column, input.view(), &result->extent, result->incoming.data());
+    statistics.histogram(column, input.view(), &result->extent, result->incoming.data());
+    known_.histogram = true;
   }
-  if (&final == mask_.get() && !step_.inverted && !std::holds_alternative<ClassStep>(step_.action)) {
-    engine.statistics->histogram_within(column, final.view(), &result->extent, &result->passing,
-                                        result->incoming.data(), result->surviving.data());
+  if (&final == mask_.get() && !step_.inverted && has_threshold(*step_.kind) && !plan_.test) {
+    statistics.histogram_within(column, final.view(), &result->extent, &result->passing, result->incoming.data(),
+                                result->surviving.data());
   } else {
-    engine.statistics->histogram(column, final.view(), &result->extent, result->surviving.data());
+    statistics.histogram(column, final.view(), &result->extent, result->surviving.data());
   }
 }
 

@@ -106,7 +106,7 @@ std::vector<Step> steps_in(const Json& list) {
 }
 
 Json entry_of(const Step& step) {
-  Json entry{{step.kind->name, step.kind->argument.empty() ? Json(true) : Json(step.argument)}};
+  Json entry{{step.kind->name, step.kind->form.empty() ? Json(true) : Json(step.argument)}};
   if (step.inverted) entry["invert"] = true;
   if (!step.enabled) entry["enabled"] = false;
   return entry;

@@ -31,7 +31,7 @@ std::string flags_of(std::span<const Step> steps) {
   for (const Step& step : steps) {
     if (!step.enabled) continue;
     flags += fmt::format(" --{}", step.kind->name);
-    if (!step.kind->argument.empty()) flags += " " + shell_word(step.argument);
+    if (!step.kind->form.empty()) flags += " " + shell_word(step.argument);
     if (step.inverted) flags += " --invert";
   }
   return flags;

@@ -1,71 +1,102 @@
 #include "steps/step.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
 
 namespace cloudsieve {
 namespace {
 
-std::optional<Number> parse_deviations(std::string_view text) {
-  text = trimmed(text);
-  if (text.empty()) return 0;
-  if (!text.ends_with("sd") || (text[0] != '+' && text[0] != '-')) return std::nullopt;
-  const std::string_view size = trimmed(text.substr(1, text.size() - 3));
-  const auto number = size.empty() ? 1 : parse_number(size);
-  if (!number) return std::nullopt;
-  return text[0] == '-' ? -*number : *number;
+std::string_view spanning(std::string_view first, std::string_view last) {
+  return {first.data(), last.data() + last.size()};
+}
+
+std::vector<std::string_view> parts_of(const StepKind& kind, std::string_view argument) {
+  const std::span parameters = kind.parameters;
+  if (parameters.empty()) {
+    if (!argument.empty()) throw UsageError("this step takes no argument");
+    return {};
+  }
+  // An expression or a field's name may hold the separator.
+  std::vector<std::string_view> parts = split(argument, kind.separator);
+  const std::ptrdiff_t extra = std::ssize(parts) - std::ssize(parameters);
+  const bool starts_with_field = parameters[0].type == Parameter::Type::field;
+  if (extra > 0 && parameters.back().takes_the_rest()) {
+    parts[parameters.size() - 1] = spanning(parts[parameters.size() - 1], parts.back());
+    parts.resize(parameters.size());
+  } else if (extra > 0 && starts_with_field) {
+    parts[0] = spanning(parts[0], parts[extra]);
+    parts.erase(parts.begin() + 1, parts.begin() + 1 + extra);
+  }
+  const bool is_short = parts.size() < parameters.size() && !parameters[parts.size()].is_optional;
+  if (is_short || parts.size() > parameters.size() || (starts_with_field && parts[0].empty()))
+    throw UsageError("expected {}, such as {}", kind.form, example_of(kind));
+  return parts;
+}
+
+Bound bound_of(const Step& step, Side side) {
+  const auto index = parameter_moving(*step.kind, side);
+  if (!index) return {};
+  const Parameter::Type type = step.kind->parameters[*index].type;
+  if (type == Parameter::Type::bound) return step.get<Bound>(*index);
+  return {type == Parameter::Type::deviations ? Bound::Kind::deviations : Bound::Kind::value, step.get<Number>(*index)};
 }
 
 }  // namespace
 
-Bound parse_bound(std::string_view text) {
-  const std::string lower = lower_case(trimmed(text));
-  const std::string_view bound = lower;
-  if (bound.empty()) return {};
-  if (bound.starts_with('p')) {
-    const auto percent = parse_number(bound.substr(1));
-    if (!percent || *percent < 0 || *percent > 100)
-      throw UsageError(R"("{}" is not a percentile from p0 to p100)", text);
-    return {Bound::Kind::percentile, *percent};
-  }
-  const bool from_mean = bound.starts_with("mean");
-  const auto number = from_mean ? parse_deviations(bound.substr(4)) : parse_number(bound);
-  if (!number) throw UsageError(R"("{}" is not a bound; write a number such as 12.5, or p95, or mean+2sd)", text);
-  return {from_mean ? Bound::Kind::deviations : Bound::Kind::value, *number};
+std::vector<double> Step::numbers(std::size_t parameter) const {
+  const auto& list = get<std::vector<Number>>(parameter);
+  return {list.begin(), list.end()};
 }
 
-std::string to_text(const Bound& bound) {
-  switch (bound.kind) {
-    case Bound::Kind::open: return "";
-    case Bound::Kind::value: return to_text(bound.number);
-    case Bound::Kind::percentile: return "p" + to_text(bound.number);
-    default:
-      if (bound.number == 0) return "mean";
-      return fmt::format("mean{}{}sd", bound.number < 0 ? '-' : '+', to_text(std::abs(bound.number)));
-  }
-}
-
-Step parse_step(std::string_view name, std::string_view argument) {
+const StepKind& step_kind(std::string_view name) {
   const auto kind = std::ranges::find(step_kinds(), name, &StepKind::name);
   if (kind == step_kinds().end()) throw UsageError(R"(there is no step "{}")", name);
+  return **kind;
+}
+
+Step parse_step(std::string_view name, std::string_view argument) { return parse_step(step_kind(name), argument); }
+
+Step parse_step(const StepKind& kind, std::string_view argument) {
   try {
-    return {&*kind, std::string(argument), kind->parse(argument)};
+    Step step{&kind, std::string(argument)};
+    for (const std::string_view part : parts_of(kind, argument))
+      step.values.push_back(parse_value(kind.parameters[step.values.size()], part));
+    step.values.resize(kind.parameters.size());
+    if (kind.check != nullptr) kind.check(step);
+    return step;
   } catch (const UsageError& error) {
-    // An expression's message shows the text itself.
-    if (name == "where") throw UsageError("--where: {}", error.what());
-    throw UsageError("--{} {:.200}: {}", name, argument, error.what());
+    // An expression's message has the text on a line of its own.
+    if (std::string_view(error.what()).find('\n') != std::string_view::npos)
+      throw UsageError("--{}: {}", kind.name, error.what());
+    throw UsageError("--{} {:.200}: {}", kind.name, argument, error.what());
   }
 }
 
-Step range_step(const RangeStep& range) {
-  return parse_step("range", fmt::format("{}:{}:{}", range.field, to_text(range.low), to_text(range.high)));
+std::vector<std::string> texts_of(const Step& step) {
+  const std::vector<std::string_view> parts = parts_of(*step.kind, step.argument);
+  std::vector<std::string> texts(parts.begin(), parts.end());
+  texts.resize(step.values.size());
+  return texts;
+}
+
+std::string argument_of(const StepKind& kind, std::span<const std::string> texts) {
+  while (!texts.empty() && texts.back().empty() && kind.parameters[texts.size() - 1].is_optional)
+    texts = texts.first(texts.size() - 1);
+  std::string argument;
+  for (const std::string& text : texts)
+    argument += (&text == texts.data() ? "" : std::string(1, kind.separator)) + text;
+  return argument;
+}
+
+std::string example_of(const StepKind& kind) {
+  std::vector<std::string> texts;
+  for (const Parameter& parameter : kind.parameters) texts.emplace_back(parameter.initial);
+  return argument_of(kind, texts);
 }
 
 Step with_argument(const Step& step, std::string_view argument) {
-  Step edited = parse_step(step.kind->name, argument);
+  Step edited = parse_step(*step.kind, argument);
   edited.inverted = step.inverted;
   edited.enabled = step.enabled;
   edited.shows_rejected = step.shows_rejected;
@@ -78,19 +109,36 @@ std::string to_text(const Step& step) {
 }
 
 bool same_effect(const Step& a, const Step& b) {
-  return a.action == b.action && a.inverted == b.inverted && a.enabled == b.enabled;
+  return a.kind == b.kind && a.values == b.values && a.inverted == b.inverted && a.enabled == b.enabled;
 }
 
-bool looks_at_neighbours(const Action& action) {
-  return std::holds_alternative<VoxelStep>(action) || std::holds_alternative<SorStep>(action) ||
-         std::holds_alternative<RadiusStep>(action) || std::holds_alternative<HagStep>(action);
+bool same_work(const Step& a, const Step& b) {
+  if (a.kind != b.kind) return false;
+  for (std::size_t i = 0; i < a.values.size(); ++i) {
+    if (!a.kind->parameters[i].moves && a.values[i] != b.values[i]) return false;
+  }
+  return true;
 }
 
-bool is_pointwise(const Step& step) {
-  if (!step.enabled) return true;
-  if (const auto* range = std::get_if<RangeStep>(&step.action))
-    return !range->low.is_computed() && !range->high.is_computed();
-  return !looks_at_neighbours(step.action);
+Threshold threshold_of(const Step& step) {
+  const bool has_field = !step.values.empty() && step.kind->parameters[0].type == Parameter::Type::field;
+  return {has_field ? step.get<std::string>(0) : "", bound_of(step, Side::low), bound_of(step, Side::high)};
+}
+
+Step range_step(const Threshold& threshold) {
+  return parse_step("range", fmt::format("{}:{}:{}", threshold.field, to_text(threshold.low), to_text(threshold.high)));
+}
+
+std::optional<std::size_t> parameter_moving(const StepKind& kind, Side side) {
+  const auto parameter = std::ranges::find(kind.parameters, std::optional(side), &Parameter::moves);
+  if (parameter == kind.parameters.end()) return std::nullopt;
+  return parameter - kind.parameters.begin();
+}
+
+Reach reach_of(const Step& step) {
+  if (!step.enabled) return only_the_point(step);
+  if (bound_of(step, Side::low).is_computed() || bound_of(step, Side::high).is_computed()) return the_whole_cloud(step);
+  return step.kind->reach(step);
 }
 
 }  // namespace cloudsieve

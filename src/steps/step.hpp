@@ -1,140 +1,89 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
-#include <variant>
 #include <vector>
 
-#include "core/expression.hpp"
-#include "core/matrix.hpp"
-#include "core/number.hpp"
+#include "core/bounds.hpp"
+#include "steps/parameter.hpp"
 
 namespace cloudsieve {
 
 inline constexpr std::size_t max_steps = 256;
 
-/// One end of a range.
-struct Bound {
-  enum class Kind : std::uint8_t {
-    open,
-    value,
-    percentile,  ///< `number` is from 0 to 100.
-    deviations,  ///< The mean plus `number` standard deviations.
-  };
-  Kind kind = Kind::open;
-  Number number = 0;
+struct Incoming;
+struct Plan;
+struct Step;
 
-  /// Whether it depends on the points that reach its step.
-  [[nodiscard]] bool is_computed() const { return kind == Kind::percentile || kind == Kind::deviations; }
-  bool operator==(const Bound&) const = default;
+/// Which other points decide what becomes of a point, and so how little of a cloud the step can work on.
+struct Reach {
+  enum class Kind : std::uint8_t { point, radius, neighbours, cloud };
+
+  Kind kind;
+  double size = 0;  ///< The radius, or the number of neighbours.
 };
 
-/// Reads "", "12.5", "p95" or "mean+2sd", or throws a UsageError.
-Bound parse_bound(std::string_view text);
-std::string to_text(const Bound& bound);
+inline Reach only_the_point(const Step& /*step*/) { return {Reach::Kind::point}; }
+inline Reach the_whole_cloud(const Step& /*step*/) { return {Reach::Kind::cloud}; }
 
-struct RangeStep {
-  std::string field;
-  Bound low;
-  Bound high;
-
-  bool operator==(const RangeStep&) const = default;
-};
-
-struct ClassStep {
-  std::vector<Number> classes;
-
-  bool operator==(const ClassStep&) const = default;
-};
-
-struct CropStep {
-  std::array<Number, 3> min;
-  std::array<Number, 3> max;
-
-  bool operator==(const CropStep&) const = default;
-};
-
-/// Also what a rotated box or a slab comes to.
-struct WhereStep {
-  std::string text;
-  std::vector<Term> terms;
-  std::vector<Band> bands;  ///< If there are any, the terms hold where all these do, but for rounding.
-
-  bool operator==(const WhereStep&) const = default;
-};
-
-struct LassoStep {
-  std::vector<std::array<double, 2>> corners;
-  /// The polygon lies in the plane of (row 0 / row 2, row 1 / row 2). Points where row 2 is not positive are outside.
-  Matrix view;
-
-  bool operator==(const LassoStep&) const = default;
-};
-
-struct VoxelStep {
-  double size;
-  bool centroid;
-
-  bool operator==(const VoxelStep&) const = default;
-};
-
-struct SorStep {
-  int neighbours;
-  double deviations;
-
-  bool operator==(const SorStep&) const = default;
-};
-
-struct RadiusStep {
-  double radius;
-  Number neighbours;
-
-  bool operator==(const RadiusStep&) const = default;
-};
-
-struct HagStep {
-  bool operator==(const HagStep&) const = default;
-};
-
-struct TransformStep {
-  Matrix matrix;
-
-  bool operator==(const TransformStep&) const = default;
-};
-
-using Action = std::variant<RangeStep, ClassStep, CropStep, WhereStep, LassoStep, VoxelStep, SorStep, RadiusStep,
-                            HagStep, TransformStep>;
-
-/// A row of the one table behind the flags, the recipe and the panel.
+/// A row of the one table behind the flags, the recipe, the cards and the libraries. Each has a file in kinds/. The two
+/// functions are references, so that a row without them does not compile.
 struct StepKind {
-  std::string_view name;      ///< The flag without its dashes, and the key in a recipe.
-  std::string_view argument;  ///< Its form; empty if there is none.
+  std::string_view name;  ///< The flag without its dashes, and the key in a recipe.
+  std::string_view form;  ///< Of its argument; empty if there is none.
   std::string_view title;
   std::string_view help;
-  Action (*parse)(std::string_view argument);
+  std::span<const Parameter> parameters;
+  char separator = ':';
+  /// Of its work. A threshold at a percentile or a deviation needs the whole cloud whatever this says.
+  Reach (&reach)(const Step& step);
+  /// What it does to points with these fields. Throws an Error if it cannot take them.
+  Plan (&plan)(const Step& step, const Incoming& incoming);
+
+  /// Throws a UsageError for values that are each well formed, but mean nothing.
+  void (*check)(const Step& step) = nullptr;
+  /// The argument of a new card over points in this box, where the parameters' own would not do.
+  std::string (*suggest)(const Bounds& bounds) = nullptr;
+  /// A field that it makes only to be thresholded, so that a new card brings a second for that.
+  std::string_view leads_to;
 };
 
-std::span<const StepKind> step_kinds();
+std::span<const StepKind* const> step_kinds();
+/// Throws a UsageError if there is none.
+const StepKind& step_kind(std::string_view name);
 
 /// Plain data: what to do to the survivors of the step before. Only parse_step makes one, so the argument and the
-/// action always agree.
+/// values always agree.
 struct Step {
   const StepKind* kind;
   std::string argument;
-  Action action;
+  std::vector<Value> values;  ///< One for each parameter.
   bool inverted = false;
   bool enabled = true;
   bool shows_rejected = false;  ///< Draws the points that it drops in red. It has no part in what is kept.
+
+  [[nodiscard]] bool has(std::size_t parameter) const { return values[parameter].index() != 0; }
+  template <class T>
+  [[nodiscard]] const T& get(std::size_t parameter) const {
+    return std::get<T>(values[parameter]);
+  }
+  [[nodiscard]] double number(std::size_t parameter) const { return static_cast<double>(get<Number>(parameter)); }
+  [[nodiscard]] std::vector<double> numbers(std::size_t parameter) const;
 
   bool operator==(const Step&) const = default;
 };
 
 /// Reads the argument of the flag `name`, or throws a UsageError that quotes it.
 Step parse_step(std::string_view name, std::string_view argument);
-Step range_step(const RangeStep& range);
+Step parse_step(const StepKind& kind, std::string_view argument);
+
+/// The text of each parameter, as it was typed, and the argument that has these.
+std::vector<std::string> texts_of(const Step& step);
+std::string argument_of(const StepKind& kind, std::span<const std::string> texts);
+/// The argument that the parameters' initial values make.
+std::string example_of(const StepKind& kind);
+
 /// The same step, with the same switches, but another argument.
 Step with_argument(const Step& step, std::string_view argument);
 
@@ -142,10 +91,32 @@ Step with_argument(const Step& step, std::string_view argument);
 std::string to_text(const Step& step);
 
 bool same_effect(const Step& a, const Step& b);
+/// Whether they differ at most in a threshold.
+bool same_work(const Step& a, const Step& b);
 
-bool looks_at_neighbours(const Action& action);
+struct Threshold {
+  std::string field;
+  Bound low;
+  Bound high;
 
+  bool operator==(const Threshold&) const = default;
+};
+
+using RangeStep = Threshold;
+
+/// Where the step's live parameters put the ends of its threshold. It has a field if a parameter names one.
+Threshold threshold_of(const Step& step);
+Step range_step(const Threshold& threshold);
+
+/// The parameter that moves this end of the threshold, if one does.
+std::optional<std::size_t> parameter_moving(const StepKind& kind, Side side);
+inline bool has_threshold(const StepKind& kind) {
+  return parameter_moving(kind, Side::low) || parameter_moving(kind, Side::high);
+}
+
+/// Of the work and the threshold together.
+Reach reach_of(const Step& step);
 /// Whether it treats each point alike whatever the other points are, so that a file can go through it in slices.
-bool is_pointwise(const Step& step);
+inline bool is_pointwise(const Step& step) { return reach_of(step).kind == Reach::Kind::point; }
 
 }  // namespace cloudsieve

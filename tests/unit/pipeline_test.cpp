@@ -112,8 +112,7 @@ void expect_histogram(std::span<const std::uint32_t> found, const std::vector<st
 Kept expect_matches_reference(Pipeline& pipeline, const Table& table, const Kept& live) {
   const Numbers& numbers = pipeline.wait_for_numbers();
   std::vector<Kept> masks{live};
-  for (const Step& step : pipeline.steps())
-    masks.push_back(reference::range(table, std::get<RangeStep>(step.action), masks.back()));
+  for (const Step& step : pipeline.steps()) masks.push_back(reference::range(table, threshold_of(step), masks.back()));
   const Kept& kept = masks.back();
   EXPECT_TRUE(unpacked(take_snapshot(pipeline).kept, table.size) == kept);
   EXPECT_EQ(numbers.kept, std::ranges::count(kept, true));

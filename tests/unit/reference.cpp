@@ -48,7 +48,7 @@ std::vector<double> sorted_values(const Column& column, const Kept& kept) {
   return values;
 }
 
-Kept range(const Table& table, const RangeStep& step, Kept kept) {
+Kept range(const Table& table, const Threshold& step, Kept kept) {
   const Column& column = column_named(table, step.field);
   const Encoding& encoding = column.field.encoding;
   const auto limit = [&](const Bound& bound, double direction) {

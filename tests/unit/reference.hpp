@@ -17,7 +17,7 @@ Kept finite(const Table& table);
 const Column& column_named(const Table& table, const std::string& name);
 /// Those that are not NaN, in order.
 std::vector<double> sorted_values(const Column& column, const Kept& kept);
-Kept range(const Table& table, const RangeStep& step, Kept kept);
+Kept range(const Table& table, const Threshold& step, Kept kept);
 std::optional<Bounds> bounds(const Table& table, const Kept& kept);
 
 }  // namespace cloudsieve::reference

@@ -16,8 +16,8 @@ TEST(Step, PrintsAsItWasTyped) {
 }
 
 TEST(Step, BoundsSplitFromTheRightAndIgnoreCaseAndSpaces) {
-  EXPECT_EQ(std::get<RangeStep>(step("range a:b: P5 :MEAN + sd").action),
-            (RangeStep{"a:b", {Bound::Kind::percentile, 5}, {Bound::Kind::deviations, 1}}));
+  EXPECT_EQ(threshold_of(step("range a:b: P5 :MEAN + sd")),
+            (Threshold{"a:b", {Bound::Kind::percentile, 5}, {Bound::Kind::deviations, 1}}));
 }
 
 TEST(Step, AMistakeIsQuoted) {

@@ -9,14 +9,15 @@ void add_steps(CLI::App& app, Options& options) {
   const auto in_order = [](CLI::Option* option) {
     return option->trigger_on_parse()->group("STEPS, in the order given");
   };
-  for (const StepKind& kind : step_kinds()) {
-    const auto append = [&steps, &kind](const std::string& text) { steps.push_back(parse_step(kind.name, text)); };
+  for (const StepKind* row : step_kinds()) {
+    const StepKind& kind = *row;
+    const auto append = [&steps, &kind](const std::string& text) { steps.push_back(parse_step(kind, text)); };
     const std::string flag = fmt::format("--{}", kind.name);
     const std::string help(kind.help);
-    in_order(kind.argument.empty()
+    in_order(kind.form.empty()
                  ? app.add_flag_callback(
                        flag, [append] { append(""); }, help)
-                 : app.add_option_function<std::string>(flag, append, help)->type_name(std::string(kind.argument)));
+                 : app.add_option_function<std::string>(flag, append, help)->type_name(std::string(kind.form)));
   }
   const auto invert = [&steps] {
     if (steps.empty()) throw UsageError("--invert must follow the step that it inverts");

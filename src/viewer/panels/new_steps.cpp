@@ -3,10 +3,8 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
-#include <map>
-#include <numeric>
 
-#include "viewer/tools/shape.hpp"
+#include "viewer/tools/step_tools.hpp"
 #include "viewer/widgets/widgets.hpp"
 
 namespace cloudsieve {
@@ -36,42 +34,53 @@ Shape first_shape(Workspace& workspace, Shape::Kind kind) {
   return shape;
 }
 
-std::string first_argument(Workspace& workspace, std::string_view kind) {
+/// A step that suits the cloud. Its lengths are a few times the points' spacing, and it drops no class.
+Step first_step(Workspace& workspace, const StepKind& kind) {
   Pipeline& pipeline = workspace.pipeline();
-  if (kind == "crop") return first_shape(workspace, Shape::Kind::crop).argument();
-  if (kind == "box") return first_shape(workspace, Shape::Kind::box).argument();
-  if (kind == "slab") return first_shape(workspace, Shape::Kind::slab).argument();
-  if (kind == "class") {
-    std::string codes;
-    for (const ClassCount& present : count_classes(pipeline))
-      codes += fmt::format("{}{}", codes.empty() ? "" : ",", present.code);
-    return codes.empty() ? "2" : codes;
-  }
-  const Bounds bounds = framed_bounds(pipeline, pipeline.numbers().bounds);
+  if (const StepTool* tool = tool_for(kind)) return parse_step(kind, first_shape(workspace, *tool->shape).argument());
+  if (kind.suggest != nullptr)
+    return parse_step(kind, kind.suggest(framed_bounds(pipeline, pipeline.numbers().bounds)));
+
   const double spacing = pipeline.footprint().spacing > 0 ? pipeline.footprint().spacing : 1;
-  const auto spacings = [&](double count) {
-    return to_text(parse_number(fmt::format("{:.1g}", count * spacing)).value_or(1));
-  };
-  const std::map<std::string_view, std::string> arguments{
-      {"where", fmt::format("z < {:.9g}", std::midpoint(bounds.min[2], bounds.max[2]))},
-      {"voxel", spacings(3)},
-      {"sor", "8:2"},
-      {"radius", spacings(3) + ":3"},
-      {"translate", "0,0,0"},
-      {"scale", "1"},
-      {"rotate", "z:0"},
-      {"matrix", "1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1"}};
-  return arguments.contains(kind) ? arguments.at(kind) : "";
+  std::vector<std::string> texts;
+  bool lists_classes = false;
+  for (const Parameter& parameter : kind.parameters) {
+    Value value = std::string(parameter.initial);
+    if (parameter.type == Parameter::Type::length) value = parse_number(fmt::format("{:.1g}", 3 * spacing)).value_or(1);
+    if (parameter.type == Parameter::Type::classes) value = std::vector<Number>{};
+    lists_classes |= parameter.type == Parameter::Type::classes;
+    texts.push_back(to_text(value));
+  }
+  Step step = parse_step(kind, argument_of(kind, texts));
+  step.inverted = lists_classes;
+  step.shows_rejected = has_threshold(kind);
+  return step;
 }
 
-/// It needs the ground, so it goes before any step that picks classes. Its threshold goes last.
-void add_height_above_ground(Workspace& workspace) {
+/// For the end of the stack.
+Plan plan_for(Pipeline& pipeline, const Step& step) {
+  const Schema& schema = pipeline.stack().final_schema();
+  return plan_of(step, {pipeline.cloud().header().name, schema.fields(), schema.crs});
+}
+
+/// Why the fields that reach the end of the stack are not enough for this kind of step.
+std::optional<std::string> obstacle_to_adding(Pipeline& pipeline, const StepKind& kind) {
+  try {
+    plan_for(pipeline, parse_step(kind, example_of(kind)));
+    return std::nullopt;
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+/// It needs the points that others pick among by the fields that it reads, so it goes first. Its threshold goes last.
+void add_with_threshold(Workspace& workspace, const Step& step, const Plan& plan) {
+  const std::vector<Stage>& stages = workspace.pipeline().stack().stages();
+  const auto picks = [&](const Stage& stage) { return std::ranges::count(plan.reads, stage.plan().slider) > 0; };
   std::vector<Step> steps = workspace.pipeline().steps();
-  steps.insert(
-      std::ranges::find_if(steps, [](const Step& step) { return std::holds_alternative<ClassStep>(step.action); }),
-      parse_step("hag", ""));
+  steps.insert(steps.begin() + (std::ranges::find_if(stages, picks) - stages.begin()), step);
   workspace.pipeline().set_steps(std::move(steps));
-  workspace.add_step(range_step({"hag"}));
+  workspace.add_step(range_step({std::string(step.kind->leads_to)}));
 }
 
 bool surrounds_origin(Pipeline& pipeline) {
@@ -81,20 +90,22 @@ bool surrounds_origin(Pipeline& pipeline) {
 
 }  // namespace
 
-void add_new_step(Workspace& workspace, std::string_view kind) {
-  workspace.tool = kind == "lasso" ? Tool::lasso : Tool::inspect;
-  if (kind == "lasso") return;
-  if (kind == "hag") return add_height_above_ground(workspace);
-  Step step = parse_step(kind, first_argument(workspace, kind));
-  step.shows_rejected = kind == "sor" || kind == "radius";
+void add_new_step(Workspace& workspace, std::string_view name) {
+  const StepKind& kind = step_kind(name);
+  const StepTool* tool = tool_for(kind);
+  workspace.tool = tool != nullptr && !tool->shape ? Tool::lasso : Tool::inspect;
+  if (workspace.tool == Tool::lasso) return;
+  const Step step = first_step(workspace, kind);
+  const Plan plan = plan_for(workspace.pipeline(), step);
+  if (!kind.leads_to.empty()) return add_with_threshold(workspace, step, plan);
   workspace.add_step(step);
-  if (kind == "class") workspace.colour_by("classification");
+  // A card that lists a field's values is the legend to its colours.
+  if (!plan.slider.empty() && !has_threshold(kind)) workspace.colour_by(plan.slider);
 }
 
 void new_step_menu(Workspace& workspace) {
   Pipeline& pipeline = workspace.pipeline();
   const std::vector<Field> fields = pipeline.stack().final_schema().fields();
-  const bool has_classes = find_field(pipeline.cloud().schema().fields(), "classification").has_value();
   bool chosen = false;
   const auto row = [&](std::string_view title, const auto& add) {
     if (!menu_row(title)) return;
@@ -106,14 +117,18 @@ void new_step_menu(Workspace& workspace) {
 
   ImGui::BeginChild("steps", {dp(190), height});
   bold_text("STEP", 12, colours::quiet);
-  for (const StepKind& kind : step_kinds()) {
-    if (kind.name == "range") continue;
-    ImGui::BeginDisabled(!has_classes && (kind.name == "class" || kind.name == "hag"));
-    row(kind.title, [&] { add_new_step(workspace, kind.name); });
+  for (const StepKind* kind : step_kinds()) {
+    // That one has the second list.
+    if (has_threshold(*kind) && kind->parameters[0].type == Parameter::Type::field) continue;
+    const auto obstacle = obstacle_to_adding(pipeline, *kind);
+    ImGui::BeginDisabled(obstacle.has_value());
+    row(kind->title, [&] { add_new_step(workspace, kind->name); });
     ImGui::EndDisabled();
-    if (kind.name != "crop" || !surrounds_origin(pipeline)) continue;
+    tooltip(obstacle.value_or(std::string(kind->help)));
+    const StepTool* tool = tool_for(*kind);
+    if (tool == nullptr || tool->shape != Shape::Kind::crop || !surrounds_origin(pipeline)) continue;
     row("Cut out the vehicle", [&] {
-      Step step = parse_step("crop", vehicle);
+      Step step = parse_step(*kind, vehicle);
       step.inverted = true;
       workspace.add_step(step);
     });

@@ -1,9 +1,12 @@
 #include "viewer/panels/step_body.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <glm/geometric.hpp>
 
 #include "core/text.hpp"
 #include "pipeline/value_text.hpp"
+#include "viewer/tools/step_tools.hpp"
 #include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/range_slider.hpp"
 #include "viewer/widgets/ui_report.hpp"
@@ -11,24 +14,44 @@
 namespace cloudsieve {
 namespace {
 
+using Type = Parameter::Type;
+
 ImU32 packed(Rgba colour) { return IM_COL32(colour[0], colour[1], colour[2], 255); }
+
+bool lists_classes(const StepKind& kind) {
+  return !kind.parameters.empty() && kind.parameters[0].type == Type::classes;
+}
+
+/// Whether two of these fit on a row.
+bool is_short(const Parameter& parameter) {
+  return parameter.type <= Type::deviations || parameter.type == Type::bound ||
+         (parameter.type == Type::word && !parameter.is_optional);
+}
 
 }  // namespace
 
+bool says_which_side(const StepKind& kind) {
+  const StepTool* tool = tool_for(kind);
+  return lists_classes(kind) || (tool != nullptr && tool->has_inside);
+}
+
 void StepBody::draw() {
-  // A copy, since an edit replaces the step's.
-  const Action action = step.action;
-  if (const auto shape = shape_of(step, workspace.camera.zenith()))
-    return shape->kind == Shape::Kind::slab ? slab(*shape) : box(*shape);
-  if (const auto* range = std::get_if<RangeStep>(&action)) return threshold(*range);
-  if (const auto* listed = std::get_if<ClassStep>(&action)) return classes(*listed);
-  if (const auto* voxel = std::get_if<VoxelStep>(&action)) return voxels(*voxel);
-  if (const auto* sor = std::get_if<SorStep>(&action)) return statistical_outliers(*sor);
-  if (const auto* radius = std::get_if<RadiusStep>(&action)) return radius_outliers(*radius);
-  const bool is_lasso = std::holds_alternative<LassoStep>(action);
-  // A drawn lasso's numbers are pixels and a matrix, which nobody would edit.
-  if (!is_lasso || step.argument.find(':') == std::string::npos) argument_box();
-  if (is_lasso) inside_or_outside();
+  const StepKind& kind = *step.kind;
+  if (const StepTool* tool = tool_for(kind)) {
+    tool->controls(*this);
+    if (tool->has_inside) inside_or_outside();
+    return;
+  }
+  if (lists_classes(kind)) return class_list();
+  if (kind.parameters.size() == 1 && !is_short(kind.parameters[0])) return argument_box();
+
+  std::vector<std::string> texts = texts_of(step);
+  const bool is_dragged = has_threshold(kind) && step.enabled && threshold_slider(texts);
+  if (parameter_rows(texts) || is_dragged) set_argument(argument_of(kind, texts));
+  if (has_threshold(kind) && threshold_of(step).field.empty()) {
+    switch_row(name + " red", "Show rejected in red", "They are only shown, and are not saved", step.shows_rejected,
+               packed(rejected_colour));
+  }
 }
 
 void StepBody::set_argument(const std::string& argument) {
@@ -36,9 +59,8 @@ void StepBody::set_argument(const std::string& argument) {
 }
 
 void StepBody::argument_box() {
-  if (step.kind->argument.empty()) return;
-  const auto typed = text_box(name + " argument", step.argument, std::string(step.kind->argument), -1);
-  tooltip(fmt::format("{}\n{}", step.kind->argument, step.kind->help));
+  const auto typed = text_box(name + " argument", step.argument, std::string(step.kind->form), -1);
+  tooltip(fmt::format("{}\n{}", step.kind->form, step.kind->help));
   if (typed) set_argument(*typed);
 }
 
@@ -47,37 +69,105 @@ void StepBody::inside_or_outside() {
     step.inverted = *side == 1;
 }
 
-void StepBody::threshold(RangeStep range) {
+bool StepBody::threshold_slider(std::vector<std::string>& texts) {
   const Encoding& encoding = numbers.field.encoding;
-  const std::array bounds{range.low, range.high};
+  const auto [extent, mean, deviation] = numbers.spread;
+  const Threshold threshold = threshold_of(step);
+  const std::array bounds{threshold.low, threshold.high};
   const std::array resolved{numbers.passing.low, numbers.passing.high};
+  const std::array moving{parameter_moving(*step.kind, Side::low), parameter_moving(*step.kind, Side::high)};
   Handles handles;
   for (std::size_t side = 0; side < 2; ++side) {
     if (bounds[side].kind == Bound::Kind::value) handles[side] = bounds[side].number;
-    if (bounds[side].is_computed() && !numbers.passing.empty()) handles[side] = value_of(encoding, resolved[side]);
+    if (bounds[side].kind == Bound::Kind::deviations) handles[side] = mean + bounds[side].number * deviation;
+    if (bounds[side].kind == Bound::Kind::percentile && !numbers.passing.empty())
+      handles[side] = value_of(encoding, resolved[side]);
   }
   const Handles before = handles;
-  bool edited = step.enabled && range_slider(name, numbers, handles);
+  if (!range_slider(name, numbers, handles, {moving[0].has_value(), moving[1].has_value()})) return false;
 
-  std::array<std::string, 2> texts;
-  const float width = share_of_row(2);
   for (std::size_t side = 0; side < 2; ++side) {
-    texts[side] = handles[side] == before[side] ? to_text(bounds[side]) : handles[side] ? to_text(*handles[side]) : "";
-    if (side == 1) ImGui::SameLine();
-    const std::string end =
-        numbers.extent.empty() ? "" : value_text(encoding, side == 0 ? numbers.extent.low : numbers.extent.high);
-    const auto typed = text_box(name + (side == 0 ? " low" : " high"), texts[side], end, width);
-    tooltip("A number, a percentile such as p95, or mean+2sd. Empty is no limit.");
-    if (typed) edited |= workspace.attempt([&] { texts[side] = to_text(parse_bound(*typed)); });
+    if (handles[side] == before[side]) continue;
+    const Parameter& parameter = step.kind->parameters[*moving[side]];
+    std::string& text = texts[*moving[side]];
+    // A handle at its end is open, where the parameter can say so.
+    const double end = side == 1                       ? value_of(encoding, numbers.extent.high)
+                       : parameter.type == Type::whole ? static_cast<double>(parameter.least)
+                                                       : value_of(encoding, numbers.extent.low);
+    const double value = handles[side].value_or(end);
+    if (parameter.type != Type::deviations) {
+      text = parameter.type == Type::bound && !handles[side] ? "" : to_text(Number{value});
+    } else if (deviation > 0) {
+      text = to_text(Number{std::ceil((value - mean) / deviation * 100) / 100});
+    }
   }
-  if (edited) set_argument(fmt::format("{}:{}:{}", range.field, texts[0], texts[1]));
+  return true;
 }
 
-void StepBody::classes(const ClassStep& listed) {
+bool StepBody::parameter_rows(std::vector<std::string>& texts) {
+  const std::span parameters = step.kind->parameters;
+  const bool has_slider = has_threshold(*step.kind);
+  const float half = share_of_row(2);
+  bool edited = false;
+  bool is_half_full = false;
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const Parameter& parameter = parameters[i];
+    // A threshold's field is the card's title.
+    if (parameter.type == Type::field && has_slider) continue;
+    if (parameter.type == Type::length && !has_slider && step.has(i)) {
+      edited |= length_slider(parameter, texts[i], step.number(i));
+    } else if (parameter.type == Type::word && parameter.is_optional) {
+      bool is_on = step.has(i);
+      edited |= switch_row(fmt::format("{} {}", name, parameter.name), parameter.label, parameter.help, is_on);
+      texts[i] = is_on ? parameter.words : "";
+    } else {
+      const bool is_second = is_half_full && is_short(parameter);
+      if (is_second) ImGui::SameLine();
+      is_half_full = !is_second && is_short(parameter) && i + 1 < parameters.size() && is_short(parameters[i + 1]);
+      edited |= parameter_box(parameter, texts[i], is_second || is_half_full ? half : room());
+    }
+  }
+  return edited;
+}
+
+bool StepBody::parameter_box(const Parameter& parameter, std::string& value, float width) {
+  std::string hint(parameter.is_optional ? parameter.name : "");
+  if (parameter.type != Type::bound) {
+    ImGui::AlignTextToFramePadding();
+    text(parameter.label, colours::quiet);
+    ImGui::SameLine(0, dp(6));
+    width -= width_of(parameter.label) + dp(6);
+  } else if (!numbers.extent.empty()) {
+    hint = value_text(numbers.field.encoding, parameter.moves == Side::low ? numbers.extent.low : numbers.extent.high);
+  }
+  const auto typed = text_box(fmt::format("{} {}", name, parameter.label), value, hint, width);
+  tooltip(parameter.help);
+  if (!typed) return false;
+  if (parameter.type == Type::bound) return workspace.attempt([&] { value = to_text(parse_bound(*typed)); });
+  value = *typed;
+  return true;
+}
+
+bool StepBody::length_slider(const Parameter& parameter, std::string& value, double length) {
+  const Bounds bounds = workspace.pipeline().footprint().bounds.value_or(Bounds{});
+  const double across = std::max(glm::distance(vector_of(bounds.min), vector_of(bounds.max)), 1e-6);
+  if (!slider_row(name + " " + lower_case(parameter.label), parameter.label, parameter.help, length,
+                  {across / 1e4, across / 30, true}))
+    return false;
+  value = fmt::format("{:.12g}", length);
+  return true;
+}
+
+/// The list names the classes that the user has decided on. Those that this cloud lacks go the other way.
+void StepBody::class_list() {
   const std::vector<ClassCount> present = class_counts(numbers.field.encoding, numbers.extent, numbers.incoming);
   if (present.empty()) return argument_box();
-  std::vector<Number> codes = listed.classes;
+  auto codes = step.get<std::vector<Number>>(0);
   bool edited = false;
+  const auto toggle = [&](int code) {
+    if (std::erase(codes, code) == 0) codes.push_back(code);
+    edited = true;
+  };
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, dp(2));
   for (const auto& [code, points] : present) {
     bool ticked = (std::ranges::count(codes, code) > 0) != step.inverted;
@@ -85,10 +175,7 @@ void StepBody::classes(const ClassStep& listed) {
     const bool pressed = tick_box(row, ticked, packed(class_colour(code)));
     const ImVec2 start(ImGui::GetItemRectMax().x + dp(8), ImGui::GetItemRectMin().y + dp(10));
     ImGui::SameLine(0, 0);
-    if (ImGui::InvisibleButton((row + " row").c_str(), {room(), dp(20)}) || pressed) {
-      if (std::erase(codes, code) == 0) codes.push_back(code);
-      edited = true;
-    }
+    if (ImGui::InvisibleButton((row + " row").c_str(), {room(), dp(20)}) || pressed) toggle(code);
     const std::string count = with_commas(points);
     ui_report::note(row + " row", class_name(code) + ": " + count);
     tooltip(fmt::format("Class {}", code));
@@ -96,68 +183,13 @@ void StepBody::classes(const ClassStep& listed) {
     text_at({ImGui::GetItemRectMax().x - width_of(count), start.y}, count, colours::quiet);
   }
   ImGui::PopStyleVar();
-  if (!edited) return;
-  // A list cannot be empty, so none of these is said as the opposite of all of them.
-  if (codes.empty()) {
-    for (const ClassCount& other : present) codes.push_back(other.code);
-    step.inverted = !step.inverted;
+  if (switch_row(name + " others", "Keep other classes", "Those that another file has, when these steps run on it",
+                 step.inverted)) {
+    std::erase_if(codes, [&](Number code) { return std::ranges::count(present, code, &ClassCount::code) == 0; });
+    for (const ClassCount& shown : present) toggle(shown.code);
   }
   std::ranges::sort(codes);
-  std::string argument;
-  for (const Number code : codes) argument += (argument.empty() ? "" : ",") + to_text(code);
-  set_argument(argument);
-}
-
-void StepBody::voxels(VoxelStep voxel) {
-  const Bounds bounds = workspace.pipeline().footprint().bounds.value_or(Bounds{});
-  const double across = std::max(glm::distance(vector_of(bounds.min), vector_of(bounds.max)), 1e-6);
-  bool edited = slider_row(name + " size", "Size", "The side of a cube", voxel.size, {across / 1e4, across / 30, true});
-  edited |= switch_row(name + " centroid", "Move to the centroid",
-                       "Otherwise the real point nearest to the cube's centre stays", voxel.centroid);
-  if (edited) set_argument(fmt::format("{:.12g}{}", voxel.size, voxel.centroid ? ":centroid" : ""));
-}
-
-void StepBody::statistical_outliers(SorStep sor) {
-  const auto [extent, mean, deviation] = numbers.spread;
-  Handles handles{std::nullopt, mean + sor.deviations * deviation};
-  std::optional<std::string> dragged;
-  if (step.enabled && range_slider(name, numbers, handles, {false, true}) && deviation > 0) {
-    const double limit = handles[1].value_or(value_of(numbers.field.encoding, numbers.extent.high));
-    dragged = to_text(std::ceil((limit - mean) / deviation * 100) / 100);
-  }
-  outlier_values({"Neighbours", "Deviations"},
-                 {"K: how many neighbours to measure to", "M: how far above the mean distance a point may be"},
-                 dragged);
-}
-
-void StepBody::radius_outliers(RadiusStep radius) {
-  Handles handles{static_cast<double>(radius.neighbours), std::nullopt};
-  const bool dragged = step.enabled && range_slider(name, numbers, handles, {true, false});
-  outlier_values({"Radius", "Neighbours"}, {"R: how far to look", "N: the least number of other points within it"},
-                 dragged ? std::optional(to_text(handles[0].value_or(0))) : std::nullopt);
-}
-
-/// For an argument "A:B" whose B is on the slider.
-void StepBody::outlier_values(std::array<const char*, 2> labels, std::array<const char*, 2> tips,
-                              const std::optional<std::string>& dragged) {
-  const std::size_t colon = step.argument.find(':');
-  std::array texts{step.argument.substr(0, colon), dragged.value_or(step.argument.substr(colon + 1))};
-  bool edited = dragged.has_value();
-  const float width = share_of_row(2);
-  for (std::size_t i = 0; i < 2; ++i) {
-    if (i == 1) ImGui::SameLine();
-    ImGui::AlignTextToFramePadding();
-    text(labels[i], colours::quiet);
-    ImGui::SameLine(0, dp(6));
-    const auto typed =
-        text_box(fmt::format("{} {}", name, labels[i]), texts[i], "", width - width_of(labels[i]) - dp(6));
-    tooltip(tips[i]);
-    texts[i] = typed.value_or(texts[i]);
-    edited |= typed.has_value();
-  }
-  if (edited) set_argument(texts[0] + ":" + texts[1]);
-  switch_row(name + " red", "Show rejected in red", "They are only shown, and are not saved", step.shows_rejected,
-             packed(rejected_colour));
+  if (edited) set_argument(to_text(Value(codes)));
 }
 
 }  // namespace cloudsieve

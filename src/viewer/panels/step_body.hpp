@@ -13,25 +13,25 @@ struct StepBody {
   const Numbers::OfStep& numbers;
   bool is_selected;  ///< Only then does a box show its numbers, which keeps a stack of them short.
 
+  /// The step's own controls if it has handles, and otherwise those that follow from its parameters.
   void draw();
 
- private:
   /// As the command line would have it. A bad one becomes the workspace's notice.
   void set_argument(const std::string& argument);
   void argument_box();
   void inside_or_outside();
 
-  void threshold(RangeStep range);
-  void classes(const ClassStep& listed);
-  void voxels(VoxelStep voxel);
-  void statistical_outliers(SorStep sor);
-  void radius_outliers(RadiusStep radius);
-  void outlier_values(std::array<const char*, 2> labels, std::array<const char*, 2> tips,
-                      const std::optional<std::string>& dragged);
+ private:
+  // These edit the parameters' texts, and return whether they did.
+  bool threshold_slider(std::vector<std::string>& texts);
+  bool parameter_rows(std::vector<std::string>& texts);
+  bool parameter_box(const Parameter& parameter, std::string& value, float width);
+  bool length_slider(const Parameter& parameter, std::string& value, double length);
 
-  // In shape_body.cpp.
-  void box(Shape shape);
-  void slab(Shape shape);
+  void class_list();
 };
+
+/// Whether the card itself says which points the step keeps, inverted or not.
+bool says_which_side(const StepKind& kind);
 
 }  // namespace cloudsieve

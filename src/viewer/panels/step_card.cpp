@@ -4,6 +4,7 @@
 #include "pipeline/extremes.hpp"
 #include "pipeline/value_text.hpp"
 #include "viewer/panels/step_body.hpp"
+#include "viewer/tools/step_tools.hpp"
 #include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/ui_report.hpp"
 
@@ -36,11 +37,22 @@ void menu(Workspace& workspace, std::size_t index, const std::string& field, std
 }
 
 std::string title_of(const Step& step) {
-  const auto* range = std::get_if<RangeStep>(&step.action);
-  const bool says_so_itself = std::holds_alternative<ClassStep>(step.action) || step.kind->name == "crop" ||
-                              step.kind->name == "box" || step.kind->name == "lasso";
-  return fmt::format("{}{}", step.inverted && !says_so_itself ? "not " : "",
-                     range != nullptr ? range->field : step.kind->title);
+  const std::string field = has_threshold(*step.kind) ? threshold_of(step).field : "";
+  return fmt::format("{}{}", step.inverted && !says_which_side(*step.kind) ? "not " : "",
+                     field.empty() ? step.kind->title : field);
+}
+
+void show_findings(const std::string& name, const Findings& findings) {
+  ImGui::PushFont(nullptr, 13);
+  for (const Finding& finding : findings.values) {
+    wrapped_text(to_text(finding), colours::quiet);
+    ui_report::note(name + " " + finding.key, to_text(finding));
+  }
+  for (const std::string& warning : findings.warnings) {
+    wrapped_text(warning, colours::accent);
+    ui_report::note(name + " warning", warning);
+  }
+  ImGui::PopFont();
 }
 
 /// Returns whether the step is to be removed.
@@ -94,6 +106,7 @@ void step_card(Workspace& workspace, std::size_t index, std::vector<Step>& steps
         dp(2));
   }
   StepBody{workspace, name, step, numbers, is_selected}.draw();
+  show_findings(name, pipeline.stack().stages()[index].findings());
   // On release, so that a card that opens moves nothing from under a held button.
   if (ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
       ImGui::IsMouseReleased(ImGuiMouseButton_Left))

@@ -4,19 +4,9 @@
 
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
-#include <ranges>
 
 namespace cloudsieve {
 namespace {
-
-std::vector<double> numbers_in(std::string argument) {
-  std::ranges::replace(argument, ':', ',');
-  std::vector<double> numbers;
-  for (const auto part : std::views::split(argument, ','))
-    numbers.push_back(static_cast<double>(parse_number({part.begin(), part.end()}).value_or(0)));
-  numbers.resize(9);
-  return numbers;
-}
 
 glm::dmat3 turn_about(glm::dvec3 axis, double degrees) {
   return glm::rotate(glm::dmat4(1), glm::radians(degrees), axis);
@@ -61,14 +51,17 @@ std::string Shape::argument() const {
                      degrees[1] == 0 && degrees[2] == 0 ? text_of(degrees[0], 1) : text_of(degrees, glm::dvec3(1)));
 }
 
-std::optional<Shape> shape_of(const Step& step, glm::dvec3 zenith) {
-  const std::string_view name = step.kind->name;
-  if (name != "crop" && name != "box" && name != "slab") return std::nullopt;
-  const std::vector<double> numbers = numbers_in(step.argument);
+Shape Shape::of(Kind kind, const Step& step, glm::dvec3 zenith) {
+  std::vector<double> numbers = step.numbers(0);
+  if (kind == Kind::slab) {
+    std::ranges::copy(step.numbers(1), std::back_inserter(numbers));
+    numbers.push_back(step.number(2));
+  }
+  numbers.resize(9);
   const glm::dvec3 first(numbers[0], numbers[1], numbers[2]);
   const glm::dvec3 second(numbers[3], numbers[4], numbers[5]);
-  if (name == "crop") return Shape{Shape::Kind::crop, 0.5 * (first + second), glm::abs(second - first)};
-  if (name == "box") {
+  if (kind == Kind::crop) return Shape{Shape::Kind::crop, 0.5 * (first + second), glm::abs(second - first)};
+  if (kind == Kind::box) {
     Shape box{Shape::Kind::box, first, second};
     box.set_angles({numbers[6], numbers[7], numbers[8]});
     return box;

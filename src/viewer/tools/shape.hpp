@@ -17,6 +17,9 @@ struct Shape {
   glm::dvec3 size{0};  ///< Along its own axes. A slab has only the second, its thickness.
   glm::dmat3 axes{1};  ///< The columns. A slab's second is its normal, and its first is level.
 
+  /// That of a step of this kind.
+  static Shape of(Kind kind, const Step& step, glm::dvec3 zenith);
+
   /// Of a box, in degrees, about z, y and x.
   [[nodiscard]] glm::dvec3 angles() const;
   void set_angles(glm::dvec3 degrees);
@@ -26,9 +29,6 @@ struct Shape {
   /// As its step takes it.
   [[nodiscard]] std::string argument() const;
 };
-
-/// Nothing for a step of another kind.
-std::optional<Shape> shape_of(const Step& step, glm::dvec3 zenith);
 
 /// How far a box reaches along a direction from a point, backwards and forwards.
 std::array<double, 2> reach_along(const Bounds& bounds, glm::dvec3 from, glm::dvec3 direction);

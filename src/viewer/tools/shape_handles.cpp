@@ -4,6 +4,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "viewer/app/interface.hpp"
+#include "viewer/tools/step_tools.hpp"
 #include "viewer/widgets/ui_report.hpp"
 
 namespace cloudsieve {
@@ -21,12 +22,11 @@ constexpr ImU32 shadow = IM_COL32(0, 0, 0, 150);
 std::optional<Shape> selected_shape(const Workspace& workspace) {
   const std::vector<Step>& steps = workspace.pipeline().steps();
   if (!workspace.is_ready() || !workspace.selected || *workspace.selected >= steps.size()) return std::nullopt;
-  const auto moves = [](const Step& step) {
-    return step.enabled && std::holds_alternative<TransformStep>(step.action);
-  };
-  const std::span onwards = std::span(steps).subspan(*workspace.selected);
-  if (!onwards[0].enabled || std::ranges::any_of(onwards, moves)) return std::nullopt;
-  return shape_of(onwards[0], workspace.camera.zenith());
+  const auto moves = [](const Stage& stage) { return stage.plan().moves != identity; };
+  const std::span onwards = std::span(workspace.pipeline().stack().stages()).subspan(*workspace.selected);
+  const Step& step = steps[*workspace.selected];
+  if (!step.enabled || std::ranges::any_of(onwards, moves)) return std::nullopt;
+  return shape_of(step, workspace.camera.zenith());
 }
 
 /// A slab has no ends, and is drawn as far as the cloud goes.

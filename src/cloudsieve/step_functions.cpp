@@ -1,0 +1,68 @@
+// The typed function of each step.
+
+#include <fmt/ranges.h>
+
+#include "cloudsieve/steps.hpp"
+
+namespace cloudsieve::v1::steps {
+namespace {
+
+template <class... Args>
+Step checked(const char* name, fmt::format_string<Args...> argument, Args&&... args) {
+  Step step{name, fmt::format(argument, std::forward<Args>(args)...)};
+  check(step);
+  return step;
+}
+
+std::string listed(const auto& numbers) { return fmt::to_string(fmt::join(numbers, ",")); }
+
+}  // namespace
+
+Step range(const std::string& field, const std::string& low, const std::string& high) {
+  return checked("range", "{}:{}:{}", field, low, high);
+}
+
+Step classes(const std::vector<int>& codes) { return checked("class", "{}", codes.empty() ? "none" : listed(codes)); }
+
+Step crop(const Vector& corner, const Vector& opposite) {
+  return checked("crop", "{},{}", listed(corner), listed(opposite));
+}
+
+Step box(const Vector& centre, const Vector& size, double degrees) {
+  return checked("box", "{},{},{}", listed(centre), listed(size), degrees);
+}
+
+Step slab(const Vector& point, const Vector& normal, double thickness) {
+  return checked("slab", "{}:{}:{}", listed(point), listed(normal), thickness);
+}
+
+Step lasso(const std::vector<std::array<double, 2>>& corners) {
+  std::vector<double> numbers;
+  for (const auto& corner : corners) numbers.insert(numbers.end(), corner.begin(), corner.end());
+  return checked("lasso", "{}", listed(numbers));
+}
+
+Step where(const std::string& expression) { return checked("where", "{}", expression); }
+
+Step voxel(double size, bool centroid) { return checked("voxel", "{}{}", size, centroid ? ":centroid" : ""); }
+
+Step sor(int neighbours, double deviations) { return checked("sor", "{}:{}", neighbours, deviations); }
+
+Step radius(double radius, std::size_t neighbours) { return checked("radius", "{}:{}", radius, neighbours); }
+
+Step hag() { return checked("hag", ""); }
+
+Step translate(const Vector& shift) { return checked("translate", "{}", listed(shift)); }
+
+Step scale(const Vector& factors) { return checked("scale", "{}", listed(factors)); }
+
+Step rotate(char axis, double degrees) { return checked("rotate", "{}:{}", axis, degrees); }
+
+Step matrix(const std::array<double, 16>& matrix) { return checked("matrix", "{}", listed(matrix)); }
+
+Step inverted(Step step) {
+  step.inverted = !step.inverted;
+  return step;
+}
+
+}  // namespace cloudsieve::v1::steps

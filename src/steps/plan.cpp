@@ -1,0 +1,20 @@
+#include "steps/plan.hpp"
+
+namespace cloudsieve {
+
+Plan plan_of(const Step& step, const Incoming& incoming) {
+  if (!step.enabled) return {};
+  Plan plan = step.kind->plan(step, incoming);
+  if (step.inverted && !plan.test && !has_threshold(*step.kind)) {
+    plan.findings.warnings.push_back(
+        fmt::format("--{} drops no point, so with --invert it drops them all", step.kind->name));
+  }
+  return plan;
+}
+
+std::vector<Field> moved_position() {
+  const Encoding doubles{ScalarType::float64};
+  return {{"x", doubles}, {"y", doubles}, {"z", doubles}};
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,93 @@
+#pragma once
+
+// How a step runs. It says what it reads and writes, and is handed just those; the pipeline owns all the memory.
+
+#include <functional>
+
+#include "compute/deriving.hpp"
+#include "compute/masking.hpp"
+#include "core/coordinate_system.hpp"
+#include "core/error.hpp"
+#include "core/progress.hpp"
+#include "steps/findings.hpp"
+#include "steps/step.hpp"
+
+namespace cloudsieve {
+
+class PointSet;
+
+/// What is known, before any work, of the points that reach a step.
+struct Incoming {
+  std::string name;           ///< Of the cloud.
+  std::vector<Field> fields;  ///< x, y and z come first.
+  CoordinateSystem crs;
+
+  /// Throws an Error that names the cloud and the nearest field.
+  [[nodiscard]] const Field& require(std::string_view field) const {
+    return fields[require_field(fields, field, name)];
+  }
+};
+
+/// The cloud's own columns, for work that fits in a frame. It queues its work, and neither waits nor allocates.
+struct Columns {
+  Deriving& deriving;
+  PositionView position;           ///< As it reaches the step.
+  std::vector<ColumnView> reads;   ///< As the plan lists them.
+  std::vector<ColumnView> writes;  ///< Likewise.
+  MaskView live;                   ///< What is written must be whole for these,
+  MaskView reaching;               ///< and these, with Plan::follows_mask, are the ones that reach the step.
+  std::uint64_t* faults;           ///< Zero, in device memory. See Plan::fault.
+};
+
+/// A private copy of the points that reach the step, for long work. It may be on a thread and a device of its own.
+struct Search {
+  Device& device;
+  PointSet& points;
+  /// In device memory, with a value of the field's type for each point of the set.
+  std::vector<const std::byte*> reads;
+  std::vector<std::byte*> writes;
+  const Progress& progress;
+
+  template <class T>
+  [[nodiscard]] T* written(std::size_t field) const {
+    return reinterpret_cast<T*>(writes[field]);
+  }
+};
+
+/// A step, fitted to what reaches it. A plan with nothing in it keeps every point.
+struct Plan {
+  std::vector<std::string> reads;
+  /// Each replaces a field of the same name. One with no name is the step's own. A point that gets no finite x, y and z
+  /// is dropped.
+  std::vector<Field> writes;
+
+  /// Either of these fills the written columns. derive() runs in the frame, when what it reads has changed. search()
+  /// runs once, in the background; points that do not reach it get NaN or 0, and stay where they are.
+  std::function<void(const Columns&)> derive;
+  std::function<Findings(const Search&)> search;
+  /// Whether only the points that reach the step are written. That is so anyway if it reaches beyond the point.
+  bool follows_mask = false;
+  /// If set, search() gets for the first field read only a byte: whether its key is among these.
+  std::optional<KeyRange> flagged_keys;
+  std::string fault;  ///< What is wrong if derive() counts any faults.
+
+  /// What a point must pass to be kept, besides the threshold.
+  std::function<PointTest(const Columns&)> test;
+  /// The field, read or written, that the card shows a histogram of and the live parameters are a threshold on.
+  std::string slider;
+  /// Where the histogram ends. A score's tail is long, and would squeeze the part that matters into a few pixels.
+  Bound slider_end;
+
+  Matrix moves = identity;              ///< What it does to positions, as Table::moved says it.
+  std::optional<CoordinateSystem> crs;  ///< The system that the points are in afterwards, if it is another.
+  double spacing = 0;                   ///< How far apart it leaves the points, at least, for drawing them.
+  Findings findings;                    ///< Those that take no search.
+};
+
+/// The plan of a step that is switched on, and otherwise an empty one.
+Plan plan_of(const Step& step, const Incoming& incoming);
+
+/// x, y and z as doubles, for Plan::writes.
+std::vector<Field> moved_position();
+
+}  // namespace cloudsieve

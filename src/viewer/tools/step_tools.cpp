@@ -1,0 +1,110 @@
+#include "viewer/tools/step_tools.hpp"
+
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+
+#include "viewer/panels/step_body.hpp"
+#include "viewer/widgets/controls.hpp"
+
+namespace cloudsieve {
+namespace {
+
+bool vector_row(const std::string& name, const char* label, glm::dvec3& values, const char* axes = "xyz") {
+  row_label(label, 50);
+  ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, dp(3));
+  ImGui::PushFont(nullptr, 13);
+  const float width = share_of_row(3);
+  bool edited = false;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (axis > 0) ImGui::SameLine();
+    edited |= number_box(fmt::format("{} {} {}", name, label, axes[axis]), values[axis], width);
+    tooltip(fmt::format("{}  {:.12g}", axes[axis], values[axis]));
+  }
+  ImGui::PopFont();
+  ImGui::PopStyleVar();
+  return edited;
+}
+
+void crop_controls(StepBody& body) {
+  if (!body.is_selected) return;
+  const std::vector<double> corners = body.step.numbers(0);
+  const glm::dvec3 first(corners[0], corners[1], corners[2]);
+  const glm::dvec3 second(corners[3], corners[4], corners[5]);
+  glm::dvec3 min = glm::min(first, second);
+  glm::dvec3 max = glm::max(first, second);
+  const bool edited = vector_row(body.name, "From", min);
+  if (vector_row(body.name, "To", max) || edited)
+    body.set_argument(fmt::format("{},{},{},{},{},{}", min.x, min.y, min.z, max.x, max.y, max.z));
+}
+
+void box_controls(StepBody& body) {
+  if (!body.is_selected) return;
+  Shape shape = *shape_of(body.step, body.workspace.camera.zenith());
+  glm::dvec3 angles = shape.angles();
+  bool edited = vector_row(body.name, "Centre", shape.centre);
+  edited |= vector_row(body.name, "Size", shape.size);
+  edited |= vector_row(body.name, "Turn", angles, "zyx");
+  shape.set_angles(angles);
+  if (edited) body.set_argument(shape.argument());
+}
+
+void slab_controls(StepBody& body) {
+  Workspace& workspace = body.workspace;
+  Shape shape = *shape_of(body.step, workspace.camera.zenith());
+  const Bounds bounds = workspace.pipeline().footprint().bounds.value_or(Bounds{});
+  const glm::dvec3 middle = 0.5 * (vector_of(bounds.min) + vector_of(bounds.max));
+  const glm::dvec3 normal = shape.axes[1];
+  const auto [low, high] = reach_along(bounds, middle, normal);
+  const double across = std::max(glm::distance(vector_of(bounds.min), vector_of(bounds.max)), 1e-6);
+  const double grain = grain_for(across / 1000);
+
+  const double before = glm::dot(shape.centre - middle, normal);
+  double position = grain * std::round(before / grain);
+  bool edited = slider_row(body.name + " position", "Position", "From the middle of the cloud", position,
+                           {low, high, false, grain});
+  if (edited) shape.centre += (position - before) * normal;
+  edited |= slider_row(body.name + " thickness", "Thickness", "", shape.size.y, {across / 1e4, across / 4, true});
+
+  Camera facing = workspace.camera;
+  facing.aim(normal);
+  const double heading = glm::degrees(facing.heading);
+  double turned = std::round(100 * heading) / 100;
+  if (slider_row(body.name + " direction", "Direction", "In degrees, about the up axis", turned,
+                 {-180, 180, false, 1})) {
+    shape.turn(facing.zenith(), turned - heading);
+    edited = true;
+  }
+  if (edited) body.set_argument(shape.argument());
+  if (button("View side-on", "Face the slab, without perspective", room())) {
+    workspace.camera.aim(glm::dot(normal, workspace.camera.forward()) < -1e-6 ? -normal : normal);
+    workspace.camera.perspective = false;
+    workspace.fit();
+  }
+}
+
+/// A drawn lasso's numbers are pixels and a matrix, which nobody would edit.
+void lasso_controls(StepBody& body) {
+  if (!body.step.has(1)) body.argument_box();
+}
+
+constexpr std::array<StepTool, 4> tools{{
+    {"crop", crop_controls, true, Shape::Kind::crop},
+    {"box", box_controls, true, Shape::Kind::box},
+    {"slab", slab_controls, false, Shape::Kind::slab},
+    {"lasso", lasso_controls, true},
+}};
+
+}  // namespace
+
+const StepTool* tool_for(const StepKind& kind) {
+  const auto* tool = std::ranges::find(tools, kind.name, &StepTool::step);
+  return tool == tools.end() ? nullptr : tool;
+}
+
+std::optional<Shape> shape_of(const Step& step, glm::dvec3 zenith) {
+  const StepTool* tool = tool_for(*step.kind);
+  if (tool == nullptr || !tool->shape) return std::nullopt;
+  return Shape::of(*tool->shape, step, zenith);
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "viewer/tools/shape.hpp"
+
+namespace cloudsieve {
+
+struct StepBody;
+
+/// A row of the one table that pairs a step with its handles in the picture.
+struct StepTool {
+  std::string_view step;
+  void (*controls)(StepBody& body);  ///< For its card, in place of those of its parameters.
+  bool has_inside;                   ///< Whether inverting it is "Keep outside".
+  /// With none, it is drawn by hand.
+  std::optional<Shape::Kind> shape;
+};
+
+/// Null for a step with no handles.
+const StepTool* tool_for(const StepKind& kind);
+
+/// Nothing for a step that has none.
+std::optional<Shape> shape_of(const Step& step, glm::dvec3 zenith);
+
+}  // namespace cloudsieve

@@ -1,0 +1,33 @@
+#include "library/fixture.hpp"
+
+namespace library_test {
+namespace {
+
+std::string text_of(const cs::Step& step) { return step.name + " " + step.argument + (step.inverted ? " invert" : ""); }
+
+TEST(StepFunctions, GiveTheFlagsOwnText) {
+  namespace steps = cs::steps;
+  const std::vector<std::pair<cs::Step, std::string>> cases{
+      {steps::range("z", "p5", ""), "range z:p5:"},
+      {steps::range("z", 0.1, 5403000.123), "range z:0.1:5403000.123"},
+      {steps::inverted(steps::classes({7, 18})), "class 7,18 invert"},
+      {steps::crop({0, 1, 2}, {3, 4, 5.5}), "crop 0,1,2,3,4,5.5"},
+      {steps::box({0, 1, 2}, {3, 4, 5}, 30), "box 0,1,2,3,4,5,30"},
+      {steps::slab({0, 1, 2}, {0, 0, 1}, 0.2), "slab 0,1,2:0,0,1:0.2"},
+      {steps::lasso({{0, 0}, {1, 0}, {0, 1}}), "lasso 0,0,1,0,0,1"},
+      {steps::where("z < 1"), "where z < 1"},
+      {steps::voxel(0.1, true), "voxel 0.1:centroid"},
+      {steps::sor(8, 2), "sor 8:2"},
+      {steps::radius(0.5, 4), "radius 0.5:4"},
+      {steps::hag(), "hag "},
+      {steps::translate({1, 2, 3}), "translate 1,2,3"},
+      {steps::scale({1, 1, 2}), "scale 1,1,2"},
+      {steps::rotate('z', 90), "rotate z:90"},
+      {steps::matrix({1, 0, 0, 5, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}), "matrix 1,0,0,5,0,1,0,0,0,0,1,0,0,0,0,1"},
+  };
+  for (const auto& [step, text] : cases) EXPECT_EQ(text_of(step), text);
+  EXPECT_THAT(refusal([] { return steps::sor(0, 2); }), HasSubstr("K must be a whole number"));
+}
+
+}  // namespace
+}  // namespace library_test

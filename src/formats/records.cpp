@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "core/error.hpp"
@@ -28,10 +30,48 @@ void visit_width(ScalarType type, Function&& function) {
   }
 }
 
+/// What a column has for no_data. Its bits tell it from a NaN that the file holds, so both are written back.
+constexpr auto missing = std::bit_cast<float>(0x7FC0'DA7AU);
+
+template <class T>
+bool same_bits(T number, std::uint64_t bits) {
+  return std::memcmp(&number, &bits, sizeof number) == 0;
+}
+
+bool is_missing(double value) { return same_bits(value, std::bit_cast<std::uint64_t>(double{missing})); }
+
+/// Gives the values of stored numbers as a user would type them: 3 steps of 0.1 are 0.3, which their product is not.
+auto decoder(const Encoding& encoding) {
+  const double steps = std::rint(1 / encoding.scale);
+  return [=, is_decimal = steps > 1 && 1 / steps == encoding.scale](double stored) {
+    return is_decimal ? (stored + encoding.offset * steps) / steps : stored * encoding.scale + encoding.offset;
+  };
+}
+
+void unpack_with_no_data(const Slot& slot, const char* from, std::size_t stride, std::size_t count, Column& column,
+                         std::size_t first) {
+  const Encoding& encoding = slot.field.encoding;
+  const auto decode = decoder(encoding);
+  visit_type(encoding.type, [&]<class T>(T) {
+    const auto fill = [&]<class Value>(Value* to) {
+      for (std::size_t i = 0; i < count; ++i) {
+        const T stored = load<T>(from + i * stride);
+        to[i] = same_bits(stored, *slot.no_data) ? Value{missing}
+                : encoding.is_scaled()           ? static_cast<Value>(decode(static_cast<double>(stored)))
+                                                 : static_cast<Value>(stored);
+      }
+    };
+    if (column.field.encoding.type == ScalarType::float32) return fill(column.stored<float>().data() + first);
+    fill(column.stored<double>().data() + first);
+  });
+}
+
 void unpack_slot(const Slot& slot, const char* from, std::size_t stride, std::size_t count, Column& column,
                  std::size_t first) {
   const Encoding& encoding = slot.field.encoding;
-  if (encoding != column.field.encoding) {
+  if (slot.no_data) {
+    unpack_with_no_data(slot, from, stride, count, column, first);
+  } else if (encoding != column.field.encoding) {
     double* to = column.stored<double>().data() + first;
     visit_type(encoding.type, [&]<class T>(T) {
       for (std::size_t i = 0; i < count; ++i) to[i] = load<T>(from + i * stride) * encoding.scale + encoding.offset;
@@ -58,8 +98,38 @@ std::pair<double, double> stored_range(const Slot& slot) {
   return {0, std::ldexp(1, bits)};
 }
 
-[[noreturn]] void refuse(const Slot& slot, double value) {
-  throw Error("the value {} does not fit the output's field {}", value, excerpt(slot.field.name));
+[[noreturn]] void refuse(const Transfer& transfer, double value) {
+  throw Error("the value {} does not fit the output's field {}{}{}", value, excerpt(transfer.slot.field.name),
+              transfer.remedy.empty() ? "" : "; ", transfer.remedy);
+}
+
+void pack_with_no_data(const Table& table, Rows rows, const Transfer& transfer, char* to, std::size_t stride) {
+  const Column& column = table.columns[transfer.column];
+  std::array<double, run_length> values;
+  gather_values(column, rows, values.data());
+  const Slot& slot = transfer.slot;
+  const Encoding encoding = slot.field.encoding;
+  const auto decode = decoder(encoding);
+  const auto [least, past] = stored_range(slot);
+  visit_type(encoding.type, [&, least = least, past = past]<class T>(T) {
+    const T* raw = transfer.raw_column ? table.columns[*transfer.raw_column].stored<T>().data() : nullptr;
+    for (std::size_t i = 0; i < rows.size(); ++i, to += stride) {
+      const double value = values[i];
+      const double stored = (value - encoding.offset) / encoding.scale;
+      if (std::is_integral_v<T> ? std::isnan(value) : is_missing(value)) {
+        store(to, load<T>(&*slot.no_data));
+      } else if (raw != nullptr && decode(static_cast<double>(raw[rows[i]])) == value) {
+        store(to, raw[rows[i]]);
+      } else if (!transfer.rounds && !slot.gives_back(value)) {
+        refuse(transfer, value);
+      } else if constexpr (std::is_integral_v<T>) {
+        if (std::rint(stored) < least || std::rint(stored) >= past) refuse(transfer, value);
+        store(to, static_cast<T>(std::rint(stored)));
+      } else {
+        store(to, encoding == column.field.encoding ? column.stored<T>()[rows[i]] : static_cast<T>(stored));
+      }
+    }
+  });
 }
 
 void pack_converted(const Column& column, Rows rows, const Transfer& transfer, char* to, std::size_t stride) {
@@ -78,7 +148,7 @@ void pack_converted(const Column& column, Rows rows, const Transfer& transfer, c
       double stored = encoding.is_scaled() ? (values[i] - encoding.offset) / encoding.scale : values[i];
       if constexpr (std::is_integral_v<T>) {
         if (rounds) stored = std::rint(stored);
-        if (stored != std::rint(stored) || stored < least || stored >= past) refuse(slot, values[i]);
+        if (stored != std::rint(stored) || stored < least || stored >= past) refuse(transfer, values[i]);
       }
       if (slot.bits != 0) {
         *to = static_cast<char>(*to | static_cast<int>(stored) << slot.shift);
@@ -89,9 +159,12 @@ void pack_converted(const Column& column, Rows rows, const Transfer& transfer, c
   });
 }
 
-void pack_slot(const Column& column, Rows rows, const Transfer& transfer, char* to, std::size_t stride) {
+void pack_slot(const Table& table, Rows rows, const Transfer& transfer, char* to, std::size_t stride) {
+  const Column& column = table.columns[transfer.column];
   const Slot& slot = transfer.slot;
-  if (transfer.gain != 0 || slot.field.encoding != column.field.encoding) {
+  if (slot.no_data) {
+    pack_with_no_data(table, rows, transfer, to, stride);
+  } else if (transfer.gain != 0 || slot.field.encoding != column.field.encoding) {
     pack_converted(column, rows, transfer, to, stride);
   } else if (slot.bits != 0) {
     const std::uint8_t* from = column.stored<std::uint8_t>().data();
@@ -103,7 +176,7 @@ void pack_slot(const Column& column, Rows rows, const Transfer& transfer, char* 
       *to = static_cast<char>(*to | value << shift);
       to += stride;
     }
-    if (greatest >> slot.bits != 0) refuse(slot, greatest);
+    if (greatest >> slot.bits != 0) refuse(transfer, greatest);
   } else {
     visit_width(slot.field.encoding.type, [=, from = column.data()]<class T>(T) {
       for (std::size_t i = 0; i < rows.size(); ++i) store(to + i * stride, load<T>(from + rows[i] * sizeof(T)));
@@ -115,6 +188,11 @@ void pack_slot(const Column& column, Rows rows, const Transfer& transfer, char* 
 
 Field Slot::column_field() const {
   const Encoding& encoding = field.encoding;
+  if (no_data) {
+    const bool is_narrow =
+        !encoding.is_scaled() && (size_of(encoding.type) <= 2 || encoding.type == ScalarType::float32);
+    return {field.name, {is_narrow ? ScalarType::float32 : ScalarType::float64}};
+  }
   if (!encoding.is_scaled() || (!is_float(encoding.type) && encoding.scale > 0)) return field;
   return {field.name, {ScalarType::float64}};
 }
@@ -126,10 +204,20 @@ bool Slot::can_hold(double value) const {
   return stored >= least && stored < past;
 }
 
-Slot& RecordLayout::add(Field field) {
+bool Slot::gives_back(double value) const {
+  if (std::isnan(value)) return true;
+  if (!can_hold(value)) return false;
+  const double number = (value - field.encoding.offset) / field.encoding.scale;
+  return visit_type(field.encoding.type, [&]<class T>(T) {
+    const auto stored = static_cast<T>(std::is_integral_v<T> ? std::rint(number) : number);
+    return !same_bits(stored, *no_data) && decoder(field.encoding)(static_cast<double>(stored)) == value;
+  });
+}
+
+Slot& RecordLayout::append(Slot slot) {
   check_limits(0, slots.size() + 1);
-  const std::size_t offset = std::exchange(size, size + size_of(field.encoding.type));
-  return slots.emplace_back(Slot{std::move(field), offset});
+  slot.offset = std::exchange(size, size + size_of(slot.field.encoding.type));
+  return slots.emplace_back(std::move(slot));
 }
 
 std::vector<Field> RecordLayout::column_fields() const {
@@ -188,7 +276,7 @@ void pack(const Table& table, Rows rows, std::span<const Transfer> transfers, st
     const Rows run = rows.subspan(done, std::min(run_length, rows.size() - done));
     for (const Transfer& transfer : transfers) {
       char* to = records + done * record_size + transfer.slot.offset;
-      pack_slot(table.columns[transfer.column], run, transfer, to, record_size);
+      pack_slot(table, run, transfer, to, record_size);
     }
   }
 }

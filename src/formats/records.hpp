@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "formats/reader.hpp"
@@ -18,11 +21,15 @@ struct Slot {
   std::uint8_t bits = 0;  ///< Not 0 for a part of one byte, `shift` bits up.
   std::uint8_t shift = 0;
   bool big_endian = false;  ///< Only in reading.
+  /// The stored bits that stand for no value. A column has NaN in their place.
+  std::optional<std::uint64_t> no_data;
 
-  /// The slot's own field, or float64 where a column cannot have its scale.
+  /// The slot's own field, or floats where a column cannot have its scale, or needs NaN.
   [[nodiscard]] Field column_field() const;
   /// Whether `value` is within the slot's range, once rounded to its grid.
   [[nodiscard]] bool can_hold(double value) const;
+  /// Whether a slot with a no_data value gives `value` back.
+  [[nodiscard]] bool gives_back(double value) const;
 };
 
 struct RecordLayout {
@@ -30,7 +37,8 @@ struct RecordLayout {
   std::size_t size = 0;  ///< Bytes from one record to the next.
 
   /// Puts a field at the record's end.
-  Slot& add(Field field);
+  Slot& add(Field field) { return append({std::move(field)}); }
+  Slot& append(Slot slot);
   [[nodiscard]] std::vector<Field> column_fields() const;
 };
 
@@ -52,6 +60,9 @@ struct Transfer {
   double gain = 0;
   double bias = 0;
   bool rounds = false;  ///< Whether a value between two of an integer slot may go to the nearer.
+  /// For a slot with no_data: a column of its stored numbers, which are written wherever they still give the value.
+  std::optional<std::size_t> raw_column;
+  std::string_view remedy;  ///< For the error where a value does not fit.
 };
 
 /// Fills records whose slots are zero. A value that its slot cannot hold is an Error.

@@ -182,14 +182,17 @@ Table merge(std::vector<Table>& parts) {
   std::string partial;
   for (const Pieces& pieces : groups) {
     const Column* first = *std::ranges::find_if(pieces, [](const Column* piece) { return piece != nullptr; });
-    fields.push_back({first->field.name, common_encoding(pieces)});
+    Field& field = fields.emplace_back(first->field);
+    field.encoding = common_encoding(pieces);
+    field.on_request =
+        std::ranges::all_of(pieces, [](const Column* piece) { return piece == nullptr || piece->field.on_request; });
     bool lacking = false;
     bool rounded = false;
     for (std::size_t p = 0; p < parts.size(); ++p) {
       lacking = lacking || (pieces[p] == nullptr && parts[p].size != 0);
-      rounded = rounded || (pieces[p] != nullptr && is_float(fields.back().encoding.type) && !fits_double(*pieces[p]));
+      rounded = rounded || (pieces[p] != nullptr && is_float(field.encoding.type) && !fits_double(*pieces[p]));
     }
-    if (lacking) partial += (partial.empty() ? "" : ", ") + excerpt(first->field.name);
+    if (lacking && !field.on_request) partial += (partial.empty() ? "" : ", ") + excerpt(first->field.name);
     if (rounded)
       warnings.push_back(fmt::format("the integers of {} were rounded to float64", excerpt(first->field.name)));
   }
@@ -212,6 +215,16 @@ Table merge(std::vector<Table>& parts) {
   table.colour = colour;
   table.warnings = std::move(warnings);
   return table;
+}
+
+void add_number(Table& part, const std::string& name, std::size_t number) {
+  if (find_field(part.fields(), name)) return;
+  const ScalarType type = number <= UINT8_MAX    ? ScalarType::uint8
+                          : number <= UINT16_MAX ? ScalarType::uint16
+                                                 : ScalarType::uint32;
+  Column& column = part.add({.name = name, .encoding = {type}, .is_category = true, .on_request = true});
+  if (number == 0) return;  // Zeros take no memory.
+  visit_type(type, [&]<class T>(T) { std::ranges::fill(column.stored<T>(), static_cast<T>(number)); });
 }
 
 Table conformed(Table part, const Table& model) {

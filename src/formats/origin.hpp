@@ -2,6 +2,7 @@
 
 #include <any>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,25 @@ struct Spelling {
   std::string in_file;
 };
 
+/// What `gps_time` counts its seconds from.
+struct GpsClock {
+  bool is_of_week = false;  ///< From the start of a week, though not which.
+  double offset = 0;        ///< Otherwise standard GPS time, less this.
+
+  static GpsClock week() { return {.is_of_week = true}; }
+  static GpsClock adjusted() { return {.offset = 1e9}; }
+  bool operator==(const GpsClock&) const = default;
+};
+
+/// The values of `field` that stand for the weakest echo and the strongest.
+struct IntensityLimits {
+  double least = 0;
+  double greatest = 0;
+  std::string field = "intensity";
+
+  bool operator==(const IntensityLimits&) const = default;
+};
+
 /// What Table::origin holds: all that a file said besides its points.
 struct Origin {
   const Format* format = nullptr;     ///< Null for a table that no one format describes.
@@ -27,6 +47,8 @@ struct Origin {
   std::any details;                   ///< The format's own, for its writer.
   bool merged = false;                ///< Whether the table has the points of other files too.
   std::shared_ptr<const Subset> subset;
+  std::optional<GpsClock> clock;
+  std::optional<IntensityLimits> intensity_limits;
 };
 
 /// An empty Origin for a table that no file made.

@@ -6,6 +6,7 @@
 #include "formats/cloud_file.hpp"
 #include "formats/cloud_output.hpp"
 #include "formats/conventions.hpp"
+#include "formats/join.hpp"
 #include "formats/merge.hpp"
 #include "formats/subset.hpp"
 
@@ -115,7 +116,7 @@ StreamResult stream_source(const Table& model, const std::vector<std::size_t>& l
         std::exchange(done, done + static_cast<double>(file->points) / std::max<double>(result.points, 1));
     const auto visit = [&](Table& read, bool, const Progress& progress) {
       read.colour = file->colour;
-      Table slice = conformed(std::move(read), model);
+      Table slice = joined_like(std::move(read), file - subset.files.data(), model);
       const Selection kept = filter(slice);
       if (!gathers) return sink.append(slice, kept, /*is_last=*/false, progress);
       result.kept += gathered.emplace_back(kept_rows(slice, kept)).size;

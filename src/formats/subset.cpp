@@ -7,7 +7,6 @@
 #include "core/text.hpp"
 #include "formats/cloud_file.hpp"
 #include "formats/join.hpp"
-#include "formats/merge.hpp"
 #include "formats/records.hpp"
 
 namespace cloudsieve {
@@ -107,7 +106,7 @@ Table read_within(std::span<const std::filesystem::path> files, const ReadOption
     tokens.push_back(make_table(parts[i].fields(), 1));
   }
 
-  const std::uint64_t room = std::min(capacity(merge(tokens).fields()), max_points);
+  const std::uint64_t room = std::min(capacity(join_files(tokens).fields()), max_points);
   const std::uint64_t total = subset->source_points();
   std::uint64_t before = 0;
   for (std::size_t i = 0; i < files.size(); ++i) {

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <optional>
 
 #include "core/crs/systems.hpp"
 #include "core/error.hpp"
@@ -11,7 +12,9 @@
 #include "core/text.hpp"
 #include "formats/conventions.hpp"
 #include "formats/e57/e57.hpp"
+#include "formats/e57/fields.hpp"
 #include "formats/e57/packets.hpp"
+#include "formats/intensity.hpp"
 #include "formats/limits.hpp"
 #include "formats/merge.hpp"
 #include "formats/text/rows.hpp"
@@ -30,6 +33,8 @@ struct Scan {
   Vector translation{};
   double darkest = 0;
   double brightest = 0;
+  std::optional<IntensityLimits> intensity_limits;
+  std::size_t number = 0;  ///< Its place in the file, from 0.
 };
 
 /// XML leaves out a number that has its default value.
@@ -124,7 +129,20 @@ Scan parse_scan(pugi::xml_node node, std::vector<std::string>& left_out) {
   }
   scan.darkest = value_of(node.child("colorLimits").child("colorRedMinimum"));
   scan.brightest = value_of(node.child("colorLimits").child("colorRedMaximum"));
+  const pugi::xml_node limits = node.child("intensityLimits");
+  const IntensityLimits stated{value_of(limits.child("intensityMinimum")), value_of(limits.child("intensityMaximum"))};
+  if (stated.least < stated.greatest) scan.intensity_limits = stated;
   return scan;
+}
+
+/// What the file's intensities are a share of: the limits that its scans share, or else each scan's own.
+std::optional<IntensityLimits> common_limits(const std::vector<Scan>& scans) {
+  std::vector<std::optional<IntensityLimits>> limits;
+  for (const Scan& scan : scans) {
+    if (find_field(scan.records.fields(), "intensity")) limits.push_back(scan.intensity_limits);
+  }
+  if (limits.empty()) return std::nullopt;
+  return std::ranges::count(limits, limits[0]) == std::ssize(limits) ? limits[0] : level_limits;
 }
 
 /// Renames three columns, if all are there.
@@ -191,13 +209,17 @@ void place(Table& table, const Scan& scan) {
   }
 }
 
-Table read_scan(const Pages& pages, const Scan& scan, const Progress& progress) {
+Table read_scan(const Pages& pages, const Scan& scan, bool with_levels, const Progress& progress) {
   Table table = read_records(pages, scan.records, progress);
   for (Column& column : table.columns) {
     if (column.field.encoding.scale < 0) convert_column(column, ScalarType::float64);
   }
   place(table, scan);
   name_fields(table);
+  drop_invalid_values(table, scan.darkest);
+  add_return_numbers(table);
+  if (with_levels) add_intensity_level(table, scan.intensity_limits);
+  add_number(table, "scan", scan.number);
   table.colour = find_colour(table);
   // The values tell the usual depths apart better than the limits, which writers fill in carelessly.
   const double range = scan.brightest - scan.darkest;
@@ -216,11 +238,12 @@ Table read_scans(const Pages& pages, const std::vector<Scan>& scans, std::uint64
   std::uint64_t bytes = 0;
   for (const Scan& scan : scans) bytes += scan.records.count * bytes_per_point(scan.records.fields());
   require_memory(total, bytes);
+  const bool with_levels = common_limits(scans) == level_limits;
   std::vector<Table> parts;
   double done = 0;
   for (const Scan& scan : scans) {
     const double from = std::exchange(done, done + static_cast<double>(scan.records.count) / total);
-    parts.push_back(read_scan(pages, scan, part_of(progress, from, done)));
+    parts.push_back(read_scan(pages, scan, with_levels, part_of(progress, from, done)));
   }
   return parts.size() == 1 ? std::move(parts[0]) : merge(parts);
 }
@@ -244,8 +267,10 @@ Reader open_e57(const OpenRequest& request) {
 
   Reader reader;
   std::vector<Scan> scans;
+  std::size_t number = 0;
   for (const pugi::xml_node node : root.child("data3D").children("vectorChild")) {
     Scan scan = parse_scan(node, reader.origin.left_out);
+    scan.number = number++;
     require_room(pages, scan.records);
     reader.size += scan.records.count;
     check_limits(reader.size, 0);
@@ -254,6 +279,7 @@ Reader open_e57(const OpenRequest& request) {
   }
   if (root.child("images2D").child("vectorChild")) reader.origin.left_out.emplace_back("its images");
   reader.crs = stated_system(root.child("coordinateMetadata").text().get());
+  reader.origin.intensity_limits = common_limits(scans);
   reader.read = [pages, scans](auto, std::uint64_t total, const Progress& progress) {
     return read_scans(pages, scans, total, progress);
   };
@@ -263,7 +289,7 @@ Reader open_e57(const OpenRequest& request) {
     return read_runs(scans.size(), budget, [&](std::uint64_t place, std::uint64_t count) {
       Scan start = scans[place];
       start.records.count = std::min(start.records.count, count);
-      return read_scan(pages, start, {});
+      return read_scan(pages, start, /*with_levels=*/false, {});
     });
   };
   return reader;

@@ -110,6 +110,18 @@ std::vector<std::string> CloudOutput::commit() {
 
 }  // namespace formats
 
+namespace {
+
+void check_las_scale(const std::filesystem::path& path, const formats::Format& format, std::span<const double> scales) {
+  if (!format.quantised)
+    throw UsageError("{}: --las-scale does not apply to {}, which has no grid", path.native(), format.name);
+  const auto is_usable = [](double scale) { return scale >= 1e-15 && scale <= 1e15; };
+  if ((scales.size() != 1 && scales.size() != 3) || !std::ranges::all_of(scales, is_usable))
+    throw UsageError("--las-scale takes one step or three, each from 1e-15 to 1e15, not {}", fmt::join(scales, ","));
+}
+
+}  // namespace
+
 void check_output(const std::filesystem::path& path, const WriteOptions& options) {
   const formats::Format& format = formats::output_format(path);
   if (!format.organized && options.keep_organized) {
@@ -117,6 +129,7 @@ void check_output(const std::filesystem::path& path, const WriteOptions& options
   }
   if (options.float32 && (format.untyped || format.quantised))
     throw UsageError("{}: --float32 does not apply to {}, which stores no floats", path.native(), format.name);
+  if (!options.las_scale.empty()) check_las_scale(path, format, options.las_scale);
   check_writable(path, options.force);
   if (options.indices.empty()) return;
   check_writable(options.indices, options.force);

@@ -21,7 +21,8 @@ struct WriteOptions {
   /// If not empty, only these fields, in this order. The position is always written, and comes first unless it is
   /// named. "all" stands for the usual fields, beside which one that is written only on request can be named.
   std::vector<std::string> fields;
-  bool float32 = false;  ///< Round the positions to float32, in a format that gives them a type.
+  bool float32 = false;           ///< Round the positions to float32, in a format that gives them a type.
+  std::vector<double> las_scale;  ///< If not empty, the step of LAS's grid: one for all axes, or one for each.
 };
 
 /// Refuses an unknown format (a UsageError), or a path that exists or cannot be written, before any long work.

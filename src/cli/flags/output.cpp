@@ -15,6 +15,10 @@ void add_output(CLI::App& app, Options& options) {
       app.add_option("--indices", options.write.indices, "Also write the kept points' source indices, as text or .npy")
           ->type_name("FILE");
   app.add_flag("--keep-organized", options.write.keep_organized, "Keep a PCD's grid, with NaN for dropped points");
+  app.add_option("--las-scale", options.write.las_scale, "The step of a LAS or LAZ output's grid; or three, as X,Y,Z")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("S");
   app.add_flag("--scores", options.snapshot.scores, "Also write the fields that --sor and --radius make");
   app.add_option_function<int>(
          "--mark", [&options](int mark) { options.snapshot.mark = mark; },

@@ -72,7 +72,7 @@ Vlr make_vlr(const RecordKind& kind, std::string_view description, std::string d
 }
 
 int Header::minor_version() const {
-  int minor = std::min<int>(get(at::version_minor), 4);
+  int minor = std::min<int>(get(at::version_minor), newest_minor);
   while (block.size() < block_size(minor)) --minor;
   return minor;
 }
@@ -109,9 +109,9 @@ Header blank_header(int minor_version) {
 Header read_header(const InputFile& file, std::vector<std::string>& warnings) {
   if (file.size() < block_size(0)) throw Error("the file ends at byte {}, inside the LAS header", file.size());
   Header header{file.read(0, block_size(0))};
-  if (header.get(at::version_major) != 1 || header.get(at::version_minor) > 4) {
-    throw Error("it is LAS {}.{}; versions 1.0 to 1.4 are read", header.get(at::version_major),
-                header.get(at::version_minor));
+  if (header.get(at::version_major) != 1 || header.get(at::version_minor) > newest_minor) {
+    throw Error("it is LAS {}.{}; versions 1.0 to 1.{} are read", header.get(at::version_major),
+                header.get(at::version_minor), newest_minor);
   }
   const std::size_t size = header.get(at::header_size);
   const std::size_t points = header.get(at::points_offset);

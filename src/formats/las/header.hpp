@@ -9,7 +9,7 @@
 #include "formats/bytes.hpp"
 #include "formats/reader.hpp"
 
-// The parts of a LAS file around its points, after the ASPRS LAS specification 1.4 R15.
+// The parts of a LAS file around its points, after the ASPRS LAS specifications 1.4 R15 and 1.5.
 namespace cloudsieve::formats::las {
 
 /// A field of the public header block: its type and its first byte.
@@ -41,6 +41,8 @@ inline constexpr At<std::uint64_t> evlr_offset{235};
 inline constexpr At<std::uint32_t> evlr_count{243};
 inline constexpr At<std::uint64_t> count{247};
 inline constexpr At<std::array<std::uint64_t, 15>> by_return{255};
+inline constexpr At<std::array<double, 2>> time_bounds{375};  ///< The latest GPS time, and the earliest.
+inline constexpr At<std::uint16_t> time_offset{391};
 }  // namespace at
 
 inline constexpr std::uint8_t compressed_bit = 0x80;  ///< Of point_format.
@@ -48,8 +50,10 @@ inline constexpr std::uint16_t wkt_bit = 0x10;        ///< Of global_encoding.
 inline constexpr std::size_t vlr_head_size = 54;
 inline constexpr std::size_t evlr_head_size = 60;
 
+inline constexpr int newest_minor = 5;
+
 /// The size of the public header block of LAS 1.`minor`.
-constexpr std::size_t block_size(int minor) { return minor >= 4 ? 375 : minor == 3 ? 235 : 227; }
+constexpr std::size_t block_size(int minor) { return minor >= 5 ? 393 : minor == 4 ? 375 : minor == 3 ? 235 : 227; }
 
 struct RecordKind {
   std::string_view user;

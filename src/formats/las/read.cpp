@@ -6,10 +6,12 @@
 #include "formats/conventions.hpp"
 #include "formats/las/chunk_table.hpp"
 #include "formats/las/crs.hpp"
-#include "formats/las/fields.hpp"
+#include "formats/las/extra_bytes.hpp"
+#include "formats/las/global_encoding.hpp"
 #include "formats/las/las.hpp"
 #include "formats/las/laz.hpp"
 #include "formats/limits.hpp"
+#include "formats/scan_angle.hpp"
 
 namespace cloudsieve::formats {
 namespace las {
@@ -228,10 +230,7 @@ Reader open_las(const OpenRequest& request) {
   using namespace las;
   Reader reader;
   const Header header = read_header(request.file, reader.warnings);
-  RecordLayout layout = standard_layout(header);
-  for (const ExtraBytes& extra : extra_bytes(header, reader.warnings)) {
-    for (const Slot& slot : extra.slots) layout.add(slot.field);
-  }
+  const RecordLayout layout = full_layout(header, reader.warnings);
   const std::uint64_t count = promised_points(header, reader.warnings);
   // Some writers leave the LASzip VLR in a file that they decompress, and some forget the format's top bits.
   const bool too_small = count > request.file.size_from(header.get(at::points_offset)) / layout.size;
@@ -246,9 +245,17 @@ Reader open_las(const OpenRequest& request) {
     if (!within_bounds(table, bounds)) {
       table.warnings.emplace_back("points lie outside the header's bounds, which were ignored");
     }
+    offer_scan_angle_degrees(table);
     return table;
   };
-  reader.origin = {.details = header};
+  if (reader.preview) {
+    reader.preview = [preview = std::move(reader.preview)](const PreviewBudget& budget) {
+      Table table = preview(budget);
+      offer_scan_angle_degrees(table);
+      return table;
+    };
+  }
+  reader.origin = {.details = header, .clock = clock_of(header), .intensity_limits = IntensityLimits{0, UINT16_MAX}};
   reader.crs = coordinate_system(header);
   return reader;
 }

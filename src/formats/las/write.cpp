@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <mutex>
 
 #include "formats/las/chunk_table.hpp"
+#include "formats/las/inventory.hpp"
 #include "formats/las/las.hpp"
 #include "formats/las/laz.hpp"
 #include "formats/las/plan.hpp"
@@ -11,66 +11,14 @@ namespace cloudsieve::formats {
 namespace las {
 namespace {
 
-/// What the header says of the records.
-struct Inventory {
-  std::uint64_t count = 0;
-  std::array<std::uint64_t, 16> by_return{};
-  std::array<std::int32_t, 3> least{INT32_MAX, INT32_MAX, INT32_MAX};
-  std::array<std::int32_t, 3> greatest{INT32_MIN, INT32_MIN, INT32_MIN};
-
-  static Inventory of(std::string_view records, const Header& header) {
-    const std::size_t size = header.get(at::record_size);
-    const unsigned return_mask = header.point_format() >= 6 ? 15 : 7;
-    Inventory inventory{records.size() / size};
-    for (const char* record = records.begin(); record != records.end(); record += size) {
-      for (std::size_t axis = 0; axis < 3; ++axis) {
-        const auto stored = load<std::int32_t>(record + 4 * axis);
-        inventory.least[axis] = std::min(inventory.least[axis], stored);
-        inventory.greatest[axis] = std::max(inventory.greatest[axis], stored);
-      }
-      ++inventory.by_return[record[14] & return_mask];
-    }
-    return inventory;
-  }
-
-  void add(const Inventory& other) {
-    count += other.count;
-    for (std::size_t i = 0; i < by_return.size(); ++i) by_return[i] += other.by_return[i];
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      least[axis] = std::min(least[axis], other.least[axis]);
-      greatest[axis] = std::max(greatest[axis], other.greatest[axis]);
-    }
-  }
-
-  void enter_in(Header& header) const {
-    std::array<double, 6> bounds{};
-    for (std::size_t axis = 0; axis < 3 && count != 0; ++axis) {
-      const auto value = [&](std::int32_t stored) {
-        return stored * header.get(at::scale)[axis] + header.get(at::offset)[axis];
-      };
-      bounds[2 * axis] = std::max(value(least[axis]), value(greatest[axis]));
-      bounds[2 * axis + 1] = std::min(value(least[axis]), value(greatest[axis]));
-    }
-    header.set(at::bounds, bounds);
-    const bool modern = header.minor_version() >= 4;
-    const bool legacy = !modern || header.point_format() < 6;
-    std::array<std::uint32_t, 5> first_five{};
-    if (legacy) std::copy_n(by_return.begin() + 1, 5, first_five.begin());
-    header.set(at::legacy_count, legacy ? count : 0);
-    header.set(at::legacy_by_return, first_five);
-    if (!modern) return;
-    header.set(at::count, count);
-    header.set(at::by_return, load<std::array<std::uint64_t, 15>>(&by_return[1]));
-  }
-};
-
 class LasWriter final : public Writer {
  public:
   LasWriter(const WriteRequest& request, bool compress)
       : file_(request.file),
         plan_(make_plan(request)),
         compress_(compress),
-        block_(compress ? written_chunk_points : max_record_bytes / plan_.blank_record.size()) {
+        block_(compress ? written_chunk_points : max_record_bytes / plan_.blank_record.size()),
+        inventory_(plan_.header) {
     Header& header = plan_.header;
     if (compress) {
       header.vlrs.push_back(compression_vlr(header));
@@ -101,8 +49,8 @@ class LasWriter final : public Writer {
       file_.write_at(points_offset_, table_offset);
       file_.write(encode_chunk_table(block_bytes_));
     }
-    write_evlrs();
     inventory_.enter_in(plan_.header);
+    write_evlrs();
     file_.write_at(0, plan_.header.bytes());
   }
 
@@ -120,14 +68,11 @@ class LasWriter final : public Writer {
   void write(std::size_t blocks, const std::function<std::string(std::size_t)>& records_of_block) {
     const std::size_t first = block_bytes_.size();
     block_bytes_.resize(first + blocks);
-    std::mutex mutex;
     write_blocks(file_, blocks, [&](std::size_t index) {
       std::string bytes = records_of_block(index);
-      const Inventory inventory = Inventory::of(bytes, plan_.header);
+      inventory_.add(bytes);
       if (compress_) bytes = encode_chunk(plan_.header, bytes);
       block_bytes_[first + index] = bytes.size();
-      const std::scoped_lock lock(mutex);
-      inventory_.add(inventory);
       return bytes;
     });
   }

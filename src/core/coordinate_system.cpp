@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "core/crs/definition.hpp"
+#include "core/crs/memo.hpp"
+#include "core/crs/proj.hpp"
 
 namespace cloudsieve {
 
@@ -16,11 +18,16 @@ const CoordinateSystem::Definition& CoordinateSystem::definition() const {
 
 const std::string& CoordinateSystem::name() const { return definition().name; }
 const std::string& CoordinateSystem::wkt() const { return definition().wkt; }
-std::optional<unsigned> CoordinateSystem::epsg() const { return definition().epsg; }
 const std::optional<Unit>& CoordinateSystem::horizontal_unit() const { return definition().horizontal_unit; }
 const std::optional<Unit>& CoordinateSystem::vertical_unit() const { return definition().vertical_unit; }
 bool CoordinateSystem::is_geographic() const { return horizontal_unit() && horizontal_unit()->is_angle; }
 bool CoordinateSystem::is_understood() const { return definition().is_understood; }
+
+std::optional<unsigned> CoordinateSystem::epsg() const {
+  if (definition().stated_epsg || !is_understood()) return definition().stated_epsg;
+  static Memo<std::string, std::optional<unsigned>> found;
+  return found.get(wkt(), [&] { return proj::found_code(proj::Parts(*this).horizontal); });
+}
 
 bool CoordinateSystem::operator==(const CoordinateSystem& other) const {
   return definition_ == other.definition_ || definition() == other.definition();

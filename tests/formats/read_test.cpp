@@ -3,6 +3,7 @@
 #include <cmath>
 #include <random>
 
+#include "core/crs/systems.hpp"
 #include "core/error.hpp"
 #include "formats/expect.hpp"
 
@@ -282,12 +283,10 @@ TEST(SeveralFiles, WarnOfOtherCoordinateSystemsAndOfDegrees) {
     return LasFile{.vlrs = {las_vlr("LASF_Projection", id, data)}}.add("").bytes();
   };
   const std::string keys = in(34735, bytes_of(std::array<uint16_t, 8>{1, 1, 0, 1, 3072, 0, 1, 2154}));
-  const std::string wkt = in(
-      2112,
-      R"(COMPD_CS["L93",PROJCS["P",GEOGCS["G",AUTHORITY["EPSG","4171"]],AUTHORITY["EPSG","2154"]],AUTHORITY["EPSG","5698"]])");
+  const std::string wkt = in(2112, plainest_wkt(parse_system("EPSG:5698")));
   EXPECT_EQ(warnings_of(load_together({{"a.las", keys}, {"b.las", wkt}})), "");
   const std::string warnings =
-      warnings_of(load_together({{"a.las", keys}, {"b.las", in(2112, R"(GEOGCS["WGS 84"])")}}));
+      warnings_of(load_together({{"a.las", keys}, {"b.las", in(2112, parse_system("EPSG:4326").wkt())}}));
   EXPECT_TRUE(contains(warnings, R"(a.las is in "EPSG:2154", but b.las is in "WGS 84")"));
   EXPECT_TRUE(contains(warnings, "b.las: x and y are degrees"));
   EXPECT_TRUE(contains(warnings_of(load("a.xyz", "-94.681 31.036 39\n-94.672 31.047 78\n")), "seem to be degrees"));

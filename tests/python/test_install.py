@@ -44,7 +44,7 @@ def examples(prefix: Path, tmp_path_factory: pytest.TempPathFactory) -> Path:
 def test_it_loads_nothing_but_its_own_and_the_systems_libraries(prefix: Path) -> None:
     for file in [prefix / "bin/cloudsieve", *prefix.glob("lib/**/*.so*")]:
         for name, path in re.findall(r"(\S+) => (.*?)(?: \(0x|$)", run("ldd", file, env={"PATH": os.defpath}), re.M):
-            is_runtime = re.match(r"lib(c|m|dl|rt|pthread|stdc\+\+|gcc_s)\.so", name) and path != "not found"
+            is_runtime = re.match(r"lib(c|m|dl|rt|resolv|pthread|stdc\+\+|gcc_s)\.so", name) and path != "not found"
             assert is_runtime or path.startswith(str(prefix)), f"{file.name} loads {name} from {path}"
     assert not re.search("glfw|imgui|X11", run("ldd", prefix / f"lib/libcloudsieve.so.{cs.__version__[0]}"))
 

@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "core/crs/systems.hpp"
 #include "core/text.hpp"
 #include "formats/fixtures.hpp"
 #include "render/palette.hpp"
@@ -23,9 +24,7 @@ using testing::HasSubstr;
 const glm::dvec3 site(1000);
 
 LasFile empty_tile() {
-  return {.minor = 4,
-          .format = 6,
-          .vlrs = {las_vlr("LASF_Projection", 2112, R"(PROJCS["ETRS89 / UTM zone 32N",UNIT["metre",1]])")}};
+  return {.minor = 4, .format = 6, .vlrs = {las_vlr("LASF_Projection", 2112, parse_system("EPSG:25832").wkt())}};
 }
 
 void add_point(LasFile& tile, glm::dvec3 offset, std::uint8_t code) {

@@ -79,7 +79,7 @@ struct RunTests {
         if (verdict == Verdict::none_pass) passing = 0;
         for_each_point(lane, verdict == Verdict::open ? passing : 0, [&](std::uint32_t point, LaneBits bit) {
           const bool holds =
-              (test.program.count == 0 || holds_for(test.program.begin(), test.program.end(), point)) &&
+              (test.program.count == 0 || is_true(evaluate(test.program.begin(), test.program.end(), point))) &&
               (test.polygon.count == 0 || is_in_polygon(test.polygon.first, test.polygon.count, test.polygon_view,
                                                         values_at(test.position, point)));
           if (!holds) passing ^= bit;

@@ -2,6 +2,7 @@
 
 // An expression as the device runs it: postfix instructions over a stack of doubles, where 0 is false.
 
+#include "compute/elementary.hpp"
 #include "compute/views.hpp"
 #include "core/expression.hpp"
 #include "core/matrix.hpp"
@@ -18,19 +19,35 @@ struct Instruction {
   KeyRange keys;
 };
 
+/// Zero and NaN are false.
+constexpr bool is_true(double value) { return value < 0 || value > 0; }
+
+/// It has the sign of the divisor, so that negative coordinates go on with the pattern of the positive ones.
+HOST_DEVICE inline double floored_remainder(double a, double b) {
+  const double rest = std::fmod(a, b);
+  return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+/// `a` and `b` are the first and the last operand.
 HOST_DEVICE inline double result_of(Operation operation, double a, double b) {
   const auto truth = [](bool holds) { return holds ? 1.0 : 0.0; };
-  const auto is_true = [](double value) { return value < 0 || value > 0; };
   switch (operation) {
     case Operation::negate: return -a;
     case Operation::invert: return truth(!is_true(a));
     case Operation::abs: return std::abs(a);
     case Operation::sqrt: return std::sqrt(a);
+    case Operation::floor: return std::floor(a);
+    case Operation::round: return std::round(a);
+    case Operation::log: return portable_log(a);
     case Operation::isnan: return truth(std::isnan(a));
     case Operation::add: return a + b;
     case Operation::subtract: return a - b;
     case Operation::multiply: return a * b;
     case Operation::divide: return a / b;
+    case Operation::modulo: return floored_remainder(a, b);
+    case Operation::atan2: return portable_atan2(a, b);
+    case Operation::min: return a < b || std::isnan(a) ? a : b;
+    case Operation::max: return a > b || std::isnan(a) ? a : b;
     // The libraries' hypot functions round differently from each other.
     case Operation::hypot: return std::sqrt(a * a + b * b);
     case Operation::both: return truth(is_true(a) && is_true(b));
@@ -44,8 +61,7 @@ HOST_DEVICE inline double result_of(Operation operation, double a, double b) {
   }
 }
 
-/// NaN does not hold.
-HOST_DEVICE inline bool holds_for(const Instruction* first, const Instruction* last, std::uint32_t point) {
+HOST_DEVICE inline double evaluate(const Instruction* first, const Instruction* last, std::uint32_t point) {
   std::array<double, max_expression_depth + 1> stack;
   stack[0] = 0;
   std::size_t top = 0;
@@ -56,12 +72,15 @@ HOST_DEVICE inline bool holds_for(const Instruction* first, const Instruction* l
     } else if (at->operation == Operation::field) {
       const Key key = at->column.key_at(point);
       stack[++top] = at->tests_keys ? static_cast<double>(at->keys.holds(key)) : value_of(at->column.encoding, key);
+    } else if (at->operation == Operation::choose) {
+      top -= 2;
+      stack[top] = stack[is_true(stack[top]) ? top + 1 : top + 2];
     } else {
       top -= operands - 1;
       stack[top] = result_of(at->operation, stack[top], stack[top + operands - 1]);
     }
   }
-  return stack[top] < 0 || stack[top] > 0;
+  return stack[top];
 }
 
 using Corner = std::array<double, 2>;

@@ -1,5 +1,7 @@
 #include "core/expression.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -20,7 +22,7 @@ struct Infix {
 constexpr int comparison_level = 2;
 constexpr int sign_level = 5;
 /// Each symbol comes before any that it starts with.
-constexpr std::array<Infix, 12> infixes{{{"||", 0, either},
+constexpr std::array<Infix, 13> infixes{{{"||", 0, either},
                                          {"&&", 1, both},
                                          {"<=", 2, less_or_equal},
                                          {">=", 2, greater_or_equal},
@@ -31,9 +33,25 @@ constexpr std::array<Infix, 12> infixes{{{"||", 0, either},
                                          {"+", 3, add},
                                          {"-", 3, subtract},
                                          {"*", 4, multiply},
-                                         {"/", 4, divide}}};
-constexpr std::array<std::pair<std::string_view, Operation>, 4> functions{
-    {{"abs", abs}, {"sqrt", sqrt}, {"hypot", hypot}, {"isnan", isnan}}};
+                                         {"/", 4, divide},
+                                         {"%", 4, modulo}}};
+
+struct Function {
+  std::string_view name;
+  Operation operation;
+  bool takes_more = false;  ///< Further values are folded in from the left.
+};
+constexpr std::array<Function, 11> functions{{{"abs", abs},
+                                              {"atan2", atan2},
+                                              {"floor", floor},
+                                              {"hypot", hypot, true},
+                                              {"if", choose},
+                                              {"isnan", isnan},
+                                              {"log", log},
+                                              {"max", max, true},
+                                              {"min", min, true},
+                                              {"round", round},
+                                              {"sqrt", sqrt}}};
 
 bool is_in_name(unsigned char letter) {
   return std::isalnum(letter) != 0 || letter == '_' || letter == '.' || letter > 127;
@@ -143,19 +161,23 @@ class Parser {
   }
 
   void call(std::string_view name, std::size_t place) {
-    const auto* function = std::ranges::find(functions, name, &std::pair<std::string_view, Operation>::first);
-    if (function == functions.end()) fail("the functions are abs, sqrt, hypot and isnan", place);
+    const auto* function = std::ranges::find(functions, name, &Function::name);
+    if (function == functions.end()) {
+      std::array<std::string_view, functions.size()> names;
+      std::ranges::transform(functions, names.begin(), &Function::name);
+      fail(fmt::format("the functions are {}", fmt::join(names, ", ")), place);
+    }
     operand_chain(0);
-    if (function->second == hypot) {
+    for (int given = 1; given < operands_of(function->operation); ++given) {
       expect(",");
       operand_chain(0);
-      if (accept(",")) {
-        emit({hypot});
-        operand_chain(0);
-      }
+    }
+    emit({function->operation});
+    while (function->takes_more && accept(",")) {
+      operand_chain(0);
+      emit({function->operation});
     }
     expect(")");
-    emit({function->second});
   }
 
   std::string_view text_;

@@ -20,12 +20,20 @@ enum class Operation : std::uint8_t {
   invert,
   abs,
   sqrt,
+  floor,
+  round,
+  log,
   isnan,
+  choose,  ///< The one with three operands.
   add,
   subtract,
   multiply,
   divide,
+  modulo,
   hypot,
+  atan2,
+  min,
+  max,
   both,
   either,
   less,
@@ -38,6 +46,7 @@ enum class Operation : std::uint8_t {
 
 constexpr int operands_of(Operation operation) {
   if (operation <= Operation::field) return 0;
+  if (operation == Operation::choose) return 3;
   return operation <= Operation::isnan ? 1 : 2;
 }
 
@@ -50,7 +59,7 @@ struct Term {
   bool operator==(const Term&) const = default;
 };
 
-/// A condition in postfix order. Throws a UsageError that points at the place.
+/// In postfix order. Throws a UsageError that points at the place.
 std::vector<Term> parse_expression(std::string_view text);
 
 /// `problem`, and beneath it the text with a mark under `place`.

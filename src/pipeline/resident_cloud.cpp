@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <stdexcept>
 
 #include "core/error.hpp"
@@ -20,10 +21,23 @@ Column as_doubles(const Column& column) {
   return wide;
 }
 
-std::vector<ColumnPtr> resident_columns(const Schema& schema) {
-  std::vector<ColumnPtr> columns = schema.all();
-  std::erase_if(columns, [](const ColumnPtr& column) { return !column->is_resident(); });
-  return columns;
+template <class Index>
+Column places_of(const Table& header, std::uint64_t points, std::uint64_t first_index) {
+  Column column({"index", {sizeof(Index) == 4 ? ScalarType::uint32 : ScalarType::uint64}}, points);
+  const std::span places = column.stored<Index>();
+  std::iota(places.begin(), places.end(), static_cast<Index>(first_index));
+  if (const Subset* subset = subset_of(header)) {
+    auto place = places.begin();
+    for (const Subset::File& file : subset->files) {
+      for (std::uint64_t point = 0; point < file.taken; ++point) *place++ = file.place_of(point);
+    }
+    return column;
+  }
+  for (const Part& part : header.parts) {
+    const std::span own = places.subspan(part.first, part.size);
+    std::iota(own.begin(), own.end(), static_cast<Index>(part.first == 0 ? first_index : 0));
+  }
+  return column;
 }
 
 }  // namespace
@@ -32,7 +46,8 @@ ResidentCloud::ResidentCloud(Engine& engine, Source source, CloudOptions options
     : engine_(engine),
       layout_{points_of(source), options.segment_shift},
       order_(options.order),
-      live_(*engine.device, layout_) {
+      live_(*engine.device, layout_),
+      first_index_(options.first_index) {
   Device& device = *engine.device;
   const Mapping mapping(device);
   if (const auto* sample = std::get_if<Sample>(&source)) {
@@ -70,6 +85,7 @@ void ResidentCloud::swap(Storage& storage) {
   std::swap(layout_, storage.layout);
   std::swap(schema_, storage.schema);
   std::swap(live_, storage.live);
+  places_in_file_.reset();
 }
 
 void ResidentCloud::contents_changed(std::uint64_t points) {
@@ -181,6 +197,22 @@ void ResidentCloud::gather(ResidentColumn& column, ResidentColumn& places) {
   for (std::uint32_t segment = 0; segment < layout_.segments(); ++segment) {
     permute(column, segment, places.segment(segment).data<std::uint32_t>(), Move::gather, spare.data());
   }
+}
+
+const ColumnPtr& ResidentCloud::places_in_file() {
+  if (places_in_file_) return places_in_file_;
+  const Subset* subset = subset_of(header_);
+  const bool is_wide = (subset != nullptr ? subset->source_points() : first_index_ + layout_.points) > max_points;
+  const auto make = is_wide ? places_of<std::uint64_t> : places_of<std::uint32_t>;
+  places_in_file_ = std::make_shared<ResidentColumn>(make(header_, layout_.points, first_index_));
+  return places_in_file_;
+}
+
+std::vector<ColumnPtr> ResidentCloud::resident_columns(const Schema& schema) const {
+  std::vector<ColumnPtr> columns = schema.all();
+  if (places_in_file_) columns.push_back(places_in_file_);
+  std::erase_if(columns, [](const ColumnPtr& column) { return !column->is_resident(); });
+  return columns;
 }
 
 void ResidentCloud::index_columns() {

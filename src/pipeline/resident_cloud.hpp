@@ -50,6 +50,9 @@ class ResidentCloud {
   ColumnView view(ResidentColumn& column);
   /// It has no segments while points are in file order.
   ColumnView source_index() { return source_index_ ? source_index_->view() : ColumnView{}; }
+  /// A column of each point's place in its own file, which differs from its source index in a slice, in a subset and in
+  /// joined files.
+  const ColumnPtr& places_in_file();
   PositionView position(const Schema& schema);
   /// These wait for the device.
   Footprint measure(const Schema& schema);
@@ -98,6 +101,7 @@ class ResidentCloud {
   void gather(ResidentColumn& column, ResidentColumn& places);
   void partition(const Mask& kept, const Schema& schema, Move move);
   void index_columns();
+  [[nodiscard]] std::vector<ColumnPtr> resident_columns(const Schema& schema) const;
 
   Engine& engine_;
   Layout layout_;
@@ -106,7 +110,9 @@ class ResidentCloud {
   std::vector<Field> source_fields_;
   Schema schema_;
   Mask live_;
-  ColumnPtr source_index_;  ///< Each point's place in the file; null while that is its place here.
+  ColumnPtr source_index_;    ///< Each point's place in the source; null while that is its place here.
+  ColumnPtr places_in_file_;  ///< Null until it is asked for.
+  std::uint64_t first_index_;
   std::uint64_t finite_points_ = 0;
   std::optional<FootprintTracker> footprint_tracker_;
 };

@@ -14,8 +14,10 @@ Stage::Stage(ResidentCloud& cloud, Schema input, Step step, const Stage* old, bo
       output_(input_) {
   mask_ = old != nullptr ? old->mask_ : std::make_shared<Mask>(*cloud.engine().device, cloud.layout());
   // Now rather than in a frame, for the errors and the uploads.
-  for (const std::string& name : plan_.reads)
-    cloud.load(*reads_.emplace_back(input_.require(name, cloud.header().name)));
+  for (const std::string& name : plan_.reads) {
+    reads_.push_back(name == place_in_file ? cloud.places_in_file() : input_.require(name, cloud.header().name));
+    cloud.load(*reads_.back());
+  }
   for (const Field& field : plan_.writes) add_written(field, old);
   settle_position(old);
   output_.crs = plan_.crs.value_or(input_.crs);

@@ -1,5 +1,7 @@
 #include "steps/conditions.hpp"
 
+#include "core/text.hpp"
+
 namespace cloudsieve {
 namespace {
 
@@ -34,8 +36,10 @@ Operation mirrored(Operation comparison) {
 std::vector<std::string> fields_in(const Step& step, const Expression& expression, const Incoming& incoming) {
   std::vector<std::string> fields;
   for (const Term& term : expression.terms) {
+    if (term.operation != field) continue;
+    const bool is_index = lower_case(term.field) == "index" && !find_field(incoming.fields, term.field);
     try {
-      if (term.operation == field) fields.push_back(incoming.require(term.field).name);
+      fields.emplace_back(is_index ? place_in_file : incoming.require(term.field).name);
     } catch (const Error& error) {
       throw Error("--{}: {}", step.kind->name, point_at(expression.text, term.place, error.what()));
     }

@@ -54,6 +54,9 @@ struct Search {
   }
 };
 
+/// For Plan::reads: each point's place in its file. No field has this name.
+inline constexpr std::string_view place_in_file;
+
 /// A step, fitted to what reaches it. A plan with nothing in it keeps every point.
 struct Plan {
   std::vector<std::string> reads;

@@ -49,7 +49,7 @@ TEST(Expression, AMistakeIsPointedAt) {
   EXPECT_THAT(error_in("z = 3"), HasSubstr("write == to compare (character 3)"));
   EXPECT_THAT(error_in("1 < z < 3"), HasSubstr("do not chain"));
   EXPECT_THAT(error_in("z > 1,5"), HasSubstr("character 6"));
-  EXPECT_THAT(error_in("log(z) > 1"), HasSubstr("the functions are"));
+  EXPECT_THAT(error_in("tan(z) > 1"), HasSubstr("the functions are"));
   EXPECT_THAT(error_in(std::string(2000, '(')), HasSubstr("nested more than 32"));
   EXPECT_THAT(error_in(std::string(5000, ' ')), HasSubstr("at most 4096"));
 }

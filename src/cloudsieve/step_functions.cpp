@@ -52,6 +52,8 @@ Step radius(double radius, std::size_t neighbours) { return checked("radius", "{
 
 Step hag() { return checked("hag", ""); }
 
+Step set(const std::string& field, const std::string& expression) { return checked("set", "{}={}", field, expression); }
+
 Step translate(const Vector& shift) { return checked("translate", "{}", listed(shift)); }
 
 Step scale(const Vector& factors) { return checked("scale", "{}", listed(factors)); }

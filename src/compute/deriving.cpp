@@ -5,7 +5,6 @@
 #include <cuda/iterator>
 
 #include "compute/lanes.hpp"
-#include "compute/program.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -44,6 +43,49 @@ struct Store {
         output[axis].at<double>(point) = values[axis];
       }
     }
+  }
+};
+
+/// The key of the nearest number that the encoding has, unless the value is beyond them all.
+HOST_DEVICE bool round_to(const Encoding& encoding, double value, Key& key) {
+  if (encoding.type == ScalarType::float64) {
+    key = key_of(value);
+    return true;
+  }
+  if (encoding.type == ScalarType::float32) {
+    key = key_of(static_cast<float>(value));
+    return std::isfinite(static_cast<float>(value)) == std::isfinite(value);
+  }
+  const double stored = std::round((value - encoding.offset) / encoding.scale);
+  const Key zero = KeyCodec<Key>(encoding.type).sign;
+  const auto least = -static_cast<double>(zero);
+  const double numbers = 2 * static_cast<double>(Key{1} << (8 * size_of(encoding.type) - 1));
+  if (!(stored >= least && stored < least + numbers)) return false;
+  key = stored < 0 ? zero - static_cast<Key>(-stored) : zero + static_cast<Key>(stored);
+  return true;
+}
+
+struct Assign {
+  const Instruction* first;
+  const Instruction* last;
+  MaskView mask;
+  ColumnView before;
+  ColumnView column;
+  std::uint64_t* faults;
+
+  HOST_DEVICE void operator()(std::uint32_t point) const {
+    constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+    Key key = before.segments != nullptr ? before.key_at(point) : key_of(nan);
+    if (mask.keeps(point)) {
+      const double value = evaluate(first, last, point);
+      // Each processor makes NaNs with bits of its own.
+      if (!round_to(column.encoding, std::isnan(value) ? nan : value, key) && *faults == 0)
+        add_to(faults, std::uint64_t{1});
+    }
+    visit_width(size_of(column.encoding.type), [&](auto bits) {
+      using Bits = decltype(bits);
+      column.at<Bits>(point) = static_cast<Bits>(KeyCodec<Key>(column.encoding.type).bits(key));
+    });
   }
 };
 
@@ -132,6 +174,13 @@ struct ThrustDeriving final : Deriving {
     const auto kept = thrust::make_transform_iterator(indices, KeptInGroup{bits});
     thrust::inclusive_scan(policy(device_), kept, kept + groups, running.data());
     return running;
+  }
+
+  void assign(std::span<const Instruction> program, const MaskView& mask, const ColumnView& before,
+              const ColumnView& column, std::uint64_t* faults) override {
+    const auto copy = to_device(device_, program);
+    for_each_index(device_, std::uint64_t{mask.blocks} * block_points,
+                   Assign{copy.data(), copy.data() + program.size(), mask, before, column, faults});
   }
 
   void copy_where(const ColumnView& from, const MaskView& mask, const ColumnView& to) override {

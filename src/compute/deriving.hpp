@@ -1,6 +1,9 @@
 #pragma once
 
+#include <span>
+
 #include "compute/algorithms.hpp"
+#include "compute/program.hpp"
 #include "compute/views.hpp"
 #include "core/matrix.hpp"
 
@@ -22,6 +25,11 @@ class Deriving : public Algorithms {
   /// scaled to the length of its input, as normals need.
   virtual void transform(const std::array<ColumnView, 3>& input, const MaskView& mask, const Matrix& matrix,
                          bool keep_length, const std::array<ColumnView, 3>& output) = 0;
+
+  /// Writes the program's value, rounded to the column's type, for the points of `mask`. The others get the value of
+  /// `before`, which has the same encoding, or NaN if that has no segments. Sets `*faults` if a value does not fit.
+  virtual void assign(std::span<const Instruction> program, const MaskView& mask, const ColumnView& before,
+                      const ColumnView& column, std::uint64_t* faults) = 0;
 
   /// Copies the points of `mask` between two columns of one type.
   virtual void copy_where(const ColumnView& from, const MaskView& mask, const ColumnView& to) = 0;

@@ -113,6 +113,11 @@ def hag() -> Step:
     return Step("hag")
 
 
+def set(field: str, expression: str | SupportsFloat) -> Step:
+    """Gives a field a value. One that exists keeps its type, and a new one is float64."""
+    return Step("set", f"{field}={expression if isinstance(expression, str) else _text(expression)}")
+
+
 def translate(x: SupportsFloat, y: SupportsFloat, z: SupportsFloat) -> Step:
     return Step("translate", _text(x, y, z))
 

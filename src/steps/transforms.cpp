@@ -1,5 +1,7 @@
 #include "steps/transforms.hpp"
 
+#include "steps/splats.hpp"
+
 namespace cloudsieve {
 namespace {
 
@@ -53,6 +55,7 @@ Plan plan_transform(const Matrix& matrix, const Incoming& incoming) {
                                  three(columns.writes));
     }
   };
+  move_splats(plan, incoming);
   return plan;
 }
 

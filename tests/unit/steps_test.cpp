@@ -259,6 +259,33 @@ TEST_P(StepsTest, TransformsMovePointsAndTurnNormals) {
   EXPECT_EQ(point_of(run(table, steps({"matrix 0,0,1,5,1,0,0,6,0,2,0,7,0,0,0,1"})).table, 0), (Point{8, 7, 11}));
 }
 
+TEST_P(StepsTest, TransformsTurnAndScaleGaussianSplats) {
+  // A quarter turn about x, and radii of e.
+  Table table = table_of({{1, 0, 0}});
+  for (const auto& [name, value] : {std::pair{"rot_0", 2},
+                                    {"rot_1", 2},
+                                    {"rot_2", 0},
+                                    {"rot_3", 0},
+                                    {"scale_0", 1},
+                                    {"scale_1", 1},
+                                    {"scale_2", 1},
+                                    {"f_rest_0", 0}})
+    add_column(table, {name, {ScalarType::float32}}, {1.0 * value});
+  // A further quarter turn about z takes x to y and y to z, which is a third of a turn about (1, 1, 1).
+  const Result turned = run(table, steps({"rotate z:90", "scale 3"}));
+  for (const char* part : {"rot_0", "rot_1", "rot_2", "rot_3"}) EXPECT_FLOAT_EQ(turned.value(part, 0), std::sqrt(2));
+  EXPECT_FLOAT_EQ(turned.value("scale_2", 0), 1 + std::log(3));
+
+  Pipeline pipeline(engine(), table);
+  const auto warnings_of = [&](const char* text) {
+    pipeline.set_steps({step(text)});
+    return pipeline.stack().warnings();
+  };
+  EXPECT_THAT(warnings_of("translate 1,2,3"), testing::IsEmpty());
+  EXPECT_THAT(warnings_of("rotate x:5"), testing::ElementsAre(HasSubstr("f_rest")));
+  EXPECT_THAT(warnings_of("scale 1,1,2"), testing::ElementsAre(HasSubstr("keep their shapes")));
+}
+
 TEST_P(StepsTest, AnyHistoryOfEditsGivesWhatAFreshRunOfItsStepsGives) {
   const Table table = random_scan(5000, ScalarType::int32);
   const std::vector<Step> pool = steps({"sor 6:1", "sor 6:2", "sor 12:1", "radius 0.9:2", "radius 0.9:3", "voxel 0.3",

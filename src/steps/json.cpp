@@ -6,6 +6,7 @@
 #include <cstring>
 #include <fstream>
 #include <set>
+#include <tuple>
 
 #include "core/text.hpp"
 
@@ -13,6 +14,7 @@ namespace cloudsieve {
 namespace {
 
 constexpr int max_depth = 8;
+constexpr std::size_t max_keys = 256;
 
 /// A number or a list of numbers may stand for its text.
 std::string argument_in(const Json& value) {
@@ -50,19 +52,23 @@ Json parse_json_file(const std::filesystem::path& file) {
   if (!stream.eof()) throw Error("{}", std::strerror(errno));
   text.resize(stream.gcount());
 
-  // The library would let a repeated key replace the first without a word, and so lose a step.
+  // The library would let a repeated key replace the first without a word, and so lose a step. This pass keeps nothing,
+  // since with a callback the library searches all that it has kept after each object.
   std::vector<std::set<std::string>> keys;
-  const auto check = [&](int depth, Json::parse_event_t event, const Json& value) {
+  const auto check = [&](int depth, Json::parse_event_t event, const Json& parsed) {
+    using enum Json::parse_event_t;
     if (depth > max_depth) throw Error("nested more than {} deep", max_depth);
-    if (event == Json::parse_event_t::object_start) keys.emplace_back();
-    if (event == Json::parse_event_t::object_end) keys.pop_back();
-    if (event == Json::parse_event_t::key && !keys.back().insert(value.get<std::string>()).second) {
-      throw Error("{} stands twice in one pair of braces; give each step its own", value.dump());
-    }
-    return true;
+    if (event == object_start) keys.emplace_back();
+    if (event == object_end) keys.pop_back();
+    if (event == key && !keys.back().insert(parsed.get<std::string>()).second)
+      throw Error("{} stands twice in one pair of braces; give each step its own", parsed.dump());
+    if (event == key && keys.back().size() > max_keys)
+      throw Error("a pair of braces may hold at most {} keys", max_keys);
+    return event == object_start || event == array_start || event == key;
   };
   try {
-    return Json::parse(text, check, true, true);
+    std::ignore = Json::parse(text, check, true, true);
+    return Json::parse(text, nullptr, true, true);
   } catch (const Json::exception& error) {
     throw Error("{}", message_of(error));
   }

@@ -1,5 +1,6 @@
 #include "steps/recipe.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "support/clouds.hpp"
@@ -39,6 +40,14 @@ TEST(Recipe, AMistakeIsPointedAt) {
   EXPECT_THAT(error_in_steps(R"({"voxel": 1, "invret": true})"), HasSubstr(R"(no step "invret")"));
   EXPECT_THAT(error_in_steps(R"({"voxel": 1, "sor": "8:2"})"), HasSubstr("two steps"));
   EXPECT_THAT(error_in_steps(R"({"range": "x:1:", "range": "y:1:"})"), HasSubstr("twice"));
+  std::string many_steps = R"({"hag": true})";
+  std::string many_keys = R"({"hag": true)";
+  for (int i = 0; i < 40'000; ++i) {
+    many_steps += R"(, {"hag": true})";
+    many_keys += fmt::format(R"(, "{}": 1)", i);
+  }
+  EXPECT_THAT(error_in_steps(many_steps), HasSubstr("at most 256 steps"));
+  EXPECT_THAT(error_in_steps(many_keys + "}"), HasSubstr("at most 256 keys"));
   EXPECT_THAT(error_of([&] { read_recipe(scratch.path() / "absent.json"); }), HasSubstr("No such file"));
 }
 

@@ -62,6 +62,10 @@ Step rotate(char axis, double degrees) { return checked("rotate", "{}:{}", axis,
 
 Step matrix(const std::array<double, 16>& matrix) { return checked("matrix", "{}", listed(matrix)); }
 
+Step crs(const std::string& system) { return checked("crs", "{}", system); }
+
+Step reproject(const std::string& system) { return checked("reproject", "{}", system); }
+
 Step inverted(Step step) {
   step.inverted = !step.inverted;
   return step;

@@ -55,6 +55,10 @@ Step scale(const Vector& factors);
 Step rotate(char axis, double degrees);
 /// Given row by row.
 Step matrix(const std::array<double, 16>& matrix);
+/// Declares the coordinate system, and moves nothing: "EPSG:2154+5720", WKT, a PROJ string, or "none".
+Step crs(const std::string& system);
+/// Moves the points into that system. x is east or longitude. Heights change only if both systems have a vertical part.
+Step reproject(const std::string& system);
 
 /// The step that keeps what this one drops.
 Step inverted(Step step);

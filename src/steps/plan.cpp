@@ -1,5 +1,7 @@
 #include "steps/plan.hpp"
 
+#include "core/crs/units.hpp"
+
 namespace cloudsieve {
 
 Plan plan_of(const Step& step, const Incoming& incoming) {
@@ -9,6 +11,8 @@ Plan plan_of(const Step& step, const Incoming& incoming) {
     plan.findings.warnings.push_back(
         fmt::format("--{} drops no point, so with --invert it drops them all", step.kind->name));
   }
+  if (const auto cause = distortion(incoming.crs); cause && step.kind->reach(step).kind != Reach::Kind::point)
+    plan.findings.warnings.push_back(fmt::format("--{} measures distances, but {}", step.kind->name, *cause));
   return plan;
 }
 

@@ -1,5 +1,6 @@
 #include "steps/transforms.hpp"
 
+#include "core/crs/units.hpp"
 #include "steps/splats.hpp"
 
 namespace cloudsieve {
@@ -35,6 +36,7 @@ Matrix matrix_of(std::span<const double> numbers) {
 
 Plan plan_transform(const Matrix& matrix, const Incoming& incoming) {
   Plan plan{.reads = {"x", "y", "z"}, .writes = moved_position(), .moves = matrix};
+  plan.crs = moved_system(incoming.crs, matrix, plan.findings.warnings);
   std::vector<Triple> triples{{matrix, false}};
   Matrix linear = matrix;
   for (auto& row : linear) row[3] = 0;

@@ -74,6 +74,16 @@ TEST(LasSystem, UserDefinedKeysAreComparedByWhatTheyMean) {
   EXPECT_EQ(system_of(own_mercator(10.5)).epsg(), std::nullopt);
 }
 
+TEST(LasSystem, ADatumWithNoNameIsKnownByItsShift) {
+  const auto shifted = [](const char* shift) {
+    return stated_system(fmt::format(R"(GEOGCS["a",DATUM["unknown",SPHEROID["b",6377397,299],TOWGS84[{},0,0,0,0]],)"
+                                     R"(PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433]])",
+                                     shift));
+  };
+  EXPECT_TRUE(agree(shifted("600,70,420"), shifted("600.0,70,420")));
+  EXPECT_FALSE(agree(shifted("600,70,420"), shifted("500,70,420")));
+}
+
 TEST(LasSystem, TheBitSaysWhichRecordCounts) {
   LasFile file = with_keys({{3072, 2154}});
   file.minor = 4;
@@ -83,6 +93,7 @@ TEST(LasSystem, TheBitSaysWhichRecordCounts) {
 }
 
 TEST(LasSystem, PromotionWritesWktAndSetsTheBit) {
+  EXPECT_TRUE(has_wkt_bit(promoted(LasFile{}.add("")).bytes));
   for (const LasFile& file : {with_keys({{3072, 2263}, {4096, 5703}}), own_mercator(10.5)}) {
     const std::string bytes = promoted(file).bytes;
     EXPECT_EQ(bytes[format_at], 6);

@@ -20,6 +20,8 @@ TEST(StepFunctions, GiveTheFlagsOwnText) {
       {steps::sor(8, 2), "sor 8:2"},
       {steps::radius(0.5, 4), "radius 0.5:4"},
       {steps::hag(), "hag "},
+      {steps::crs("none"), "crs none"},
+      {steps::reproject("EPSG:2154+5720"), "reproject EPSG:2154+5720"},
       {steps::set("a", "z + 1"), "set a=z + 1"},
       {steps::translate({1, 2, 3}), "translate 1,2,3"},
       {steps::scale({1, 1, 2}), "scale 1,1,2"},

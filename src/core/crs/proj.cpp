@@ -68,6 +68,11 @@ Object bound_like(Object crs, const Object& model) {
   return Object(PROJ(crs_create_bound_crs)(context(), crs.get(), hub.get(), shift.get()));
 }
 
+bool has_named_datum(const Object& crs) {
+  const Object datum(PROJ(crs_get_datum_forced)(context(), unbound(crs).get()));
+  return !lower_case(name_of(datum)).starts_with("unknown");
+}
+
 std::optional<Unit> axis_unit(const Object& crs, int axis) {
   if (!crs) return std::nullopt;
   const Object axes(PROJ(crs_get_coordinate_system)(context(), unbound(crs).get()));
@@ -111,11 +116,7 @@ Parts::Parts(const Object& crs) {
 
 Parts::Parts(const CoordinateSystem& crs) : Parts(crs.is_understood() ? from_wkt(crs.wkt()) : nullptr) {}
 
-bool Parts::has_height_datum() const {
-  if (!vertical) return is_3d();
-  return !lower_case(name_of(Object(PROJ(crs_get_datum_forced)(context(), unbound(vertical).get()))))
-              .starts_with("unknown");
-}
+bool Parts::has_height_datum() const { return vertical ? has_named_datum(vertical) : is_3d(); }
 
 Object Parts::flat() const {
   return is_3d() ? Object(PROJ(crs_demote_to_2D)(context(), nullptr, horizontal.get())) : copy(horizontal);

@@ -47,6 +47,7 @@ std::optional<unsigned> found_code(const Object& crs);
 Object unbound(const Object& crs);
 /// `crs`, with the shift to WGS 84 that `model` has, if any.
 Object bound_like(Object crs, const Object& model);
+bool has_named_datum(const Object& crs);
 std::optional<Unit> axis_unit(const Object& crs, int axis);
 /// A projected, geocentric, local or vertical system, with its axes in another unit.
 Object with_unit(const Object& crs, const Unit& unit);

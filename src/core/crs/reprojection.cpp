@@ -140,6 +140,8 @@ Reprojection::Reprojection(const CoordinateSystem& from, const CoordinateSystem&
   result_ = CoordinateSystem(std::move(result));
 }
 
+bool Reprojection::moves_points() const { return !agree(stated_system(source_wkt_), stated_system(target_wkt_)); }
+
 std::vector<std::string> Reprojection::apply(const std::array<std::span<double>, 3>& axes,
                                              const Progress& progress) const {
   const Object source = proj::from_wkt(source_wkt_);

@@ -19,7 +19,8 @@ class Reprojection {
 
   /// The system that the points are then in. Heights that do not change keep the vertical part that they had.
   [[nodiscard]] const CoordinateSystem& result() const { return result_; }
-  [[nodiscard]] bool changes_heights() const { return changes_heights_; }
+  /// False if the two systems differ only in how they are written.
+  [[nodiscard]] bool moves_points() const;
   /// What is known to be amiss before any point is seen.
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 

@@ -88,8 +88,15 @@ bool equivalent(const Object& a, const Object& b) {
   const Object first = proj::unbound(a);
   const Object second = proj::unbound(b);
   if (const auto code = proj::stated_code(first); code && code == proj::stated_code(second)) return true;
-  return PROJ(is_equivalent_to_with_ctx)(proj::context(), east_first(first).get(), east_first(second).get(),
-                                         PJ_COMP_EQUIVALENT_EXCEPT_AXIS_ORDER_GEOGCRS) != 0;
+  const auto alike = [](const Object& one, const Object& other) {
+    return PROJ(is_equivalent_to_with_ctx)(proj::context(), one.get(), other.get(),
+                                           PJ_COMP_EQUIVALENT_EXCEPT_AXIS_ORDER_GEOGCRS) != 0;
+  };
+  if (!alike(east_first(first), east_first(second))) return false;
+  // A datum that has no name is known only by its shift to WGS 84.
+  const auto is_shifted = [](const Object& crs) { return proj::type_of(crs) == PJ_TYPE_BOUND_CRS; };
+  const auto shift = [](const Object& crs) { return Object(PROJ(crs_get_coordoperation)(proj::context(), crs.get())); };
+  return !is_shifted(a) || !is_shifted(b) || proj::has_named_datum(first) || alike(shift(a), shift(b));
 }
 
 bool parts_agree(const Parts& a, const Parts& b) {

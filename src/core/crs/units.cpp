@@ -162,6 +162,7 @@ std::array<double, 3> displacement(const CoordinateSystem& crs, const std::array
 }
 
 std::optional<std::string> distortion(const CoordinateSystem& crs) {
+  if (!crs.definition().of_files.empty()) return "the files are in different systems; put --reproject before it";
   if (crs.is_geographic()) return "x and y are degrees and z is not; put --reproject before it";
   const auto& across = crs.horizontal_unit();
   const auto& up = height_unit(crs);

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "core/crs/systems.hpp"
+#include "core/crs/units.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
@@ -278,7 +279,7 @@ Reader open_e57(const OpenRequest& request) {
     if (scan.records.count != 0) scans.push_back(std::move(scan));
   }
   if (root.child("images2D").child("vectorChild")) reader.origin.left_out.emplace_back("its images");
-  reader.crs = stated_system(root.child("coordinateMetadata").text().get());
+  reader.crs = with_default_unit(stated_system(root.child("coordinateMetadata").text().get()), metre());
   reader.origin.intensity_limits = common_limits(scans);
   reader.read = [pages, scans](auto, std::uint64_t total, const Progress& progress) {
     return read_scans(pages, scans, total, progress);

@@ -102,12 +102,13 @@ CoordinateSystem coordinate_system(const Header& header) {
   return CoordinateSystem(std::move(named));
 }
 
-void set_coordinate_system(Header& header, const CoordinateSystem& crs, std::vector<std::string>& warnings) {
+void set_coordinate_system(Header& header, const CoordinateSystem& crs, int old_format,
+                           std::vector<std::string>& warnings) {
   const bool needs_wkt = header.point_format() >= 6;
   const CoordinateSystem stated = coordinate_system(header);
   if (stated == with_files(crs, {})) {
-    if (!needs_wkt || stated.name().empty()) return;
-    if (stated == stated_system(wkt_of(header))) {
+    if (!needs_wkt || (stated.name().empty() && old_format >= 6)) return;
+    if (stated.name().empty() || stated == stated_system(wkt_of(header))) {
       set_wkt_bit(header);
       return;
     }

@@ -52,11 +52,12 @@ class Planner {
     std::erase_if(plan_.header.vlrs, is_stale);
     std::erase_if(plan_.header.evlrs, is_stale);
     keep_old_extras();
+    const int old_format = plan_.header.point_format();
     choose_point_format();
-    set_coordinate_system(plan_.header, table_.crs, request_.warnings);
     if (origin_.clock && clock_of(plan_.header)) set_clock(plan_.header, *origin_.clock);
     settle_waveforms(request_, plan_.header);
-    choose_grid(request_, plan_.header);
+    choose_grid(request_, plan_.header);  // While the header still has the system of its old grid.
+    set_coordinate_system(plan_.header, table_.crs, old_format, request_.warnings);
     layout_ = standard_layout(plan_.header);
     plan_.blank_record.resize(layout_.size);
     for (std::size_t axis = 0; axis < 3; ++axis)

@@ -134,3 +134,13 @@ def rotate(axis: str, degrees: SupportsFloat) -> Step:
 def matrix(rows: Iterable[Vector]) -> Step:
     """Moves the points by a 4 x 4 matrix."""
     return Step("matrix", ",".join(_text(*row) for row in rows))
+
+
+def crs(system: object) -> Step:
+    """Declares the coordinate system, and moves nothing: 2154, "EPSG:2154+5720", WKT, a pyproj.CRS, or None."""
+    return Step("crs", str(system))
+
+
+def reproject(system: object) -> Step:
+    """Moves the points into a system, given as to `crs`. Heights change only if both have a vertical part."""
+    return Step("reproject", str(system))

@@ -17,6 +17,10 @@
 namespace cloudsieve {
 namespace {
 
+std::filesystem::path difference_file(const Options& options) {
+  return std::filesystem::path(options.output).replace_extension(".diff.png");
+}
+
 ExitStatus compare_with(const Image& reference, const Image& image, const Options& options) {
   if (reference.size != image.size) {
     fmt::print(stderr, "cloudsieve: {} is {}x{}, but the picture is {}x{}\n", options.reference, reference.size.width,
@@ -28,7 +32,7 @@ ExitStatus compare_with(const Image& reference, const Image& image, const Option
     fmt::print("matches {}: {} pixels differ, and {} may\n", options.reference, difference.pixels, difference.allowed);
     return done;
   }
-  const auto file = std::filesystem::path(options.output).replace_extension(".diff.png");
+  const auto file = difference_file(options);
   write_png(difference.picture, file);
   fmt::print(stderr, "cloudsieve: {} pixels differ from {}, and only {} may; they are red in {}\n", difference.pixels,
              options.reference, difference.allowed, file.string());
@@ -37,11 +41,18 @@ ExitStatus compare_with(const Image& reference, const Image& image, const Option
 
 }  // namespace
 
+Files files_of(const Options& options) {
+  const auto names = options.files_to_read();
+  return {{names.begin(), names.end()}, {.columns = options.columns}};
+}
+
 Source read_input(const Options& options, const Capacity& capacity) {
   Source source;
   {
     ProgressLine line("reading");
-    source = read_source(options.files_to_read(), {.columns = options.columns, .progress = line.progress()}, capacity);
+    Files files = files_of(options);
+    files.read.progress = line.progress();
+    source = read_source(files.names, files.read, capacity);
   }
   if (const auto* table = std::get_if<Table>(&source)) print_warnings(table->warnings);
   return source;
@@ -57,13 +68,15 @@ ExitStatus run_view(const Options& options) {
   return viewer.run() ? done : failed;
 }
 
+std::vector<std::string> run_files(const Options& options, const Sinks& sinks, const std::string& label) {
+  ProgressLine line(label);
+  return Runner({options.backend, options.steps}).run(files_of(options), sinks, line.progress());
+}
+
 ExitStatus run_info(const Options& options) {
-  Engine engine(options.backend, Graphics::none);
-  Pipeline pipeline(engine, read_input(options), {.order = Order::file});
-  pipeline.set_steps(options.steps);
-  Report report;
-  report.add(pipeline, true);
-  fmt::print("{}", options.json ? json_of(&report) : text_of(report));
+  ReportSink sink(ReportSink::Detail::fields);
+  print_warnings(run_files(options, {&sink}, "reading"));
+  fmt::print("{}", options.json ? json_of(&sink.report()) : text_of(sink.report()));
   return done;
 }
 
@@ -79,6 +92,7 @@ ExitStatus run_render(const Options& options) {
     if (std::filesystem::equivalent(options.output, options.reference, absent)) {
       throw UsageError("-o {} would replace the reference", options.output);
     }
+    check_is_no_input("the difference in", difference_file(options), {{options.reference}});
   }
 
   const gl::HeadlessContext context;

@@ -1,15 +1,16 @@
 #include <fmt/ranges.h>
 
 #include <deque>
-#include <future>
 #include <map>
 
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
 #include "cli/terminal.hpp"
 #include "core/error.hpp"
+#include "core/job.hpp"
 #include "core/text.hpp"
-#include "pipeline/file_filter.hpp"
+#include "formats/output_file.hpp"
+#include "pipeline/file_sink.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -18,23 +19,6 @@ namespace fs = std::filesystem;
 
 /// Files in flight with --each: one being read, one computed on and one written.
 constexpr std::size_t files_at_once = 3;
-
-struct Outcome {
-  Report report;
-  std::vector<std::string> warnings;
-};
-
-FileFilter filter_for(const Options& options) {
-  return FileFilter({options.backend, options.steps, options.columns, options.write, options.snapshot});
-}
-
-Outcome run(FileFilter& filter, const Options& options, const std::vector<std::string>& inputs, const fs::path& output,
-            const Progress& progress) {
-  Outcome outcome;
-  const auto report = [&](Pipeline& pipeline) { outcome.report.add(pipeline, options.json || options.each); };
-  outcome.warnings = filter.run(inputs, output, report, progress);
-  return outcome;
-}
 
 /// Each input's own name in the output folder.
 std::vector<fs::path> outputs_of(const Options& options) {
@@ -55,47 +39,59 @@ std::vector<fs::path> outputs_of(const Options& options) {
   return outputs;
 }
 
+struct Line {
+  std::string json;
+  bool has_failed = false;
+};
+
+Line filter_one(Runner& runner, const Options& options, const std::string& input, const fs::path& output,
+                const Progress& progress) {
+  std::vector<std::pair<std::string, std::string>> labels{{"file", input}, {"output", output}, {"status", "skipped"}};
+  try {
+    // An output is whole or absent, so one that exists is done.
+    if (options.resume && fs::exists(output)) return {json_of(nullptr, labels)};
+    FileSink file({output, options.write, options.snapshot});
+    ReportSink report(ReportSink::Detail::fields);
+    const auto warnings = runner.run(Files{{input}, files_of(options).read}, {&file, &report}, progress);
+    labels.back().second = "written";
+    if (!warnings.empty()) labels.emplace_back("warning", fmt::to_string(fmt::join(warnings, "\n")));
+    return {json_of(&report.report(), labels)};
+  } catch (const std::exception& error) {
+    labels.back().second = "failed";
+    labels.emplace_back("error", error.what());
+    return {json_of(nullptr, labels), true};
+  }
+}
+
 ExitStatus filter_each(const Options& options) {
   const std::vector<fs::path> outputs = outputs_of(options);
   std::error_code problem;
   fs::create_directories(options.output, problem);
   if (problem) throw Error("{}: {}", options.output, problem.message());
-  FileFilter filter = filter_for(options);
-  std::atomic<std::size_t> failures = 0;
-  const auto one_file = [&](std::size_t index) {
-    std::vector<std::pair<std::string, std::string>> labels{
-        {"file", options.files[index]}, {"output", outputs[index]}, {"status", "skipped"}};
-    try {
-      // An output is whole or absent, so one that exists is done.
-      if (options.resume && fs::exists(outputs[index])) return json_of(nullptr, labels);
-      const Outcome outcome = run(filter, options, {options.files[index]}, outputs[index], {});
-      labels.back().second = "written";
-      if (!outcome.warnings.empty()) labels.emplace_back("warning", fmt::to_string(fmt::join(outcome.warnings, "\n")));
-      return json_of(&outcome.report, labels);
-    } catch (const std::exception& error) {
-      ++failures;
-      labels.back().second = "failed";
-      labels.emplace_back("error", error.what());
-      return json_of(nullptr, labels);
-    }
-  };
 
-  std::deque<std::future<std::string>> lines;
+  Runner runner({options.backend, options.steps});
+  std::deque<Job<Line>> jobs;
+  std::size_t failures = 0;
   for (std::size_t started = 0, printed = 0; printed < outputs.size(); ++printed) {
-    while (started < outputs.size() && lines.size() < files_at_once)
-      lines.push_back(std::async(std::launch::async, one_file, started++));
+    for (; started < outputs.size() && jobs.size() < files_at_once; ++started) {
+      jobs.emplace_back([&, started](const Progress& progress) {
+        return filter_one(runner, options, options.files[started], outputs[started], progress);
+      });
+    }
     {
-      ProgressLine line(fmt::format("file {} of {}:", printed + 1, outputs.size()));
-      const Progress progress = line.progress();
-      while (lines.front().wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
-        if (progress) progress(static_cast<double>(printed) / static_cast<double>(outputs.size()));
+      ProgressLine shown(fmt::format("file {} of {}:", printed + 1, outputs.size()));
+      const Progress progress = shown.progress();
+      while (!jobs.front().is_done(std::chrono::milliseconds(100))) {
+        if (progress) progress((printed + jobs.front().progress()) / outputs.size());
       }
     }
-    fmt::print("{}", lines.front().get());
-    std::fflush(stdout);
-    lines.pop_front();
+    const Line line = jobs.front().take();
+    jobs.pop_front();
+    failures += line.has_failed ? 1 : 0;
+    fmt::print("{}", line.json);
+    flush_output();
   }
-  if (failures > 0) throw Error("{} of {} files failed; their lines say why", failures.load(), outputs.size());
+  if (failures > 0) throw Error("{} of {} files failed; their lines say why", failures, outputs.size());
   return done;
 }
 
@@ -103,14 +99,11 @@ ExitStatus filter_each(const Options& options) {
 
 ExitStatus run_filter(const Options& options) {
   if (options.each) return filter_each(options);
-  Outcome outcome;
-  {
-    ProgressLine line("filtering");
-    FileFilter filter = filter_for(options);
-    outcome = run(filter, options, options.files, options.output, line.progress());
-  }
-  print_warnings(outcome.warnings);
-  const Report& report = outcome.report;
+  check_is_no_input("--indices", options.write.indices, options.recipes);
+  FileSink file({options.output, options.write, options.snapshot});
+  ReportSink sink(options.json ? ReportSink::Detail::fields : ReportSink::Detail::counts);
+  print_warnings(run_files(options, {&file, &sink}, "filtering"));
+  const Report& report = sink.report();
   if (options.json) {
     fmt::print("{}", json_of(&report));
   } else if (options.snapshot.mark) {

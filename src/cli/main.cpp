@@ -2,6 +2,7 @@
 #include <new>
 
 #include "cli/commands.hpp"
+#include "cli/terminal.hpp"
 #include "core/error.hpp"
 
 namespace cloudsieve {
@@ -31,7 +32,8 @@ int main(int argc, char** argv) {
   try {
     const auto options = parse_options(argc, argv);
     const ExitStatus status = options ? run(*options) : done;
-    return std::fflush(stdout) == 0 ? status : fail("cannot write to standard output", failed);
+    flush_output();
+    return status;
   } catch (const UsageError& error) {
     return fail(error.what(), wrong_usage);
   } catch (const std::bad_alloc&) {

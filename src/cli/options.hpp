@@ -17,7 +17,8 @@ enum class Command : std::uint8_t { view, info, filter, render, bench, doctor };
 /// The command line, parsed. A session named on it is the start, and the flags change that.
 struct Options : Session {
   Command command = Command::view;
-  std::optional<Backend> backend;  ///< None is `auto`.
+  std::optional<Backend> backend;              ///< None is `auto`.
+  std::vector<std::filesystem::path> recipes;  ///< The files that steps were read from.
   bool json = false;
   std::string output;
   WriteOptions write;

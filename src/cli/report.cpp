@@ -47,38 +47,10 @@ void add_report(Json& json, const Report& report) {
     json["fields"].push_back(entry);
   }
   for (const auto& [step, kept] : report.steps) json["steps"].push_back({{"step", step}, {"kept", kept}});
-  if (!report.crs.empty()) json["crs"] = report.crs;
+  if (!report.crs.name().empty()) json["crs"] = report.crs.name();
 }
 
 }  // namespace
-
-void Report::add(Pipeline& pipeline, bool with_fields) {
-  const Numbers& numbers = pipeline.wait_for_numbers();
-  const ResidentCloud& cloud = pipeline.cloud();
-  name = cloud.header().name;
-  crs = cloud.header().crs.name();
-  backend = cloud.engine().device->backend();
-  steps.resize(pipeline.steps().size());
-  for (std::size_t i = 0; i < steps.size(); ++i)
-    steps[i] = {to_text(pipeline.steps()[i]), steps[i].second + numbers.steps[i].kept};
-
-  const std::vector<FieldExtent> found = with_fields ? field_extents(pipeline) : std::vector<FieldExtent>{};
-  fields.resize(found.size());
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    const KeyRange before = fields[i].keys;
-    const std::array is_new{before.empty() || found[i].keys.low < before.low,
-                            before.empty() || found[i].keys.high > before.high};
-    for (std::size_t end = 0; end < 2; ++end) {
-      if (is_new[end])
-        fields[i].holders[end] = {points + found[i].holders[end].source_index, found[i].holders[end].position};
-    }
-    fields[i].field = found[i].field;
-    fields[i].keys = before.joined(found[i].keys);
-  }
-  points += cloud.layout().points;
-  finite += cloud.finite_points();
-  kept += numbers.kept;
-}
 
 std::string text_of(const Report& report) {
   std::string text = report.name + "\n";
@@ -90,7 +62,7 @@ std::string text_of(const Report& report) {
   for (const auto& [step, kept] : report.steps) row("step", fmt::format("{} keeps {}", step, with_commas(kept)));
   row("kept", with_commas(report.kept));
   if (report.kept > 0) row("box", size_text(box_of(report)));
-  if (!report.crs.empty()) row("crs", report.crs);
+  if (!report.crs.name().empty()) row("crs", report.crs.name());
   row("backend", name_of(report.backend));
 
   std::size_t width = 5;

@@ -5,6 +5,8 @@
 
 #include <cstdio>
 
+#include "core/error.hpp"
+
 namespace cloudsieve {
 
 ProgressLine::~ProgressLine() {
@@ -18,6 +20,10 @@ Progress ProgressLine::progress() {
     const auto percent = static_cast<int>(100 * fraction);
     if (percent_shown_.exchange(percent) != percent) fmt::print(stderr, "\r\033[K{} {}%", label_, percent);
   };
+}
+
+void flush_output() {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw Error("cannot write to standard output");
 }
 
 void print_warnings(std::span<const std::string> warnings) {

@@ -26,6 +26,9 @@ class ProgressLine {
   std::atomic<int> percent_shown_ = -1;
 };
 
+/// Throws if anything printed so far did not reach standard output.
+void flush_output();
+
 void print_warnings(std::span<const std::string> warnings);
 
 }  // namespace cloudsieve

@@ -1,40 +1,71 @@
 #include "cloudsieve/files.hpp"
 
 #include "cloudsieve/detail/state.hpp"
-#include "pipeline/file_filter.hpp"
+#include "formats/output_file.hpp"
+#include "pipeline/report.hpp"
+#include "pipeline/runner.hpp"
+#include "pipeline/saving.hpp"
 
 namespace cloudsieve::v1 {
 
 using namespace detail;
 
+namespace {
+
+Files files_of(const std::vector<std::filesystem::path>& paths, const ReadOptions& options) {
+  if (paths.empty()) refuse("there is no file to read");
+  return {{paths.begin(), paths.end()}, {.columns = options.columns}};
+}
+
+Output output_of(const std::filesystem::path& path, const WriteOptions& options) {
+  return {path,
+          {.force = options.force,
+           .keep_organized = options.keep_organized,
+           .indices = options.indices,
+           .fields = options.fields,
+           .float32 = options.float32},
+          {.scores = options.scores, .mark = options.mark}};
+}
+
+}  // namespace
+
 Cloud read(const std::filesystem::path& file, const ReadOptions& options) { return read_all({file}, options); }
 
 Cloud read_all(const std::vector<std::filesystem::path>& files, const ReadOptions& options) {
-  if (files.empty()) refuse("there is no file to read");
   return translating([&] {
-    Source source = read_source(std::vector<std::string>(files.begin(), files.end()), {.columns = options.columns});
-    return Access::cloud_of(std::make_shared<State>(std::move(source), options.backend));
+    const Files input = files_of(files, options);
+    auto state = std::make_shared<State>(read_source(input.names, input.read), options.backend);
+    for (const std::filesystem::path& file : files) state->files.push_back(absolute(file));
+    return Access::cloud_of(std::move(state));
   });
 }
 
 std::vector<std::string> write(const Cloud& cloud, const std::filesystem::path& file, bool force) {
-  return Access::state_of(cloud)->with_pipeline([&](Pipeline& pipeline) {
-    check_output(file, {.force = force});
-    const Snapshot snapshot = take_snapshot(pipeline);
-    return write_cloud(snapshot.table, snapshot.kept, file, {.force = force});
+  return write_with(cloud, file, {.force = force});
+}
+
+std::vector<std::string> write_with(const Cloud& cloud, const std::filesystem::path& file,
+                                    const WriteOptions& options) {
+  State& state = *Access::state_of(cloud);
+  return state.with_pipeline([&](Pipeline& pipeline) {
+    check_is_no_input("--indices", options.indices, state.files);
+    return prepare_save(pipeline, output_of(file, options))({}).warnings;
   });
 }
 
 Filtered filter(const std::filesystem::path& input, const std::vector<Step>& steps, const std::filesystem::path& output,
                 bool force, const ReadOptions& options) {
+  return filter_with({input}, steps, output, {.force = force}, options);
+}
+
+Filtered filter_with(const std::vector<std::filesystem::path>& inputs, const std::vector<Step>& steps,
+                     const std::filesystem::path& output, const WriteOptions& options, const ReadOptions& reading) {
   return translating([&] {
-    Filtered filtered;
-    FileFilter job({engine_backend(options.backend), parsed(steps), options.columns, {.force = force}});
-    filtered.warnings = job.run({input}, output, [&](Pipeline& pipeline) {
-      filtered.points += pipeline.cloud().header().size;
-      filtered.kept += pipeline.wait_for_numbers().kept;
-    });
-    return filtered;
+    FileSink file(output_of(output, options));
+    ReportSink sink(ReportSink::Detail::counts);
+    Runner runner({engine_backend(reading.backend), parsed(steps)});
+    std::vector<std::string> warnings = runner.run(files_of(inputs, reading), {&file, &sink});
+    return Filtered{sink.report().points, sink.report().kept, std::move(warnings)};
   });
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +15,17 @@ struct ReadOptions {
   std::vector<std::string> columns{};  ///< Names for the columns of a file that has none.
 };
 
+/// The options of `cloudsieve filter` for its output.
+struct WriteOptions {
+  bool force = false;                  ///< Replace files that exist.
+  std::optional<std::uint8_t> mark{};  ///< Write the rejected points too, with this classification.
+  bool scores = false;                 ///< Also write the fields that steps make only on request.
+  std::filesystem::path indices{};     ///< If not empty, gets the kept points' indices: one a line, or as .npy.
+  bool keep_organized = false;         ///< Keep a PCD's grid, with NaN for the dropped points.
+  std::vector<std::string> fields{};   ///< If not empty, only these and the position; "all" stands for the usual ones.
+  bool float32 = false;                ///< Round the positions to float32.
+};
+
 /// "sample" and "sample:N" are the built-in sample.
 Cloud read(const std::filesystem::path& file, const ReadOptions& options = {});
 /// Several files as one cloud.
@@ -21,6 +34,7 @@ Cloud read_all(const std::vector<std::filesystem::path>& files, const ReadOption
 /// Writes the kept points, whole or not at all, in the format that the name's ending gives. Only `force` replaces a
 /// file. Returns warnings of what the format could not hold.
 std::vector<std::string> write(const Cloud& cloud, const std::filesystem::path& file, bool force = false);
+std::vector<std::string> write_with(const Cloud& cloud, const std::filesystem::path& file, const WriteOptions& options);
 
 struct Filtered {
   std::size_t points = 0;
@@ -31,5 +45,8 @@ struct Filtered {
 /// Reads, runs the steps and writes, as `cloudsieve filter` does: in bounded memory where steps and formats allow it.
 Filtered filter(const std::filesystem::path& input, const std::vector<Step>& steps, const std::filesystem::path& output,
                 bool force = false, const ReadOptions& options = {});
+/// The inputs are one cloud.
+Filtered filter_with(const std::vector<std::filesystem::path>& inputs, const std::vector<Step>& steps,
+                     const std::filesystem::path& output, const WriteOptions& options, const ReadOptions& reading = {});
 
 }  // namespace cloudsieve::v1

@@ -23,10 +23,17 @@ namespace fs = std::filesystem;
   throw Error("{}: cannot write it: {}", path.string(), cause);
 }
 
+/// canonical() would not do, since the last link may lead to a file that is yet to be made.
 fs::path target_of(const fs::path& path) {
-  std::error_code missing;
-  const fs::path target = fs::canonical(path, missing);
-  return missing ? fs::path(".") / path : target;
+  constexpr int most_links = 40;  // As in Linux, whose stat() reports a loop.
+  fs::path target = fs::path(".") / path;
+  for (int links = 0; links < most_links; ++links) {
+    std::error_code no_link;
+    const fs::path next = fs::read_symlink(target, no_link);
+    if (no_link) break;
+    target = target.parent_path() / next;
+  }
+  return target;
 }
 
 fs::path hidden_name_beside(const fs::path& target) {
@@ -46,9 +53,23 @@ void check_writable(const fs::path& path, bool force) {
   } else if (errno != ENOENT) {
     fail(path);
   }
-  if (access(target_of(path).parent_path().c_str(), W_OK | X_OK) == 0) return;
-  if (errno == ENOENT) throw Error("{}: the folder {} does not exist", path.string(), path.parent_path().string());
+  const fs::path folder = target_of(path).parent_path();
+  if (access(folder.c_str(), W_OK | X_OK) == 0) return;
+  if (errno == ENOENT)
+    throw Error("{}: the folder {} does not exist", path.string(), folder.lexically_normal().string());
   fail(path);
+}
+
+bool is_same_target(const fs::path& a, const fs::path& b) {
+  return weakly_canonical(absolute(target_of(a))) == weakly_canonical(absolute(target_of(b)));
+}
+
+void check_is_no_input(std::string_view flag, const fs::path& path, std::span<const fs::path> inputs) {
+  for (const fs::path& input : inputs) {
+    if (std::error_code absent; fs::equivalent(path, input, absent)) {
+      throw UsageError("{} {} would replace the input {}", flag, path.string(), input.string());
+    }
+  }
 }
 
 OutputFile::OutputFile(const fs::path& path, bool force) : path_(path), target_(target_of(path)), force_(force) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string_view>
 
 namespace cloudsieve {
@@ -9,9 +10,17 @@ namespace cloudsieve {
 /// Throws unless a file can be made at `path`. Without `force`, one that exists is refused.
 void check_writable(const std::filesystem::path& path, bool force);
 
+/// Whether writing to both would make one file.
+bool is_same_target(const std::filesystem::path& a, const std::filesystem::path& b);
+
+/// Throws a UsageError that names `flag` if `path` is one of the inputs, under whatever name.
+void check_is_no_input(std::string_view flag, const std::filesystem::path& path,
+                       std::span<const std::filesystem::path> inputs);
+
 /// A file that appears at its path whole, on commit(), or not at all. Until then it has no name, so not even a kill
 /// leaves anything behind. Where the file system has no nameless files (NFS, FAT), it is a hidden file beside the
-/// path, which the destructor removes. A replaced file keeps its permissions, and a link keeps pointing at it.
+/// path, which the destructor removes. A replaced file keeps its permissions, and a link is written through, even to a
+/// file that is not there yet.
 class OutputFile {
  public:
   OutputFile(const std::filesystem::path& path, bool force);

@@ -1,6 +1,7 @@
 #include "formats/stream.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/error.hpp"
 #include "formats/cloud_file.hpp"
@@ -15,22 +16,95 @@ namespace {
 
 using namespace formats;
 
-bool can_stream(const CloudFile& input, const Format& output, const StreamOptions& options) {
-  // New LAS needs the bounds and ranges of all the points before it can write the first.
-  return input.reader().sliced && !options.write.keep_organized &&
-         (!output.quantised || input.reader().origin.format == &output);
-}
+class FileSlices final : public SliceReader {
+ public:
+  explicit FileSlices(CloudFile file) : file_(std::move(file)) {}
 
-/// The whole file's colour depth, which one dark slice would understate.
-std::optional<ColourFields> colour_of(const CloudFile& input, std::size_t slice, const Progress& progress) {
-  const std::uint64_t size = input.reader().size;
-  std::optional<ColourFields> deepest;
-  for (std::uint64_t first = 0; first < size && (!deepest || deepest->gain != 1.0F / 65535); first += slice) {
-    const auto colour = input.read(first, std::min(slice, size - first), progress).colour;
-    if (colour && (!deepest || colour->gain < deepest->gain)) deepest = colour;
+  bool prepare_for(const std::filesystem::path& output, const WriteOptions& options) override {
+    const Format& format = output_format(output);
+    const bool is_rewrite = &format == file_.reader().origin.format;
+    // A new grid needs the bounds and ranges of all the points before the first can be written.
+    if (options.keep_organized || (format.quantised && !is_rewrite)) return false;
+    if (!options.indices.empty()) check_limits(file_.reader().size, 0);
+    narrows_colour_ = narrows_colour_ || (format.byte_colour && !is_rewrite && has_deep_colour());
+    return true;
   }
-  return deepest;
-}
+
+  void each(std::size_t points, const Progress& progress, const Visitor& visit) override {
+    if (points == 0) points = file_.usual_slice();
+    const bool sets_colour = narrows_colour_ && file_.reader().size > points;
+    const auto colour = sets_colour ? whole_colour(points, part_of(progress, 0, 0)) : std::nullopt;
+    file_.each_slice(points, progress, [&](Table& slice, bool is_last, const Progress& rest) {
+      if (sets_colour) slice.colour = colour;
+      visit(slice, is_last, rest);
+    });
+  }
+
+ private:
+  [[nodiscard]] bool has_deep_colour() const {
+    const Table fields = file_.read(0, 0, {});
+    const auto red = column_named(fields, colour_names[0]);
+    return red && fields.columns[*red].field.encoding.type != ScalarType::uint8;
+  }
+
+  /// The whole file's colour depth, which one dark slice would understate.
+  [[nodiscard]] std::optional<ColourFields> whole_colour(std::size_t slice, const Progress& progress) const {
+    const std::uint64_t size = file_.reader().size;
+    std::optional<ColourFields> deepest;
+    for (std::uint64_t first = 0; first < size && (!deepest || deepest->gain != 1.0F / 65535); first += slice) {
+      const auto colour = file_.read(first, std::min(slice, size - first), progress).colour;
+      if (colour && (!deepest || colour->gain < deepest->gain)) deepest = colour;
+    }
+    return deepest;
+  }
+
+  CloudFile file_;
+  bool narrows_colour_ = false;
+};
+
+class SourceSlices final : public SliceReader {
+ public:
+  SourceSlices(Table model, const std::vector<std::size_t>& left_out) : model_(std::move(model)) {
+    for (std::size_t i = 0; i < subset().files.size(); ++i) {
+      const Subset::File& file = subset().files[i];
+      if (std::ranges::count(left_out, i) != 0) continue;
+      if (std::error_code gone; last_write_time(file.path, gone) != file.written) {
+        throw Error("{}: it has changed or gone since it was opened; open it again", file.path.native());
+      }
+      numbers_.push_back(i);
+      points_ += file.points;
+    }
+  }
+
+  bool prepare_for(const std::filesystem::path& /*output*/, const WriteOptions& options) override {
+    return !options.keep_organized && options.indices.empty();
+  }
+
+  void each(std::size_t points, const Progress& progress, const Visitor& visit) override {
+    // The rest is for a writer that has held the kept points back.
+    constexpr double reading = 0.9;
+    double done = 0;
+    for (const std::size_t number : numbers_) {
+      const Subset::File& file = subset().files[number];
+      const double from = std::exchange(done, done + reading * file.points / std::max<double>(points_, 1));
+      const auto conform = [&](Table& read, bool, const Progress& rest) {
+        read.colour = file.colour;
+        Table slice = joined_like(std::move(read), number, model_);
+        visit(slice, /*is_last=*/false, rest);
+      };
+      CloudFile(file.path, subset().columns).each_slice(points, part_of(progress, from, done), conform);
+    }
+    Table last = model_;
+    visit(last, /*is_last=*/true, part_of(progress, reading, 1));
+  }
+
+ private:
+  [[nodiscard]] const Subset& subset() const { return *subset_of(model_); }
+
+  Table model_;
+  std::vector<std::size_t> numbers_;  ///< Of the files to read.
+  std::uint64_t points_ = 0;
+};
 
 /// Whether the output can be planned from a first slice. The grid of LAS must otherwise be fitted to all the points.
 bool plans_ahead(const Table& slice, const Format& output) {
@@ -52,86 +126,36 @@ Table kept_rows(const Table& table, const Selection& kept) {
 
 }  // namespace
 
-bool can_stream(const std::filesystem::path& input, const std::filesystem::path& output, const StreamOptions& options) {
-  return can_stream(CloudFile(input, options.read.columns), output_format(output), options);
+std::unique_ptr<SliceReader> slices_of(const std::filesystem::path& file, const ReadOptions& options) {
+  CloudFile opened(file, options.columns);
+  return opened.reader().sliced ? std::make_unique<FileSlices>(std::move(opened)) : nullptr;
 }
 
-StreamResult stream_cloud(const std::filesystem::path& input, const std::filesystem::path& output,
-                          const StreamOptions& options, const std::function<Selection(Table&)>& filter) {
-  check_output(output, options.write);
-  const CloudFile file(input, options.read.columns);
-  const Format& format = output_format(output);
-  if (!can_stream(file, format, options)) throw Error("{} cannot be streamed into {}", input.native(), output.native());
-  StreamResult result{file.reader().size};
-  if (!options.write.indices.empty()) check_limits(result.points, 0);
-  const Table fields = file.read(0, 0, {});
-  const std::size_t slice = options.slice_points != 0 ? options.slice_points : file.usual_slice();
-
-  const auto red = column_named(fields, colour_names[0]);
-  const bool narrows_colour = format.byte_colour && &format != file.reader().origin.format && red &&
-                              fields.columns[*red].field.encoding.type != ScalarType::uint8 && result.points > slice;
-  const auto colour = narrows_colour ? colour_of(file, slice, part_of(options.read.progress, 0, 0)) : std::nullopt;
-
-  CloudOutput sink(output, options.write);
-  file.each_slice(slice, options.read.progress, [&](Table& table, bool is_last, const Progress& progress) {
-    if (narrows_colour) table.colour = colour;
-    for (const std::string& warning : table.warnings) {
-      if (std::ranges::count(result.warnings, warning) == 0) result.warnings.push_back(warning);
-    }
-    const Selection kept = filter(table);
-    sink.append(table, kept, is_last, progress);
-  });
-  for (std::string& warning : sink.commit()) result.warnings.push_back(std::move(warning));
-  result.kept = sink.kept();
-  return result;
+std::unique_ptr<SliceReader> slices_of_source(Table model, const std::vector<std::size_t>& left_out) {
+  return std::make_unique<SourceSlices>(std::move(model), left_out);
 }
 
-StreamResult stream_source(const Table& model, const std::vector<std::size_t>& left_out,
-                           const std::filesystem::path& output, const StreamOptions& options,
-                           const std::function<Selection(Table&)>& filter) {
-  check_output(output, options.write);
-  const Subset& subset = *subset_of(model);
-  std::vector<const Subset::File*> files;
-  StreamResult result;
-  for (std::size_t i = 0; i < subset.files.size(); ++i) {
-    const Subset::File& file = subset.files[i];
-    if (std::ranges::count(left_out, i) != 0) continue;
-    if (std::error_code gone; last_write_time(file.path, gone) != file.written) {
-      throw Error("{}: it has changed or gone since it was opened; open it again", file.path.native());
-    }
-    files.push_back(&file);
-    result.points += file.points;
-  }
+SliceWriter::SliceWriter(const std::filesystem::path& path, const WriteOptions& options)
+    : format_(output_format(path)), output_(std::make_unique<CloudOutput>(path, options)) {}
 
-  // With no points, it has the fields that the filter leaves, and ends the output whatever came before.
-  Table last = model;
-  filter(last);
-  const bool gathers = !plans_ahead(last, output_format(output));
-  const Progress reading = part_of(options.read.progress, 0, gathers ? 0.7 : 1);
-  CloudOutput sink(output, options.write);
-  std::vector<Table> gathered;
-  double done = 0;
-  for (const Subset::File* file : files) {
-    const double from =
-        std::exchange(done, done + static_cast<double>(file->points) / std::max<double>(result.points, 1));
-    const auto visit = [&](Table& read, bool, const Progress& progress) {
-      read.colour = file->colour;
-      Table slice = joined_like(std::move(read), file - subset.files.data(), model);
-      const Selection kept = filter(slice);
-      if (!gathers) return sink.append(slice, kept, /*is_last=*/false, progress);
-      result.kept += gathered.emplace_back(kept_rows(slice, kept)).size;
-      require_memory(result.kept, 2 * result.kept * bytes_per_point(slice.fields()));
-    };
-    CloudFile(file->path, subset.columns).each_slice(options.slice_points, part_of(reading, from, done), visit);
+SliceWriter::~SliceWriter() = default;
+
+void SliceWriter::append(const Table& slice, const Selection& kept, bool is_last, const Progress& progress) {
+  if (held_.empty() && (is_last || plans_ahead(slice, format_))) {
+    output_->append(slice, kept, is_last, progress);
+    return;
   }
-  if (!gathered.empty()) {
-    last.columns = merge(gathered).columns;
-    last.size = result.kept;
-  }
-  sink.append(last, Selection((last.size + 7) / 8, 0xFF), /*is_last=*/true, part_of(options.read.progress, 0.7, 1));
-  result.warnings = sink.commit();
-  result.kept = sink.kept();
-  return result;
+  held_points_ += held_.emplace_back(kept_rows(slice, kept)).size;
+  require_memory(held_points_, 2 * held_points_ * bytes_per_point(slice.fields()));
+  if (!is_last) return;
+  Table whole = slice;
+  whole.size = held_points_;
+  whole.columns = merge(held_).columns;
+  output_->append(whole, Selection((whole.size + 7) / 8, 0xFF), is_last, progress);
 }
+
+std::uint64_t SliceWriter::kept() const { return output_->kept(); }
+
+std::vector<std::string> SliceWriter::commit() { return output_->commit(); }
 
 }  // namespace cloudsieve

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -10,33 +11,50 @@
 #include "formats/write.hpp"
 
 namespace cloudsieve {
+namespace formats {
+class CloudOutput;
+struct Format;
+}  // namespace formats
 
-struct StreamOptions {
-  ReadOptions read;              ///< Its progress covers the whole job.
-  WriteOptions write;            ///< Its progress is not used.
-  std::size_t slice_points = 0;  ///< 0 chooses enough to keep the cores busy, in at most 256 MB.
+/// A cloud that is read as consecutive slices with the same fields, and never held whole.
+class SliceReader {
+ public:
+  /// It may take the slice's columns, and reports its own half of the slice's progress.
+  using Visitor = std::function<void(Table& slice, bool is_last, const Progress&)>;
+
+  virtual ~SliceReader() = default;
+  /// Whether a SliceWriter can make of these slices the file that it would make of the whole. If it can, the slices
+  /// will come as it needs them.
+  virtual bool prepare_for(const std::filesystem::path& output, const WriteOptions& options) = 0;
+  /// There is always a last slice, though it may be empty. `points` is the most in a slice; 0 chooses enough to keep
+  /// the cores busy, in at most 256 MB.
+  virtual void each(std::size_t points, const Progress& progress, const Visitor& visit) = 0;
 };
 
-struct StreamResult {
-  std::uint64_t points = 0;
-  std::uint64_t kept = 0;
-  std::vector<std::string> warnings;  ///< Of reading and of writing.
+/// Reads only the header, and throws if that is bad. Null for a file that can only be read whole.
+std::unique_ptr<SliceReader> slices_of(const std::filesystem::path& file, const ReadOptions& options);
+
+/// Every point of the files that a subset came from, less the files whose numbers are `left_out`. `model` is the
+/// subset's table with no points, and each slice takes its fields. A file that can only be read whole is one slice.
+std::unique_ptr<SliceReader> slices_of_source(Table model, const std::vector<std::size_t>& left_out);
+
+/// Writes a cloud that comes in one table or in several. Nothing is at the path until commit().
+class SliceWriter {
+ public:
+  SliceWriter(const std::filesystem::path& path, const WriteOptions& options);
+  ~SliceWriter();
+
+  /// Where the output's grid must be fitted to all the kept points, they are held until the last slice.
+  void append(const Table& slice, const Selection& kept, bool is_last, const Progress& progress);
+  [[nodiscard]] std::uint64_t kept() const;
+  /// Returns the warnings.
+  std::vector<std::string> commit();
+
+ private:
+  const formats::Format& format_;
+  std::unique_ptr<formats::CloudOutput> output_;
+  std::vector<Table> held_;
+  std::uint64_t held_points_ = 0;
 };
-
-/// Whether stream_cloud takes this pair. It reads only the input's header, and throws if that is bad.
-bool can_stream(const std::filesystem::path& input, const std::filesystem::path& output, const StreamOptions& options);
-
-/// As read_cloud and then write_cloud, in bounded memory. `filter` gets consecutive slices of the input (one, empty, if
-/// it has no points), and says which points of each to keep. It may change, replace and append columns, but must leave
-/// every slice with the same fields.
-StreamResult stream_cloud(const std::filesystem::path& input, const std::filesystem::path& output,
-                          const StreamOptions& options, const std::function<Selection(Table&)>& filter);
-
-/// As stream_cloud, for every point of the files that a subset came from, less the files whose numbers are `left_out`.
-/// `model` is the subset's table with no points, and each slice takes its fields. A file that cannot be read in slices
-/// is held whole, and so are the kept points where the grid of a LAS output must be fitted to them.
-StreamResult stream_source(const Table& model, const std::vector<std::size_t>& left_out,
-                           const std::filesystem::path& output, const StreamOptions& options,
-                           const std::function<Selection(Table&)>& filter);
 
 }  // namespace cloudsieve

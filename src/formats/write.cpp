@@ -133,8 +133,7 @@ void check_output(const std::filesystem::path& path, const WriteOptions& options
   check_writable(path, options.force);
   if (options.indices.empty()) return;
   check_writable(options.indices, options.force);
-  const auto resolved = [](const std::filesystem::path& name) { return weakly_canonical(absolute(name)); };
-  if (resolved(path) == resolved(options.indices))
+  if (is_same_target(path, options.indices))
     throw UsageError("{}: the points and --indices need a file each", path.native());
 }
 

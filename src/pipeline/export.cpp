@@ -25,15 +25,22 @@ void mark_rejected(Snapshot& snapshot, Selection all, std::uint8_t mark) {
 
 }  // namespace
 
+bool is_unlisted(const ResidentCloud& cloud, const Field& field) {
+  const auto index = find_field(cloud.source_fields(), field.name);
+  return field.on_request && index && cloud.source_fields()[*index].on_request;
+}
+
 Snapshot take_snapshot(Pipeline& pipeline, const SnapshotOptions& options) {
   pipeline.finish();
   ResidentCloud& cloud = pipeline.cloud();
   Snapshot snapshot{cloud.header(), cloud.in_file_order(pipeline.stack().mask())};
   for (const ColumnPtr& column : pipeline.stack().schema().columns) {
+    const Field& field = column->field();
     // A score that took the place of one of the file's fields is saved in any case, or the field would be lost.
-    const bool is_wanted =
-        !column->is_score || options.scores || find_field(cloud.source_fields(), column->field().name);
-    if (is_wanted) snapshot.table.columns.push_back(cloud.download(*column));
+    const bool is_wanted = !field.on_request || options.scores || find_field(cloud.source_fields(), field.name);
+    const bool on_request = !is_wanted || is_unlisted(cloud, field);
+    if (on_request && !options.all_fields) continue;
+    snapshot.table.columns.emplace_back(cloud.download(*column)).field.on_request = on_request;
   }
   if (options.mark) mark_rejected(snapshot, cloud.in_file_order(cloud.live()), *options.mark);
   return snapshot;

@@ -1,5 +1,7 @@
 #include "pipeline/extremes.hpp"
 
+#include "pipeline/export.hpp"
+
 namespace cloudsieve {
 
 FieldExtent field_extent(Pipeline& pipeline, std::string_view field) {
@@ -33,7 +35,9 @@ std::vector<FieldExtent> field_extents(Pipeline& pipeline) {
   const Mapping mapping(*pipeline.cloud().engine().device);
   pipeline.evaluate();
   std::vector<FieldExtent> extents;
-  for (const Field& field : pipeline.stack().schema().fields()) extents.push_back(field_extent(pipeline, field.name));
+  for (const Field& field : pipeline.stack().schema().fields()) {
+    if (!is_unlisted(pipeline.cloud(), field)) extents.push_back(field_extent(pipeline, field.name));
+  }
   return extents;
 }
 

@@ -20,6 +20,7 @@ struct FieldExtent {
 
 /// These wait for the device.
 FieldExtent field_extent(Pipeline& pipeline, std::string_view field);
+/// Of all that are listed.
 std::vector<FieldExtent> field_extents(Pipeline& pipeline);
 
 }  // namespace cloudsieve

@@ -1,47 +1,43 @@
 #include "pipeline/saving.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <memory>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "formats/stream.hpp"
-#include "pipeline/export.hpp"
+#include "pipeline/runner.hpp"
 
 namespace cloudsieve {
 namespace {
 
-SaveJob save_shown(Pipeline& pipeline, const std::filesystem::path& path, const SaveOptions& options) {
-  return [snapshot = take_snapshot(pipeline, {.scores = options.scores}), path, options](const Progress& progress) {
-    SaveResult result{
-        .warnings = write_cloud(snapshot.table, snapshot.kept, path, {.force = options.force, .progress = progress})};
-    for (const std::uint8_t byte : snapshot.kept) result.kept += std::popcount(byte);
-    if (const Subset* subset = subset_of(snapshot.table)) {
-      result.warnings.push_back(fmt::format("{}: it was made from a subset of {} of the {} points", path.native(),
-                                            with_commas(snapshot.table.size), with_commas(subset->source_points())));
-    }
+/// The steps have run already, so only the sink's own part is left.
+SaveJob save_shown(Pipeline& pipeline, const std::shared_ptr<FileSink>& file, const Output& output) {
+  const Table& header = pipeline.cloud().header();
+  std::vector<std::string> warnings;
+  if (const Subset* subset = subset_of(header)) {
+    warnings.push_back(fmt::format("{}: it was made from a subset of {} of the {} points", output.path.native(),
+                                   with_commas(header.size), with_commas(subset->source_points())));
+  }
+  file->take(pipeline);
+  return [file, warnings](const Progress& progress) {
+    file->add(/*is_last=*/true, progress);
+    SaveResult result{.warnings = file->commit()};
+    result.kept = file->written();
+    result.warnings.insert(result.warnings.end(), warnings.begin(), warnings.end());
     return result;
   };
 }
 
-SaveJob save_source(Pipeline& pipeline, const std::filesystem::path& path, const SaveOptions& options) {
-  Table model = pipeline.cloud().header();
-  model.size = 0;
-  for (const Field& field : pipeline.cloud().source_fields()) model.add(field);
-  return [model, steps = pipeline.all_steps(), hidden = pipeline.stack().hidden(), path,
-          options](const Progress& progress) {
-    // The GPU is full, and its device belongs to the pipeline's thread. The back ends agree exactly.
-    Engine engine(Backend::cpu, Graphics::none);
-    const auto filter = [&](Table& slice) {
-      Pipeline part(engine, std::move(slice), {.order = Order::file});
-      part.set_steps(steps);
-      Snapshot snapshot = take_snapshot(part);
-      slice = std::move(snapshot.table);
-      return std::move(snapshot.kept);
-    };
-    StreamResult result =
-        stream_source(model, hidden, path, {{.progress = progress}, {.force = options.force}}, filter);
-    return SaveResult{result.kept, std::move(result.warnings)};
+SaveJob save_source(Pipeline& pipeline, const std::shared_ptr<FileSink>& file) {
+  SubsetSource source{pipeline.cloud().header(), pipeline.stack().hidden()};
+  source.model.size = 0;
+  source.model.warnings.clear();  // They are of the subset, and were shown when it was opened.
+  for (const Field& field : pipeline.cloud().source_fields()) source.model.add(field);
+  return [file, source, steps = pipeline.all_steps()](const Progress& progress) {
+    // The GPU is full of the subset. The back ends agree exactly.
+    SaveResult result{.warnings = Runner({Backend::cpu, steps}).run(source, {file.get()}, progress)};
+    result.kept = file->written();
+    return result;
   };
 }
 
@@ -59,11 +55,14 @@ std::optional<std::string> obstacle_to_saving_all(Pipeline& pipeline) {
       step->kind->reach(*step).kind != Reach::Kind::point ? "take it out" : "give it numbers as bounds");
 }
 
-SaveJob prepare_save(Pipeline& pipeline, const std::filesystem::path& path, const SaveOptions& options) {
-  check_output(path, {.force = options.force});
-  if (options.shown_only || subset_of(pipeline.cloud().header()) == nullptr) return save_shown(pipeline, path, options);
+SaveJob prepare_save(Pipeline& pipeline, const Output& output, Saved saved) {
+  const bool is_subset = subset_of(pipeline.cloud().header()) != nullptr;
+  if (is_subset && !output.write.indices.empty()) throw Error("only a subset is open, which has no indices to list");
+  const auto file = std::make_shared<FileSink>(output);
+  file->check({});
+  if (saved == Saved::shown || !is_subset) return save_shown(pipeline, file, output);
   if (const auto obstacle = obstacle_to_saving_all(pipeline)) throw Error("{}", *obstacle);
-  return save_source(pipeline, path, options);
+  return save_source(pipeline, file);
 }
 
 }  // namespace cloudsieve

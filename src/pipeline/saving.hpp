@@ -1,20 +1,16 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "pipeline/pipeline.hpp"
+#include "pipeline/file_sink.hpp"
 
 namespace cloudsieve {
 
-struct SaveOptions {
-  bool force = false;       ///< Replace a file that exists.
-  bool scores = false;      ///< Include the fields that --sor and --radius make.
-  bool shown_only = false;  ///< Of a cloud that is open as a subset, save just that subset's kept points.
-};
+/// Which points to save of a cloud that is open as a subset.
+enum class Saved : std::uint8_t { all, shown };
 
 struct SaveResult {
   std::uint64_t kept = 0;
@@ -31,6 +27,6 @@ std::optional<std::string> obstacle_to_saving_all(Pipeline& pipeline);
 
 /// The work of saving the kept points of the parts that are not hidden. Where the pipeline shows a subset, that work
 /// reads the files again and takes every point through the steps. Throws for a bad path, or with the obstacle.
-SaveJob prepare_save(Pipeline& pipeline, const std::filesystem::path& path, const SaveOptions& options = {});
+SaveJob prepare_save(Pipeline& pipeline, const Output& output, Saved saved = Saved::all);
 
 }  // namespace cloudsieve

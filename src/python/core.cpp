@@ -106,6 +106,15 @@ void bind_values(nb::module_& module) {
       .def(nb::init<std::string, cs::View, std::optional<cs::Bounds>, std::map<std::string, std::string>>(), nb::arg(),
            nb::arg(), nb::arg().none(), nb::arg());
   nb::class_<cs::ReadOptions>(module, "ReadOptions").def(nb::init<cs::Backend, Names>());
+  nb::class_<cs::WriteOptions>(module, "WriteOptions")
+      .def(nb::init<>())
+      .def_rw("force", &cs::WriteOptions::force)
+      .def_rw("mark", &cs::WriteOptions::mark)
+      .def_rw("scores", &cs::WriteOptions::scores)
+      .def_rw("indices", &cs::WriteOptions::indices)
+      .def_rw("keep_organized", &cs::WriteOptions::keep_organized)
+      .def_rw("fields", &cs::WriteOptions::fields)
+      .def_rw("float32", &cs::WriteOptions::float32);
   nb::class_<cs::Filtered>(module, "Filtered")
       .def_ro("points", &cs::Filtered::points)
       .def_ro("kept", &cs::Filtered::kept)
@@ -182,8 +191,8 @@ NB_MODULE(_core, module) {
       .def("read_recipe", cs::read_recipe, WithoutGil())
       .def("write_recipe", cs::write_recipe, WithoutGil())
       .def("read_all", cs::read_all, WithoutGil())
-      .def("write", cs::write, WithoutGil())
-      .def("filter", cs::filter, WithoutGil())
+      .def("write", cs::write_with, WithoutGil())
+      .def("filter", cs::filter_with, WithoutGil())
       .def("render", cs::render, WithoutGil())
       .def("write_png", cs::write_png, WithoutGil());
 }

@@ -7,7 +7,7 @@
 #include "core/error.hpp"
 #include "formats/expect.hpp"
 #include "formats/output_file.hpp"
-#include "formats/stream.hpp"
+#include "formats/streaming.hpp"
 
 namespace cloudsieve {
 namespace {

@@ -19,13 +19,17 @@ void add_output(CLI::App& app, Options& options) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name("S");
+  app.add_option("--fields", options.write.fields, "Write only these fields; all stands for the usual ones")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("A,B,...");
+  app.add_flag("--float32", options.write.float32, "Round the positions to float32");
   app.add_flag("--scores", options.snapshot.scores, "Also write the fields that --sor and --radius make");
   app.add_option_function<int>(
          "--mark", [&options](int mark) { options.snapshot.mark = mark; },
          "Give rejected points this class instead of dropping them")
       ->check(CLI::Range(0, 255))
-      ->type_name("CLASS")
-      ->excludes(indices);
+      ->type_name("CLASS");
   CLI::Option* each = app.add_flag("--each", options.each, "Filter each file by itself, and print a JSON line for it")
                           ->excludes(indices);
   app.add_flag("--resume", options.resume, "Skip the files whose output exists")->needs(each);

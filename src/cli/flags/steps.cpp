@@ -29,7 +29,8 @@ void add_steps(CLI::App& app, Options& options) {
     steps.back().shows_rejected = true;
   };
   in_order(app.add_flag_callback("--show-rejected", show_rejected, "Draw what the step before drops in red"));
-  const auto add_recipe = [&steps](const std::string& file) {
+  const auto add_recipe = [&steps, &options](const std::string& file) {
+    options.recipes.emplace_back(file);
     std::ranges::move(read_recipe(file), std::back_inserter(steps));
   };
   in_order(app.add_option_function<std::string>("--recipe", add_recipe, "The steps saved in a file"))

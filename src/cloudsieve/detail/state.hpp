@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <filesystem>
 #include <functional>
 #include <mutex>
 #include <thread>
@@ -70,6 +71,7 @@ class State {
   Bytes result(std::size_t bytes, Stream stream, const std::function<void(std::byte*)>& write);
 
   std::atomic<bool> is_shown = false;
+  std::vector<std::filesystem::path> files;  ///< That it was read from.
 
  private:
   std::unique_lock<std::mutex> take_turn();

@@ -4,7 +4,7 @@ from . import _core, batch, steps
 from ._cloud import Bounds, Cloud
 from ._drawing import Look, Window, render, show
 from ._errors import CloudWarning, Error, UsageError
-from ._files import read, write
+from ._files import Filtered, WriteOptions, filter_file, read, write
 from .steps import Step, read_recipe, write_recipe
 
 __version__ = _core.version()
@@ -13,11 +13,14 @@ __all__ = [
     "Cloud",
     "CloudWarning",
     "Error",
+    "Filtered",
     "Look",
     "Step",
     "UsageError",
     "Window",
+    "WriteOptions",
     "batch",
+    "filter_file",
     "read",
     "read_recipe",
     "render",

@@ -1,12 +1,49 @@
 import os
 import warnings
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypedDict, Unpack
 
 from . import _core
 from ._arrays import Array
 from ._cloud import Backend, Cloud, as_cloud, core_backend
-from ._errors import CloudWarning
-from .steps import Path, Step
+from ._errors import CloudWarning, UsageError
+from .steps import Path, Step, _to_core
+
+
+class WriteOptions(TypedDict, total=False):
+    """The options of `cloudsieve filter` for its output. One that is None counts as not given."""
+
+    force: bool
+    mark: int | None
+    scores: bool
+    indices: Path | None
+    keep_organized: bool
+    fields: Sequence[str] | None
+    float32: bool
+
+
+@dataclass(frozen=True)
+class Filtered:
+    points: int
+    kept: int
+
+
+def core_options(options: WriteOptions) -> _core.WriteOptions:
+    core = _core.WriteOptions()
+    for name, value in options.items():
+        if name not in WriteOptions.__annotations__:
+            raise TypeError(f"unexpected option {name!r}; expected one of {', '.join(WriteOptions.__annotations__)}")
+        try:
+            if value is not None:
+                setattr(core, name, value)
+        except TypeError:
+            raise UsageError(f"{name} cannot be {value!r}") from None
+    return core
+
+
+def paths_of(files: Path | Iterable[Path]) -> list[Path]:
+    return [files] if isinstance(files, str | os.PathLike) else list(files)
 
 
 def warn_of(messages: Iterable[str]) -> None:
@@ -18,14 +55,29 @@ def read(
     files: Path | Iterable[Path], *, steps: Iterable[Step] = (), columns: Sequence[str] = (), backend: Backend = "auto"
 ) -> Cloud:
     """Reads a file, or several as one cloud. `columns` names those of a file that has no names."""
-    paths = [files] if isinstance(files, str | os.PathLike) else list(files)
-    core = _core.read_all(paths, _core.ReadOptions(core_backend(backend), columns))
+    core = _core.read_all(paths_of(files), _core.ReadOptions(core_backend(backend), columns))
     warn_of(core.warnings())
     cloud = Cloud._wrapping(core)
     cloud.steps = tuple(steps)
     return cloud
 
 
-def write(cloud: Cloud | Array, file: Path, *, force: bool = False) -> None:
+def write(cloud: Cloud | Array, file: Path, **options: Unpack[WriteOptions]) -> None:
     """Writes the kept points, whole or not at all, in the format of the name's ending. Only `force` replaces a file."""
-    warn_of(_core.write(as_cloud(cloud)._core, file, force))
+    warn_of(_core.write(as_cloud(cloud)._core, file, core_options(options)))
+
+
+def filter_file(
+    files: Path | Iterable[Path],
+    steps: Iterable[Step],
+    output: Path,
+    *,
+    columns: Sequence[str] = (),
+    backend: Backend = "auto",
+    **options: Unpack[WriteOptions],
+) -> Filtered:
+    """As `read` and then `write`, but in bounded memory where the steps and the formats allow it."""
+    reading = _core.ReadOptions(core_backend(backend), columns)
+    done = _core.filter(paths_of(files), _to_core(steps), output, core_options(options), reading)
+    warn_of(done.warnings)
+    return Filtered(done.points, done.kept)

@@ -3,11 +3,12 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Unpack
 
 from . import _core
 from ._cloud import Backend, core_backend
 from ._errors import UsageError
+from ._files import WriteOptions, core_options
 from .steps import Path, Step, _to_core, read_recipe
 
 if TYPE_CHECKING:
@@ -48,9 +49,12 @@ def _prepare(files: Sequence[str], folder: str, outputs: Sequence[str]) -> list[
     return [os.path.exists(output) for output in outputs]
 
 
-def _filter_file(file: str, output: str, steps: list[Step], backend: str, columns: Sequence[str]) -> FileResult:
+def _filter_file(
+    file: str, output: str, steps: list[Step], backend: str, columns: Sequence[str], options: WriteOptions
+) -> FileResult:
     # It may replace the output, which a worker may have finished just before it was lost.
-    done = _core.filter(file, _to_core(steps), output, True, _core.ReadOptions(core_backend(backend), columns))
+    writing = core_options(options | {"force": True})
+    done = _core.filter([file], _to_core(steps), output, writing, _core.ReadOptions(core_backend(backend), columns))
     return FileResult(file, output, "written", done.points, done.kept, warnings=tuple(done.warnings))
 
 
@@ -63,14 +67,15 @@ def filter_files(
     format: Format | None = None,
     retries: int = 2,
     resume: bool = False,
-    force: bool = False,
     columns: Sequence[str] = (),
     backend: Backend = "auto",
+    **options: Unpack[WriteOptions],
 ) -> list[FileResult]:
     """Filters each file by itself into `folder`, under its own name, and returns a result for each, in order.
 
     A file that fails is tried `retries` more times, and does not stop the rest. An output that exists is skipped with
-    `resume`, replaced with `force`, and otherwise a failure. Every worker must see the files at the same paths.
+    `resume`, replaced with `force`, and otherwise a failure. Every worker must see the files at the same paths. The
+    other options are those of `write`.
     """
     from distributed import as_completed
 
@@ -80,6 +85,9 @@ def filter_files(
     # Mistakes that would fail every file are raised here.
     _to_core(steps)
     core_backend(backend)
+    core_options(options)
+    if options.get("indices") is not None:
+        raise UsageError("indices names one file, and cannot serve many inputs")
     inputs = [os.path.abspath(file) for file in files]
     folder = os.path.abspath(folder)
     outputs = _outputs_of(inputs, folder, format)
@@ -90,10 +98,12 @@ def filter_files(
     for index, (file, output) in enumerate(zip(inputs, outputs)):
         if exists[index] and resume:
             results[index] = FileResult(file, output, "skipped")
-        elif exists[index] and not force:
+        elif exists[index] and not options.get("force"):
             results[index] = FileResult(file, output, "failed", error=f"{output} exists; pass resume or force")
         else:
-            job = client.submit(_filter_file, file, output, steps, backend, columns, retries=retries, pure=False)
+            job = client.submit(
+                _filter_file, file, output, steps, backend, columns, options, retries=retries, pure=False
+            )
             pending[job] = index
     try:
         for job in as_completed(list(pending)):

@@ -141,7 +141,8 @@ void SaveDialog::write(Workspace& workspace, bool replaces) {
   Pipeline& pipeline = workspace.pipeline();
   if (kind_ == Dialog::save_points) {
     progress_ = 0;
-    job_ = std::async(std::launch::async, prepare_save(pipeline, path(), {replaces, with_scores_, shown_only_}),
+    const Output output{path(), {.force = replaces}, {.scores = with_scores_}};
+    job_ = std::async(std::launch::async, prepare_save(pipeline, output, shown_only_ ? Saved::shown : Saved::all),
                       [this](double fraction) {
                         progress_ = fraction;
                         if (cancelled_) throw Cancelled();

@@ -1,0 +1,31 @@
+#include "pipeline/file_sink.hpp"
+
+#include <utility>
+
+#include "core/error.hpp"
+#include "formats/output_file.hpp"
+
+namespace cloudsieve {
+
+void FileSink::check(std::span<const std::filesystem::path> inputs) const {
+  if (output_.snapshot.mark && !output_.write.indices.empty()) {
+    throw UsageError("--mark writes every point, so there are no --indices to list; give one or the other");
+  }
+  // The points themselves may replace an input: that is filtering in place.
+  check_is_no_input("--indices", output_.write.indices, inputs);
+  check_output(output_.path, output_.write);
+}
+
+void FileSink::take(Pipeline& pipeline) {
+  SnapshotOptions options = output_.snapshot;
+  options.all_fields = !output_.write.fields.empty();
+  taken_ = take_snapshot(pipeline, options);
+}
+
+void FileSink::add(bool is_last, const Progress& progress) {
+  const Snapshot slice = std::exchange(taken_, {});
+  if (!writer_) writer_.emplace(output_.path, output_.write);
+  writer_->append(slice.table, slice.kept, is_last, progress);
+}
+
+}  // namespace cloudsieve

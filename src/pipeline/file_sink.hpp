@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "pipeline/export.hpp"
+#include "pipeline/sink.hpp"
+
+namespace cloudsieve {
+
+/// A file to write, with every option that the program, the window and the libraries have for one.
+struct Output {
+  std::filesystem::path path;
+  WriteOptions write;  ///< Its progress is not used.
+  SnapshotOptions snapshot;
+};
+
+class FileSink final : public Sink {
+ public:
+  explicit FileSink(Output output) : output_(std::move(output)) {}
+
+  void check(std::span<const std::filesystem::path> inputs) const override;
+  bool accept(SliceReader& slices) override { return slices.prepare_for(output_.path, output_.write); }
+  void take(Pipeline& pipeline) override;
+  void add(bool is_last, const Progress& progress) override;
+  std::vector<std::string> commit() override { return writer_->commit(); }
+
+  /// The points in the file, marked ones included. After commit().
+  [[nodiscard]] std::uint64_t written() const { return writer_->kept(); }
+
+ private:
+  Output output_;
+  Snapshot taken_;
+  std::optional<SliceWriter> writer_;
+};
+
+}  // namespace cloudsieve

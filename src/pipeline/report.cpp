@@ -1,0 +1,46 @@
+#include "pipeline/report.hpp"
+
+#include <utility>
+
+namespace cloudsieve {
+namespace {
+
+/// Makes the extent of a slice that of all the points so far, of which `points_before` came before the slice.
+void extend(FieldExtent& extent, const FieldExtent& before, std::uint64_t points_before) {
+  const bool is_new = !extent.keys.empty();
+  const std::array has_end{is_new && (before.keys.empty() || extent.keys.low < before.keys.low),
+                           is_new && (before.keys.empty() || extent.keys.high > before.keys.high)};
+  for (std::size_t end = 0; end < 2; ++end) {
+    extent.holders[end].source_index += points_before;
+    if (!has_end[end]) extent.holders[end] = before.holders[end];
+  }
+  extent.keys = before.keys.joined(extent.keys);
+}
+
+}  // namespace
+
+void ReportSink::take(Pipeline& pipeline) {
+  const Numbers& numbers = pipeline.wait_for_numbers();
+  const ResidentCloud& cloud = pipeline.cloud();
+  taken_ = {.name = cloud.header().name,
+            .crs = cloud.header().crs,
+            .backend = cloud.engine().device->backend(),
+            .points = cloud.layout().points,
+            .finite = cloud.finite_points(),
+            .kept = numbers.kept};
+  for (std::size_t i = 0; i < pipeline.steps().size(); ++i) {
+    taken_.steps.push_back({to_text(pipeline.steps()[i]), numbers.steps[i].kept});
+  }
+  if (detail_ == Detail::fields) taken_.fields = field_extents(pipeline);
+}
+
+void ReportSink::add(bool /*is_last*/, const Progress& /*progress*/) {
+  const Report before = std::exchange(report_, std::move(taken_));
+  report_.points += before.points;
+  report_.finite += before.finite;
+  report_.kept += before.kept;
+  for (std::size_t i = 0; i < before.steps.size(); ++i) report_.steps[i].kept += before.steps[i].kept;
+  for (std::size_t i = 0; i < before.fields.size(); ++i) extend(report_.fields[i], before.fields[i], before.points);
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "pipeline/extremes.hpp"
+#include "pipeline/sink.hpp"
+
+namespace cloudsieve {
+
+/// What a run found.
+struct Report {
+  struct OfStep {
+    std::string text;
+    std::uint64_t kept = 0;
+  };
+
+  std::string name;
+  CoordinateSystem crs;
+  Backend backend = Backend::cpu;
+  std::uint64_t points = 0;
+  std::uint64_t finite = 0;
+  std::uint64_t kept = 0;
+  std::vector<OfStep> steps;
+  std::vector<FieldExtent> fields;  ///< With Detail::fields. x, y and z come first, and give the box.
+};
+
+class ReportSink final : public Sink {
+ public:
+  enum class Detail : std::uint8_t {
+    counts,
+    fields,  ///< Also each field's extremes, for which every field must go to the device.
+  };
+
+  explicit ReportSink(Detail detail) : detail_(detail) {}
+
+  void take(Pipeline& pipeline) override;
+  void add(bool is_last, const Progress& progress) override;
+
+  [[nodiscard]] const Report& report() const { return report_; }
+
+ private:
+  Detail detail_;
+  Report taken_;
+  Report report_;
+};
+
+}  // namespace cloudsieve

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pipeline/sink.hpp"
+
+namespace cloudsieve {
+
+/// Files to read as one cloud, as read_source() takes them.
+struct Files {
+  std::vector<std::string> names;
+  ReadOptions read;  ///< Its progress is not used.
+};
+
+/// Every point of the files that a cloud is a subset of, as slices_of_source() takes them.
+struct SubsetSource {
+  Table model;
+  std::vector<std::size_t> left_out;
+};
+
+using Sinks = std::vector<Sink*>;
+
+struct RunnerOptions {
+  std::optional<Backend> backend;  ///< None is `auto`.
+  std::vector<Step> steps;
+  std::size_t slice_points = 0;  ///< As SliceReader::each() takes it.
+};
+
+/// Takes inputs through the steps to sinks: in slices where no step reaches beyond the point itself, and the input and
+/// every sink allow it; otherwise whole. Several threads may run at once, and take turns at the device.
+///
+/// A run returns the warnings of reading and of the sinks. After an Error or Cancelled, no file has changed.
+class Runner {
+ public:
+  explicit Runner(RunnerOptions options);
+
+  std::vector<std::string> run(const Files& files, const Sinks& sinks, const Progress& progress = {});
+  /// It has no whole to fall back on, and throws where it would need one.
+  std::vector<std::string> run(const SubsetSource& source, const Sinks& sinks, const Progress& progress = {});
+
+ private:
+  class Run;
+
+  [[nodiscard]] bool steps_allow_slices() const;
+  void compute(Source source, const Sinks& sinks);
+
+  RunnerOptions options_;
+  Engine engine_;
+  std::mutex mutex_;  ///< For the engine.
+};
+
+}  // namespace cloudsieve

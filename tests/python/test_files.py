@@ -1,0 +1,37 @@
+from pathlib import Path
+
+import pytest
+
+import cloudsieve as cs
+
+STEPS = [cs.Step("radius", "1.5:1")]
+
+
+@pytest.fixture
+def row(tmp_path: Path) -> Path:
+    """The second point is far from the others, which are in a row."""
+    file = tmp_path / "in.csv"
+    file.write_text("x,y,z\n0,0,0\n500,0,0\n1,0,0\n2,0,0\n")
+    return file
+
+
+def test_write_and_filter_file_take_the_same_options(row: Path, tmp_path: Path) -> None:
+    assert cs.filter_file(row, STEPS, tmp_path / "a.ply", mark=7, scores=True) == cs.Filtered(points=4, kept=3)
+    cs.write(cs.read(row, steps=STEPS), tmp_path / "b.ply", mark=7, scores=True, indices=None)
+    assert (tmp_path / "a.ply").read_bytes() == (tmp_path / "b.ply").read_bytes()
+    written = cs.read(tmp_path / "a.ply")
+    assert list(written.values("classification")) == [0, 7, 0, 0]
+    assert list(written.values("neighbours")) == [1, 0, 2, 1]
+
+    cs.filter_file([row, row], [cs.Step("range", "x:100:")], tmp_path / "c.ply", indices=tmp_path / "kept.txt")
+    assert (tmp_path / "kept.txt").read_text().split() == ["1", "5"]
+
+
+def test_bad_options_are_named(row: Path, tmp_path: Path) -> None:
+    with pytest.raises(cs.UsageError, match="mark cannot be 256"):
+        cs.filter_file(row, STEPS, tmp_path / "a.ply", mark=256)
+    with pytest.raises(TypeError, match="unexpected option 'marks'"):
+        cs.filter_file(row, STEPS, tmp_path / "a.ply", marks=7)  # type: ignore[call-arg]
+    with pytest.raises(cs.UsageError, match="would replace the input"):
+        cs.write(cs.read(row), tmp_path / "a.ply", indices=row, force=True)
+    assert list(tmp_path.iterdir()) == [row]

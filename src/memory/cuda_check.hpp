@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "core/error.hpp"
+#include "memory/gpu_failure.hpp"
 
 namespace cloudsieve {
 
@@ -12,6 +12,7 @@ namespace cloudsieve {
 inline void check_cuda(cudaError_t status, std::string_view action) {
   if (status == cudaSuccess) return;
   cudaGetLastError();
+  if (status == cudaErrorMemoryAllocation) throw OutOfGpuMemory("CUDA could not {}: out of GPU memory", action);
   throw Error("CUDA could not {}: {}", action, cudaGetErrorString(status));
 }
 

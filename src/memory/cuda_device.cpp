@@ -10,6 +10,7 @@
 
 #include "memory/cuda_check.hpp"
 #include "memory/exported_memory.hpp"
+#include "memory/kernel_probe.hpp"
 #include "memory/uploader.hpp"
 
 namespace cloudsieve {
@@ -28,8 +29,23 @@ using Owner = std::unique_ptr<std::remove_pointer_t<Handle>, std::integral_const
   std::size_t free = 0;
   std::size_t total = 0;
   cudaMemGetInfo(&free, &total);
-  throw Error("out of GPU memory: {:.0f} MB more were needed, and {:.0f} of {:.0f} MB are free; try --backend cpu",
-              bytes / 1e6, free / 1e6, total / 1e6);
+  throw OutOfGpuMemory(
+      "out of GPU memory: {:.0f} MB more were needed, and {:.0f} of {:.0f} MB are free; try --backend cpu", bytes / 1e6,
+      free / 1e6, total / 1e6);
+}
+
+/// Without this, a card of another architecture would be accepted, and fail in its first step.
+void check_kernels() {
+  const cudaError_t status = probe_kernels();
+  if (status != cudaErrorNoKernelImageForDevice && status != cudaErrorInvalidDeviceFunction)
+    return check_cuda(status, "load the program's kernels");
+  cudaGetLastError();
+  int ordinal = 0;
+  cudaDeviceProp card{};
+  check_cuda(cudaGetDevice(&ordinal), "select the GPU");
+  check_cuda(cudaGetDeviceProperties(&card, ordinal), "describe the GPU");
+  throw Error("this program has no kernels for the {0} (sm_{1}{2}); build it with -DCMAKE_CUDA_ARCHITECTURES={1}{2}",
+              card.name, card.major, card.minor);
 }
 
 int device_of_gl_context() {
@@ -190,6 +206,12 @@ class CudaDevice final : public Device {
 
 }  // namespace
 
+bool has_cuda_gpu() {
+  int count = 0;
+  if (cudaGetDeviceCount(&count) != cudaSuccess) cudaGetLastError();
+  return count > 0;
+}
+
 std::optional<std::string> obstacle_to_cuda(bool interop) {
   int driver = 0;
   if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
@@ -204,6 +226,7 @@ std::optional<std::string> obstacle_to_cuda(bool interop) {
       check_cuda(cudaSetDevice(device_of_gl_context()), "select the GPU");
       register_vbo(gl::make_buffer(256, 0));
     }
+    check_kernels();
   } catch (const Error& error) {
     return error.what();
   }

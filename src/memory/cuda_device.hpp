@@ -4,6 +4,8 @@
 
 namespace cloudsieve {
 
+bool has_cuda_gpu();
+
 /// Why CUDA, with interop on the current OpenGL context if asked for, cannot run here.
 std::optional<std::string> obstacle_to_cuda(bool interop);
 

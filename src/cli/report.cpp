@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "core/text.hpp"
@@ -16,6 +17,13 @@ using Json = nlohmann::ordered_json;
 Json number_of(const Encoding& encoding, Key key) {
   if (is_float(encoding.type) || encoding.is_scaled()) return value_of(encoding, key);
   return is_signed_integer(encoding.type) ? Json(stored_as<std::int64_t>(encoding.type, key)) : Json(key);
+}
+
+/// A whole number, such as a count, is written as one.
+Json json_of(const Finding& finding) {
+  const auto* number = std::get_if<double>(&finding.value);
+  if (number != nullptr && std::abs(*number) < 1e15 && *number == std::trunc(*number)) return std::llround(*number);
+  return std::visit([](const auto& value) { return Json(value); }, finding.value);
 }
 
 Bounds box_of(const Report& report) {
@@ -46,7 +54,11 @@ void add_report(Json& json, const Report& report) {
     }
     json["fields"].push_back(entry);
   }
-  for (const auto& [step, kept] : report.steps) json["steps"].push_back({{"step", step}, {"kept", kept}});
+  for (const auto& [step, kept, findings] : report.steps) {
+    Json entry{{"step", step}, {"kept", kept}};
+    for (const Finding& finding : findings.values) entry[finding.key] = json_of(finding);
+    json["steps"].push_back(entry);
+  }
   if (!report.crs.name().empty()) json["crs"] = report.crs.name();
 }
 
@@ -59,7 +71,10 @@ std::string text_of(const Report& report) {
   };
   row("points", with_commas(report.points));
   if (report.finite != report.points) row("finite", with_commas(report.finite));
-  for (const auto& [step, kept] : report.steps) row("step", fmt::format("{} keeps {}", step, with_commas(kept)));
+  for (const auto& [step, kept, findings] : report.steps) {
+    row("step", fmt::format("{} keeps {}", step, with_commas(kept)));
+    for (const Finding& finding : findings.values) row("", to_text(finding));
+  }
   row("kept", with_commas(report.kept));
   if (report.kept > 0) row("box", size_text(box_of(report)));
   if (!report.crs.name().empty()) row("crs", report.crs.name());

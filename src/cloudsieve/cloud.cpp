@@ -143,6 +143,19 @@ int Cloud::gpu() const {
 
 std::size_t Cloud::count() const { return state_of(*this).with_pipeline(kept_in); }
 
+std::vector<StepReport> detail::reported(const std::vector<Report::OfStep>& steps) {
+  std::vector<StepReport> reports;
+  for (const auto& [text, kept, findings] : steps) {
+    reports.push_back({text, kept, {}, findings.warnings});
+    for (const Finding& finding : findings.values) reports.back().findings[finding.key] = finding.value;
+  }
+  return reports;
+}
+
+std::vector<StepReport> Cloud::report() const {
+  return state_of(*this).with_pipeline([](Pipeline& pipeline) { return reported(report_steps(pipeline)); });
+}
+
 std::optional<Bounds> Cloud::bounds() const {
   return state_of(*this).with_pipeline([](Pipeline& pipeline) -> std::optional<Bounds> {
     if (kept_in(pipeline) == 0) return std::nullopt;

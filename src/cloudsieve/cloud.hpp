@@ -2,9 +2,11 @@
 
 #include <array>
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "cloudsieve/array.hpp"
@@ -12,6 +14,15 @@
 #include "cloudsieve/steps.hpp"
 
 namespace cloudsieve::v1 {
+
+/// What a step did, as in the `steps` of the program's JSON.
+struct StepReport {
+  std::string step;
+  std::size_t kept = 0;
+  /// Its small results, such as a plane, by name.
+  std::map<std::string, std::variant<double, std::vector<double>, std::string>> findings;
+  std::vector<std::string> warnings;
+};
 
 /// A scope in which the caller writes a cloud's own buffers, which are its VBOs once it has been drawn. The cloud gives
 /// no result and takes no change until the scope ends, and then sees what was written.
@@ -83,6 +94,8 @@ class Cloud {
   [[nodiscard]] std::optional<Bounds> bounds() const;
   /// Of the finite values.
   [[nodiscard]] std::optional<Extremes> extremes(const std::string& field) const;
+  /// One for each step that no Apply in a window has made permanent.
+  [[nodiscard]] std::vector<StepReport> report() const;
 
   // On the device, without waiting. The first two hold NaN where the host's forms give nothing.
   [[nodiscard]] Array<Bounds> device_bounds(Stream stream = nullptr) const;

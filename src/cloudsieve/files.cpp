@@ -49,23 +49,27 @@ std::vector<std::string> write_with(const Cloud& cloud, const std::filesystem::p
   State& state = *Access::state_of(cloud);
   return state.with_pipeline([&](Pipeline& pipeline) {
     check_is_no_input("--indices", options.indices, state.files);
-    return prepare_save(pipeline, output_of(file, options))({}).warnings;
+    const std::vector<std::string> of_writing = prepare_save(pipeline, output_of(file, options))({}).warnings;
+    std::vector<std::string> warnings = pipeline.stack().warnings();
+    warnings.insert(warnings.end(), of_writing.begin(), of_writing.end());
+    return warnings;
   });
 }
 
 Filtered filter(const std::filesystem::path& input, const std::vector<Step>& steps, const std::filesystem::path& output,
                 bool force, const ReadOptions& options) {
-  return filter_with({input}, steps, output, {.force = force}, options);
+  FilterReport report = filter_with({input}, steps, output, {.force = force}, options);
+  return {report.points, report.kept, std::move(report.warnings)};
 }
 
-Filtered filter_with(const std::vector<std::filesystem::path>& inputs, const std::vector<Step>& steps,
-                     const std::filesystem::path& output, const WriteOptions& options, const ReadOptions& reading) {
+FilterReport filter_with(const std::vector<std::filesystem::path>& inputs, const std::vector<Step>& steps,
+                         const std::filesystem::path& output, const WriteOptions& options, const ReadOptions& reading) {
   return translating([&] {
     FileSink file(output_of(output, options));
     ReportSink sink(ReportSink::Detail::counts);
     Runner runner({engine_backend(reading.backend), parsed(steps)});
     std::vector<std::string> warnings = runner.run(files_of(inputs, reading), {&file, &sink});
-    return Filtered{sink.report().points, sink.report().kept, std::move(warnings)};
+    return FilterReport{{sink.report().points, sink.report().kept, std::move(warnings)}, reported(sink.report().steps)};
   });
 }
 

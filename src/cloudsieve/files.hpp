@@ -32,7 +32,7 @@ Cloud read(const std::filesystem::path& file, const ReadOptions& options = {});
 Cloud read_all(const std::vector<std::filesystem::path>& files, const ReadOptions& options = {});
 
 /// Writes the kept points, whole or not at all, in the format that the name's ending gives. Only `force` replaces a
-/// file. Returns warnings of what the format could not hold.
+/// file. Returns the steps' warnings, and those of what the format could not hold.
 std::vector<std::string> write(const Cloud& cloud, const std::filesystem::path& file, bool force = false);
 std::vector<std::string> write_with(const Cloud& cloud, const std::filesystem::path& file, const WriteOptions& options);
 
@@ -42,11 +42,16 @@ struct Filtered {
   std::vector<std::string> warnings{};
 };
 
+struct FilterReport : Filtered {
+  std::vector<StepReport> steps;
+};
+
 /// Reads, runs the steps and writes, as `cloudsieve filter` does: in bounded memory where steps and formats allow it.
 Filtered filter(const std::filesystem::path& input, const std::vector<Step>& steps, const std::filesystem::path& output,
                 bool force = false, const ReadOptions& options = {});
 /// The inputs are one cloud.
-Filtered filter_with(const std::vector<std::filesystem::path>& inputs, const std::vector<Step>& steps,
-                     const std::filesystem::path& output, const WriteOptions& options, const ReadOptions& reading = {});
+FilterReport filter_with(const std::vector<std::filesystem::path>& inputs, const std::vector<Step>& steps,
+                         const std::filesystem::path& output, const WriteOptions& options,
+                         const ReadOptions& reading = {});
 
 }  // namespace cloudsieve::v1

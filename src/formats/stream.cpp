@@ -36,7 +36,9 @@ class FileSlices final : public SliceReader {
     const auto colour = sets_colour ? whole_colour(points, part_of(progress, 0, 0)) : std::nullopt;
     file_.each_slice(points, progress, [&](Table& slice, bool is_last, const Progress& rest) {
       if (sets_colour) slice.colour = colour;
+      const std::uint64_t size = slice.size;
       visit(slice, is_last, rest);
+      first_index_ += size;
     });
   }
 
@@ -90,8 +92,11 @@ class SourceSlices final : public SliceReader {
       const auto conform = [&](Table& read, bool, const Progress& rest) {
         read.colour = file.colour;
         Table slice = joined_like(std::move(read), number, model_);
+        const std::uint64_t size = slice.size;
         visit(slice, /*is_last=*/false, rest);
+        first_index_ += size;
       };
+      first_index_ = 0;
       CloudFile(file.path, subset().columns).each_slice(points, part_of(progress, from, done), conform);
     }
     Table last = model_;

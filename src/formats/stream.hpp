@@ -29,6 +29,11 @@ class SliceReader {
   /// There is always a last slice, though it may be empty. `points` is the most in a slice; 0 chooses enough to keep
   /// the cores busy, in at most 256 MB.
   virtual void each(std::size_t points, const Progress& progress, const Visitor& visit) = 0;
+  /// The place in its own file of the first point of the slice that is being visited.
+  [[nodiscard]] std::uint64_t first_index() const { return first_index_; }
+
+ protected:
+  std::uint64_t first_index_ = 0;
 };
 
 /// Reads only the header, and throws if that is bad. Null for a file that can only be read whole.

@@ -34,6 +34,8 @@ Snapshot take_snapshot(Pipeline& pipeline, const SnapshotOptions& options) {
   pipeline.finish();
   ResidentCloud& cloud = pipeline.cloud();
   Snapshot snapshot{cloud.header(), cloud.in_file_order(pipeline.stack().mask())};
+  snapshot.table.crs = pipeline.crs();
+  snapshot.table.moved = pipeline.moved();
   for (const ColumnPtr& column : pipeline.stack().schema().columns) {
     const Field& field = column->field();
     // A score that took the place of one of the file's fields is saved in any case, or the field would be lost.

@@ -19,18 +19,25 @@ void extend(FieldExtent& extent, const FieldExtent& before, std::uint64_t points
 
 }  // namespace
 
+std::vector<Report::OfStep> report_steps(Pipeline& pipeline) {
+  pipeline.finish();
+  const Numbers& numbers = pipeline.wait_for_numbers();
+  std::vector<Report::OfStep> steps;
+  for (const Stage& stage : pipeline.stack().stages())
+    steps.push_back({to_text(pipeline.steps()[steps.size()]), numbers.steps[steps.size()].kept, stage.findings()});
+  return steps;
+}
+
 void ReportSink::take(Pipeline& pipeline) {
   const Numbers& numbers = pipeline.wait_for_numbers();
   const ResidentCloud& cloud = pipeline.cloud();
   taken_ = {.name = cloud.header().name,
-            .crs = cloud.header().crs,
+            .crs = pipeline.crs(),
             .backend = cloud.engine().device->backend(),
             .points = cloud.layout().points,
             .finite = cloud.finite_points(),
-            .kept = numbers.kept};
-  for (std::size_t i = 0; i < pipeline.steps().size(); ++i) {
-    taken_.steps.push_back({to_text(pipeline.steps()[i]), numbers.steps[i].kept});
-  }
+            .kept = numbers.kept,
+            .steps = report_steps(pipeline)};
   if (detail_ == Detail::fields) taken_.fields = field_extents(pipeline);
 }
 

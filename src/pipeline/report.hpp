@@ -5,6 +5,7 @@
 
 #include "pipeline/extremes.hpp"
 #include "pipeline/sink.hpp"
+#include "steps/findings.hpp"
 
 namespace cloudsieve {
 
@@ -13,6 +14,7 @@ struct Report {
   struct OfStep {
     std::string text;
     std::uint64_t kept = 0;
+    Findings findings;
   };
 
   std::string name;
@@ -24,6 +26,9 @@ struct Report {
   std::vector<OfStep> steps;
   std::vector<FieldExtent> fields;  ///< With Detail::fields. x, y and z come first, and give the box.
 };
+
+/// Waits for the steps.
+std::vector<Report::OfStep> report_steps(Pipeline& pipeline);
 
 class ReportSink final : public Sink {
  public:

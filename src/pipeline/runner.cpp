@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "formats/reader.hpp"
+#include "memory/gpu_failure.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -20,29 +21,54 @@ bool all_accept(const Sinks& sinks, SliceReader& slices) {
 class Runner::Run {
  public:
   Run(Runner& runner, const std::vector<std::filesystem::path>& inputs, const Sinks& sinks)
-      : runner_(runner), sinks_(sinks) {
+      : runner_(runner), sinks_(sinks), warnings_(runner.notices_) {
     for (const Sink* sink : sinks_) sink->check(inputs);
   }
 
-  std::vector<std::string> whole(Source source, const Progress& progress) {
-    add(std::move(source), /*is_last=*/true, progress);
+  std::vector<std::string> whole(const Source& source, const Progress& progress) {
+    add(source, 0, /*is_last=*/true, progress);
     return commit();
   }
 
   std::vector<std::string> sliced(SliceReader& slices, const Progress& progress) {
-    slices.each(runner_.options_.slice_points, progress,
-                [&](Table& slice, bool is_last, const Progress& rest) { add(std::move(slice), is_last, rest); });
+    slices.each(runner_.options_.slice_points, progress, [&](Table& slice, bool is_last, const Progress& rest) {
+      add(std::move(slice), slices.first_index(), is_last, rest);
+    });
     return commit();
   }
 
  private:
-  void add(Source source, bool is_last, const Progress& progress) {
+  void add(const Source& source, std::uint64_t first_index, bool is_last, const Progress& progress) {
     if (const auto* table = std::get_if<Table>(&source)) warn(table->warnings);
-    runner_.compute(std::move(source), sinks_);
+    compute(source, first_index);
     const auto count = static_cast<double>(sinks_.size());
     for (std::size_t i = 0; i < sinks_.size(); ++i)
       sinks_[i]->add(is_last, part_of(progress, i / count, (i + 1) / count));
     if (progress) progress(1);
+  }
+
+  void compute(const Source& source, std::uint64_t first_index) {
+    if (!fallback_) {
+      const std::scoped_lock turn(runner_.mutex_);
+      try {
+        return compute_on(runner_.engine_, source, first_index);
+      } catch (const std::exception& error) {
+        if (runner_.options_.backend || !is_out_of_gpu_memory(error)) throw;
+        runner_.engine_.device->arena().trim();
+      }
+      warn({"the work does not fit the GPU's free memory, so the CPU did it"});
+      fallback_.emplace(Backend::cpu, Graphics::none);
+    }
+    compute_on(*fallback_, source, first_index);
+  }
+
+  void compute_on(Engine& engine, const Source& source, std::uint64_t first_index) {
+    engine.device->adopt_thread();
+    Pipeline pipeline(engine, source, {.order = Order::file, .first_index = first_index});
+    pipeline.set_steps(runner_.options_.steps);
+    pipeline.finish();
+    for (Sink* sink : sinks_) sink->take(pipeline);
+    warn(pipeline.stack().warnings());
   }
 
   std::vector<std::string> commit() {
@@ -50,7 +76,7 @@ class Runner::Run {
     return warnings_;
   }
 
-  /// Every slice repeats those of its file.
+  /// Every slice repeats those of its file and its steps.
   void warn(const std::vector<std::string>& warnings) {
     for (const std::string& warning : warnings) {
       if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(warning);
@@ -60,9 +86,13 @@ class Runner::Run {
   Runner& runner_;
   const Sinks& sinks_;
   std::vector<std::string> warnings_;
+  std::optional<Engine> fallback_;  ///< The CPU, once the GPU has been found too small.
 };
 
-Runner::Runner(RunnerOptions options) : options_(std::move(options)), engine_(options_.backend, Graphics::none) {}
+Runner::Runner(RunnerOptions options) : options_(std::move(options)), engine_(options_.backend, Graphics::none) {
+  if (options_.backend || engine_.device->is_gpu()) return;
+  if (const auto obstacle = obstacle_to_present_gpu()) notices_.push_back("the GPU is not used: " + *obstacle);
+}
 
 std::vector<std::string> Runner::run(const Files& files, const Sinks& sinks, const Progress& progress) {
   Run run(*this, {files.names.begin(), files.names.end()}, sinks);
@@ -87,14 +117,5 @@ std::vector<std::string> Runner::run(const SubsetSource& source, const Sinks& si
 }
 
 bool Runner::steps_allow_slices() const { return std::ranges::all_of(options_.steps, is_pointwise); }
-
-void Runner::compute(Source source, const Sinks& sinks) {
-  const std::scoped_lock turn(mutex_);
-  engine_.device->adopt_thread();
-  Pipeline pipeline(engine_, std::move(source), {.order = Order::file});
-  pipeline.set_steps(options_.steps);
-  pipeline.finish();
-  for (Sink* sink : sinks) sink->take(pipeline);
-}
 
 }  // namespace cloudsieve

@@ -24,7 +24,7 @@ struct SubsetSource {
 using Sinks = std::vector<Sink*>;
 
 struct RunnerOptions {
-  std::optional<Backend> backend;  ///< None is `auto`.
+  std::optional<Backend> backend;  ///< None is `auto`, under which the CPU finishes what the GPU has no room for.
   std::vector<Step> steps;
   std::size_t slice_points = 0;  ///< As SliceReader::each() takes it.
 };
@@ -32,7 +32,7 @@ struct RunnerOptions {
 /// Takes inputs through the steps to sinks: in slices where no step reaches beyond the point itself, and the input and
 /// every sink allow it; otherwise whole. Several threads may run at once, and take turns at the device.
 ///
-/// A run returns the warnings of reading and of the sinks. After an Error or Cancelled, no file has changed.
+/// A run returns the warnings of reading, the steps and the sinks. After an Error or Cancelled, no file has changed.
 class Runner {
  public:
   explicit Runner(RunnerOptions options);
@@ -45,11 +45,11 @@ class Runner {
   class Run;
 
   [[nodiscard]] bool steps_allow_slices() const;
-  void compute(Source source, const Sinks& sinks);
 
   RunnerOptions options_;
   Engine engine_;
-  std::mutex mutex_;  ///< For the engine.
+  std::mutex mutex_;                  ///< For the engine.
+  std::vector<std::string> notices_;  ///< Warnings for every run.
 };
 
 }  // namespace cloudsieve

@@ -6,10 +6,12 @@
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 #include <cloudsieve/cloudsieve.hpp>
 
+#include "cloudsieve/detail/callers_cuda.hpp"
 #include "python/binding.hpp"
 
 namespace {
@@ -115,10 +117,16 @@ void bind_values(nb::module_& module) {
       .def_rw("keep_organized", &cs::WriteOptions::keep_organized)
       .def_rw("fields", &cs::WriteOptions::fields)
       .def_rw("float32", &cs::WriteOptions::float32);
-  nb::class_<cs::Filtered>(module, "Filtered")
-      .def_ro("points", &cs::Filtered::points)
-      .def_ro("kept", &cs::Filtered::kept)
-      .def_ro("warnings", &cs::Filtered::warnings);
+  nb::class_<cs::StepReport>(module, "StepReport")
+      .def_ro("step", &cs::StepReport::step)
+      .def_ro("kept", &cs::StepReport::kept)
+      .def_ro("findings", &cs::StepReport::findings)
+      .def_ro("warnings", &cs::StepReport::warnings);
+  nb::class_<cs::FilterReport>(module, "Filtered")
+      .def_ro("points", &cs::FilterReport::points)
+      .def_ro("kept", &cs::FilterReport::kept)
+      .def_ro("warnings", &cs::FilterReport::warnings)
+      .def_ro("steps", &cs::FilterReport::steps);
   nb::class_<cs::Image>(module, "Image").def("rgb", [](const cs::Image& image) {
     return nb::bytearray(image.rgb.data(), image.rgb.size());
   });
@@ -162,6 +170,7 @@ void bind_cloud(nb::module_& module) {
       .def("backend", &cs::Cloud::backend)
       .def("gpu", &cs::Cloud::gpu)
       .def("count", &cs::Cloud::count, WithoutGil())
+      .def("report", &cs::Cloud::report, WithoutGil())
       .def("bounds", &cs::Cloud::bounds, WithoutGil())
       .def("extremes", &cs::Cloud::extremes, WithoutGil())
       .def("mask", mask, WithoutGil())
@@ -186,7 +195,12 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);
   bind_values(module);
   bind_cloud(module);
+  const auto on_gpu = [](int gpu, const nb::callable& action) {
+    const cs::v1::detail::GpuScope scope(gpu);
+    return action();
+  };
   module.def("version", cs::version)
+      .def("on_gpu", on_gpu)
       .def("check", cs::check)
       .def("read_recipe", cs::read_recipe, WithoutGil())
       .def("write_recipe", cs::write_recipe, WithoutGil())

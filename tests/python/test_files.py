@@ -27,6 +27,12 @@ def test_write_and_filter_file_take_the_same_options(row: Path, tmp_path: Path) 
     assert (tmp_path / "kept.txt").read_text().split() == ["1", "5"]
 
 
+def test_each_step_is_reported(row: Path, tmp_path: Path) -> None:
+    steps = [*STEPS, cs.Step("range", "x:1:")]
+    expected = (cs.StepReport("radius 1.5:1", 3, {}, ()), cs.StepReport("range x:1:", 2, {}, ()))
+    assert cs.filter_file(row, steps, tmp_path / "a.ply").steps == cs.read(row, steps=steps).report() == expected
+
+
 def test_bad_options_are_named(row: Path, tmp_path: Path) -> None:
     with pytest.raises(cs.UsageError, match="mark cannot be 256"):
         cs.filter_file(row, STEPS, tmp_path / "a.ply", mark=256)

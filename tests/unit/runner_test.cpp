@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "core/error.hpp"
+#include "memory/gpu_failure.hpp"
 #include "pipeline/file_sink.hpp"
 #include "pipeline/report.hpp"
 #include "support/clouds.hpp"
@@ -173,6 +174,41 @@ TEST_P(Running, LeavesOutFieldsOnRequestUnlessAsked) {
   EXPECT_EQ(scored.columns.back().value(1), 2);
   EXPECT_EQ(field_extents(pipeline).size(), usual + 1);
   EXPECT_EQ(field_extents(pipeline).back().field.name, scored.columns.back().field.name);
+}
+
+/// Fails its `failing`-th table as a full GPU would.
+struct RunsOutOfMemory final : Sink {
+  explicit RunsOutOfMemory(std::size_t failing) : left(failing) {}
+  void take(Pipeline& /*pipeline*/) override {
+    if (left-- == 0) throw OutOfGpuMemory("out of GPU memory");
+  }
+  void add(bool /*is_last*/, const Progress& /*progress*/) override {}
+  std::size_t left;
+};
+
+TEST_P(Running, FinishesOnTheCpuWhatTheGpuHasNoRoomFor) {
+  const Files files{{input("a.laz")}};
+  for (const auto& [step, failing] : {std::pair{"range z:5:", 3}, {"sor 4:1", 0}}) {
+    const auto outcome = [&](std::optional<Backend> backend, std::size_t table) {
+      FileSink file({path("out.laz"), {.force = true}});
+      ReportSink report(ReportSink::Detail::fields);
+      RunsOutOfMemory failure(table);
+      const auto warnings = Runner({backend, steps({step}), slice}).run(files, {&file, &report, &failure});
+      return std::pair{warnings, described(report.report()) + read_bytes(path("out.laz"))};
+    };
+    const auto [warnings, results] = outcome(std::nullopt, failing);
+    EXPECT_TRUE(results == outcome(GetParam(), points).second) << step;
+    ASSERT_EQ(warnings.size(), 1);
+    EXPECT_TRUE(warnings[0].ends_with("so the CPU did it"));
+    EXPECT_THROW(outcome(GetParam(), failing), OutOfGpuMemory);
+  }
+}
+
+TEST_P(Running, ASnapshotSaysHowThePointsHaveMoved) {
+  Engine engine(GetParam(), Graphics::none);
+  Pipeline pipeline(engine, table_of({{0, 0, 0}}, {ScalarType::float32}));
+  pipeline.set_steps(steps({"translate 1,2,3", "scale 2"}));
+  EXPECT_EQ(take_snapshot(pipeline).table.moved, (Matrix{{{2, 0, 0, 2}, {0, 2, 0, 4}, {0, 0, 2, 6}}}));
 }
 
 RUN_IN_EACH_MODE(Running);

@@ -9,6 +9,7 @@
 #include "cloudsieve/cloud.hpp"
 #include "cloudsieve/detail/placement.hpp"
 #include "cloudsieve/detail/translation.hpp"
+#include "pipeline/report.hpp"
 
 namespace cloudsieve::v1::detail {
 
@@ -94,6 +95,8 @@ class State {
   Stream mapped_stream_ = nullptr;
   std::exception_ptr failure_;  ///< Of the end of a mapping, for the next call to throw.
 };
+
+std::vector<StepReport> reported(const std::vector<Report::OfStep>& steps);
 
 struct Access {
   static Cloud cloud_of(std::shared_ptr<State> state) { return Cloud(std::move(state)); }

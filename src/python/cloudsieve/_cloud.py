@@ -23,6 +23,19 @@ class Bounds(NamedTuple):
     max: tuple[float, ...]
 
 
+class StepReport(NamedTuple):
+    """What a step did, as in the `steps` of the program's JSON. `findings` has its small results, such as a plane."""
+
+    step: str
+    kept: int
+    findings: dict[str, Any]
+    warnings: tuple[str, ...]
+
+
+def reports_of(steps: Iterable[_core.StepReport]) -> tuple[StepReport, ...]:
+    return tuple(StepReport(one.step, one.kept, one.findings, tuple(one.warnings)) for one in steps)
+
+
 class Cloud:
     """Points, the steps that they go through, and the results.
 
@@ -83,6 +96,9 @@ class Cloud:
 
     def count(self) -> int:
         return self._core.count()
+
+    def report(self) -> tuple[StepReport, ...]:
+        return reports_of(self._core.report())
 
     def bounds(self) -> Bounds | None:
         box = self._core.bounds()

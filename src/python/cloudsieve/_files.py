@@ -1,12 +1,12 @@
 import os
 import warnings
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypedDict, Unpack
 
 from . import _core
 from ._arrays import Array
-from ._cloud import Backend, Cloud, as_cloud, core_backend
+from ._cloud import Backend, Cloud, StepReport, as_cloud, core_backend, reports_of
 from ._errors import CloudWarning, UsageError
 from .steps import Path, Step, _to_core
 
@@ -27,6 +27,7 @@ class WriteOptions(TypedDict, total=False):
 class Filtered:
     points: int
     kept: int
+    steps: tuple[StepReport, ...] = field(default=(), compare=False)
 
 
 def core_options(options: WriteOptions) -> _core.WriteOptions:
@@ -80,4 +81,4 @@ def filter_file(
     reading = _core.ReadOptions(core_backend(backend), columns)
     done = _core.filter(paths_of(files), _to_core(steps), output, core_options(options), reading)
     warn_of(done.warnings)
-    return Filtered(done.points, done.kept)
+    return Filtered(done.points, done.kept, reports_of(done.steps))

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, Unpack
 
 from . import _core
-from ._cloud import Backend, core_backend
+from ._cloud import Backend, StepReport, core_backend, reports_of
 from ._errors import UsageError
 from ._files import WriteOptions, core_options
 from .steps import Path, Step, _to_core, read_recipe
@@ -26,6 +26,7 @@ class FileResult:
     kept: int = 0
     error: str | None = None
     warnings: tuple[str, ...] = ()
+    steps: tuple[StepReport, ...] = field(default=(), compare=False)
 
 
 def _outputs_of(files: Sequence[str], folder: str, format: Format | None) -> list[str]:
@@ -55,7 +56,9 @@ def _filter_file(
     # It may replace the output, which a worker may have finished just before it was lost.
     writing = core_options(options | {"force": True})
     done = _core.filter([file], _to_core(steps), output, writing, _core.ReadOptions(core_backend(backend), columns))
-    return FileResult(file, output, "written", done.points, done.kept, warnings=tuple(done.warnings))
+    return FileResult(
+        file, output, "written", done.points, done.kept, None, tuple(done.warnings), reports_of(done.steps)
+    )
 
 
 def filter_files(

@@ -1,5 +1,6 @@
 """PyTorch and CuPy on a GPU. Neither is installed by `./run test`."""
 
+import itertools
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,17 @@ def test_torch_results_are_tensors_on_the_same_device() -> None:
         for found, wanted in zip(results, (expected, expected.nonzero()[:, 0], rows[expected, :3], rows[expected, 3])):
             assert (found.device, found.dtype) == (wanted.device, wanted.dtype)
             assert torch.equal(found, wanted)
+
+
+def test_torch_tensors_on_any_gpu_whichever_is_current() -> None:
+    torch = on_gpu("torch")
+    for current, own in itertools.product(range(min(torch.cuda.device_count(), 2)), repeat=2):
+        with torch.cuda.device(current):
+            points = torch.randn(1000, 3, device=f"cuda:{own}")
+            cloud = cs.Cloud(points, steps=[steps.range("z", 0)])
+            cloud.assign(-points)
+            assert torch.equal(cloud.positions(), -points[points[:, 2] <= 0])
+            assert torch.cuda.current_device() == current
 
 
 def test_torch_streams_are_in_order() -> None:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,9 @@ class Origin:
         result = Result(compute, type, row, gpu)
         if self.from_dlpack is None:
             return result.download()
-        return self.from_dlpack(result if self.on_gpu else result.download())
+        if self.on_gpu:
+            return _core.on_gpu(gpu, partial(self.from_dlpack, result))
+        return self.from_dlpack(result.download())
 
 
 @dataclass(frozen=True)
@@ -113,7 +116,8 @@ def exported(positions: Array, fields: Mapping[str, Array]) -> tuple[list[tuple[
 
 def handle_of(array: Array, origin: Origin) -> object:
     # The producer makes this stream wait for whichever one it is writing on.
+    # A stream's number means one of the current GPU, so PyTorch and CuPy hand over an array only while its own is that.
     if origin.on_gpu:
-        return array.__dlpack__(stream=LEGACY_DEFAULT_STREAM)
+        return _core.on_gpu(int(array.__dlpack_device__()[1]), partial(array.__dlpack__, stream=LEGACY_DEFAULT_STREAM))
     # A read-only NumPy array has no plain capsule, but has a buffer.
     return array if isinstance(array, np.ndarray) else array.__dlpack__()

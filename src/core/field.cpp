@@ -37,8 +37,11 @@ std::string_view name_of(ScalarType type) {
 
 std::optional<std::size_t> find_field(std::span<const Field> fields, std::string_view name) {
   auto match = std::ranges::find(fields, name, &Field::name);
-  if (match == fields.end()) {
-    match = std::ranges::find(fields, lower_case(name), [](const Field& field) { return lower_case(field.name); });
+  // CloudCompare saves "Intensity" as "scalar_Intensity".
+  for (const char* prefix : {"", "scalar_"}) {
+    if (match != fields.end()) break;
+    match =
+        std::ranges::find(fields, prefix + lower_case(name), [](const Field& field) { return lower_case(field.name); });
   }
   if (match == fields.end()) return std::nullopt;
   return match - fields.begin();

@@ -6,12 +6,25 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "formats/conventions.hpp"
+#include "formats/gzip.hpp"
 #include "formats/text/lines.hpp"
 
 namespace cloudsieve::formats {
 namespace {
 
 using namespace std::string_view_literals;
+
+OpenRequest request_for(const std::string& path, const std::vector<std::string>& columns, Purpose purpose,
+                        const Progress& progress) {
+  OpenRequest request{InputFile(path), lower_case(path), columns, purpose};
+  // Raw floats may start with any bytes.
+  if (request.file.read_up_to(0, 3) == "\x1F\x8B\x08" && !request.lower_case_name.ends_with(".bin")) {
+    if (purpose == Purpose::preview) throw Error("gzip has no preview");
+    request.file = gunzip(request.file, progress);
+  }
+  request.lower_case_name = unpacked_name(request.lower_case_name);
+  return request;
+}
 
 const Format& format_of(const OpenRequest& request) {
   const std::string head = request.file.read_up_to(0, 4096);
@@ -29,6 +42,7 @@ const Format& format_of(const OpenRequest& request) {
       throw Error("it is a compressed archive; unpack it first");
     }
   }
+  if (head.size() > 262 && head.compare(257, 5, "ustar") == 0) throw Error("it is a tar archive; unpack it first");
   if (head.empty()) throw Error("the file is empty");
   const Format* named = format_by_ending(request.lower_case_name);
   if (named == nullptr) throw Error("its format is unknown; it must be {}", format_names_in_words());
@@ -40,6 +54,8 @@ Reader open_reader(const OpenRequest& request) {
   const Format& format = format_of(request);
   Reader reader = format.open(request);
   reader.origin.format = &format;
+  if (!request.columns.empty() && !reader.takes_columns)
+    reader.warnings.emplace_back("--columns was ignored, since the file names its own fields");
   return reader;
 }
 
@@ -63,10 +79,10 @@ bool names_longitude(const Spelling& spelling) {
 
 }  // namespace
 
-CloudFile::CloudFile(std::string path, const std::vector<std::string>& columns, Purpose purpose)
+CloudFile::CloudFile(std::string path, const std::vector<std::string>& columns, Purpose purpose,
+                     const Progress& progress)
     : path_(std::move(path)),
-      reader_(
-          naming_file(path_, [&] { return open_reader({InputFile(path_), lower_case(path_), columns, purpose}); })) {}
+      reader_(naming_file(path_, [&] { return open_reader(request_for(path_, columns, purpose, progress)); })) {}
 
 Table CloudFile::read(std::uint64_t first, std::uint64_t count, const Progress& progress) const {
   return naming_file(path_, [&] { return finished(reader_.read(first, count, progress)); });
@@ -124,3 +140,13 @@ Table CloudFile::finished(Table table) const {
 }
 
 }  // namespace cloudsieve::formats
+
+std::optional<cloudsieve::FirstRows> cloudsieve::first_rows(const std::filesystem::path& file,
+                                                            const std::vector<std::string>& columns) {
+  using namespace formats;
+  return naming_file(file, [&] {
+    const OpenRequest request = request_for(file, columns, Purpose::reading, {});
+    const Format& format = format_of(request);
+    return format.first_rows != nullptr ? format.first_rows(request) : std::nullopt;
+  });
+}

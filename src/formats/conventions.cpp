@@ -18,12 +18,15 @@ using Aliases = std::vector<std::string_view>;
 
 /// Likelier names come first.
 const std::array<Aliases, 3> position_aliases{
-    Aliases{"x", "positionx", "posx", "pointx", "xcoord", "coordx", "xcoordinate", "xm", "xyz0", "points0", "position0",
-            "positions0", "easting", "east", "e", "longitude", "lon", "long", "lng"},
-    Aliases{"y", "positiony", "posy", "pointy", "ycoord", "coordy", "ycoordinate", "ym", "xyz1", "points1", "position1",
-            "positions1", "northing", "north", "n", "latitude", "lat"},
-    Aliases{"z", "positionz", "posz", "pointz", "zcoord", "coordz", "zcoordinate", "zm", "xyz2", "points2", "position2",
-            "positions2", "elevation", "elev", "height", "h", "altitude", "alt", "depth"}};
+    Aliases{"x",    "positionx", "posx",      "pointx",     "xcoord",  "coordx",    "xcoordinate", "xm",
+            "xyz0", "points0",   "position0", "positions0", "easting", "east",      "e",           "longitude",
+            "lon",  "long",      "lng",       "point0",     "px",      "rechtswert"},
+    Aliases{"y",  "positiony", "posy",    "pointy",    "ycoord",     "coordy",   "ycoordinate",
+            "ym", "xyz1",      "points1", "position1", "positions1", "northing", "north",
+            "n",  "latitude",  "lat",     "point1",    "py",         "hochwert"},
+    Aliases{"z",        "positionz", "posz",      "pointz",     "zcoord",    "coordz", "zcoordinate", "zm",
+            "xyz2",     "points2",   "position2", "positions2", "elevation", "elev",   "height",      "h",
+            "altitude", "alt",       "depth",     "höhe",       "hoehe",     "point2", "pz"}};
 
 constexpr std::array<std::array<std::string_view, 3>, 9> colour_aliases{{{"red", "green", "blue"},
                                                                          {"r", "g", "b"},
@@ -35,6 +38,9 @@ constexpr std::array<std::array<std::string_view, 3>, 9> colour_aliases{{{"red",
                                                                          {"color0", "color1", "color2"},
                                                                          {"colors0", "colors1", "colors2"}}};
 
+/// CloudCompare puts it before the name of each field in PLY.
+constexpr std::string_view scalar_prefix = "scalar_";
+
 /// A Gaussian splat's colour is 0.5 plus this, the spherical harmonic of degree 0, times its f_dc.
 constexpr float splat_gain = 0.28209479F;
 
@@ -44,6 +50,45 @@ std::optional<std::size_t> find_alias(std::span<const std::string> names, std::s
   if (match == names.end()) match = std::ranges::find(names, alias, plain_name);
   if (match == names.end()) return std::nullopt;
   return match - names.begin();
+}
+
+/// "X_UTME" gives x and utme; "cartesianX" gives cartesian and x.
+std::vector<std::string> words_of(std::string_view name) {
+  std::vector<std::string> words;
+  unsigned char before = ' ';
+  const auto is_letter = [](unsigned char letter) { return letter >= 0x80 || std::isalnum(letter) != 0; };
+  for (const unsigned char letter : name) {
+    if (is_letter(letter)) {
+      if (!is_letter(before) || (std::islower(before) != 0 && std::isupper(letter) != 0)) words.emplace_back();
+      words.back() += static_cast<char>(std::tolower(letter));
+    }
+    before = letter;
+  }
+  return words;
+}
+
+/// Whether a name is one of an axis with a word or two before or after it, and of no other vector.
+bool mentions_axis(std::string_view name, std::size_t axis) {
+  static const Aliases other_vectors{"n",         "normal", "normals",  "norm",         "v",    "vel",  "velocity",
+                                     "speed",     "acc",    "accel",    "acceleration", "gyro", "mag",  "dir",
+                                     "direction", "rot",    "rotation", "orientation",  "q",    "quat", "scale",
+                                     "size",      "sigma",  "sd",       "std",          "var",  "cov",  "err",
+                                     "error",     "d",      "delta",    "offset",       "min",  "max"};
+  const std::vector<std::string> words = words_of(name);
+  const auto is_axis = [&](const std::string& word) {
+    return (word.size() > 2 || word == axis_names[axis]) && std::ranges::count(position_aliases[axis], word) != 0;
+  };
+  return !words.empty() && words.size() <= 3 && (is_axis(words.front()) || is_axis(words.back())) &&
+         std::ranges::find_first_of(words, other_vectors) == words.end();
+}
+
+std::optional<std::size_t> find_axis(std::span<const std::string> names, std::size_t axis, Naming naming) {
+  for (const std::string_view alias : position_aliases[axis]) {
+    if (const auto match = find_alias(names, alias)) return match;
+  }
+  const auto mentions = [&](const std::string& name) { return mentions_axis(name, axis); };
+  if (naming == Naming::known || std::ranges::count_if(names, mentions) != 1) return std::nullopt;
+  return std::ranges::find_if(names, mentions) - names.begin();
 }
 
 std::optional<Triple> find_colour_names(std::span<const std::string> names) {
@@ -62,18 +107,16 @@ std::string plain_name(std::string_view name) {
   const std::size_t bracket = name.find_first_of("([", 1);
   if (bracket != std::string_view::npos && (name.ends_with(')') || name.ends_with(']'))) name = name.substr(0, bracket);
   std::string plain = lower_case(name);
+  if (plain.starts_with(scalar_prefix)) plain.erase(0, scalar_prefix.size());
   std::erase_if(plain, [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; });
   return plain;
 }
 
-std::optional<Triple> find_position(std::span<const std::string> names) {
+std::optional<Triple> find_position(std::span<const std::string> names, Naming naming) {
   Triple position{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    std::optional<std::size_t> match;
-    for (const std::string_view alias : position_aliases[axis]) {
-      if (!match) match = find_alias(names, alias);
-    }
-    if (!match) return std::nullopt;
+    const auto match = find_axis(names, axis, naming);
+    if (!match || std::count(position.begin(), position.begin() + axis, *match) != 0) return std::nullopt;
     position[axis] = *match;
   }
   return position;
@@ -95,6 +138,11 @@ std::vector<Spelling> name_fields(Table& table, bool keep_names) {
     for (std::size_t i = 0; i < std::min<std::size_t>(names.size(), 12); ++i)
       list += fmt::format(" {}", excerpt(names[i]));
     throw Error("the points have no x, y and z; their fields are{}", list.empty() ? " none" : list);
+  }
+
+  if (*position != Triple{0, 1, 2} && !find_position(names, Naming::known)) {
+    table.warnings.push_back(fmt::format("{}, {} and {} were taken for x, y and z", excerpt(names[(*position)[0]]),
+                                         excerpt(names[(*position)[1]]), excerpt(names[(*position)[2]])));
   }
 
   UniqueNames unique;

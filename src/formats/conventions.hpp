@@ -17,11 +17,16 @@ using Triple = std::array<std::size_t, 3>;
 inline constexpr std::array<const char*, 3> axis_names{"x", "y", "z"};
 inline constexpr std::array<const char*, 3> colour_names{"red", "green", "blue"};
 
-/// A name in lower case, without its unit in brackets or its punctuation: "GPS Time (s)" is "gpstime".
+/// A name in lower case, without its unit in brackets, its punctuation or "scalar_": "GPS Time (s)" is "gpstime".
 std::string plain_name(std::string_view name);
 
-/// Which of `names` are the position: x, y and z, or easting, northing and height, and so on.
-std::optional<Triple> find_position(std::span<const std::string> names);
+enum class Naming : std::uint8_t {
+  known,  ///< x, y and z, or easting, northing and height, and so on.
+  loose,  ///< Or else the one name that has such a word in it: "X_UTME".
+};
+
+/// Which of `names` are the position.
+std::optional<Triple> find_position(std::span<const std::string> names, Naming naming = Naming::loose);
 
 /// Hands out each name once; a second "a" becomes "a_2".
 class UniqueNames {

@@ -22,9 +22,14 @@ std::string in_words(std::span<const std::string> choices) {
 
 }  // namespace
 
+std::filesystem::path unpacked_name(std::filesystem::path file) {
+  if (lower_case(file.extension().native()) == ".gz") file.replace_extension();
+  return file;
+}
+
 const Format* format_by_ending(const std::filesystem::path& file) {
   for (const Format& format : format_table()) {
-    if (format.open != nullptr && ending_in(format, file) != nullptr) return &format;
+    if (format.open != nullptr && ending_in(format, unpacked_name(file)) != nullptr) return &format;
   }
   return nullptr;
 }

@@ -2,10 +2,13 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "formats/first_rows.hpp"
 
 namespace cloudsieve::formats {
 
@@ -27,6 +30,7 @@ struct Format {
   /// Knows the format by a file's first bytes, which come in lower case and without blanks before them.
   bool (*recognises)(std::string_view start) = nullptr;
   std::string_view signature;  ///< What a file must start with, for the message where it does not.
+  std::optional<FirstRows> (*first_rows)(const OpenRequest&) = nullptr;  ///< Where the columns can be named.
 
   bool untyped = false;      ///< Its numbers have no type but the one that reading them finds.
   bool fixed_names = false;  ///< Its reader gives the fields their final names.
@@ -40,6 +44,9 @@ struct Format {
 };
 
 std::span<const Format> format_table();
+
+/// "a.xyz.gz" is read as "a.xyz".
+std::filesystem::path unpacked_name(std::filesystem::path file);
 
 /// The format that is read under the ending of this name, or null.
 const Format* format_by_ending(const std::filesystem::path& file);

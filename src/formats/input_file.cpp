@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
 
 #include "core/error.hpp"
@@ -14,10 +15,7 @@
 namespace cloudsieve::formats {
 
 struct InputFile::Descriptor {
-  // Without O_NONBLOCK, opening a pipe would wait for its writer.
-  explicit Descriptor(const std::string& path) : number(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-    if (number < 0) throw Error("cannot open it: {}", std::strerror(errno));
-  }
+  explicit Descriptor(int opened) : number(opened) {}
   ~Descriptor() { close(number); }
   Descriptor(const Descriptor&) = delete;
   Descriptor& operator=(const Descriptor&) = delete;
@@ -25,12 +23,40 @@ struct InputFile::Descriptor {
   int number;
 };
 
-InputFile::InputFile(const std::string& path) : descriptor_(std::make_shared<Descriptor>(path)) {
+InputFile::InputFile(int descriptor) {
+  if (descriptor < 0) throw Error("cannot open it: {}", std::strerror(errno));
+  descriptor_ = std::make_shared<Descriptor>(descriptor);
   struct stat status{};
   if (fstat(descriptor_->number, &status) != 0) throw Error("cannot read it: {}", std::strerror(errno));
   if (S_ISDIR(status.st_mode)) throw Error("it is a folder; name the files in it");
   if (!S_ISREG(status.st_mode)) throw Error("it is a pipe or a device; save its contents to a file first");
   size_ = status.st_size;
+}
+
+// Without O_NONBLOCK, opening a pipe would wait for its writer.
+InputFile::InputFile(const std::string& path) : InputFile(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {}
+
+InputFile InputFile::temporary(const std::function<void(const Append&)>& fill) {
+  const char* chosen = std::getenv("TMPDIR");
+  const std::string folder = chosen != nullptr && *chosen != 0 ? chosen : "/tmp";
+  const auto refuse = [&] {
+    throw Error("cannot unpack it in {}: {}; TMPDIR names another folder", folder, std::strerror(errno));
+  };
+  std::string name = folder + "/cloudsieve-XXXXXX";
+  const int descriptor = mkostemp(name.data(), O_CLOEXEC);
+  if (descriptor < 0) refuse();
+  unlink(name.c_str());
+  InputFile file(descriptor);
+  fill([&](std::string_view bytes) {
+    while (!bytes.empty()) {
+      const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+      if (written < 0 && errno == EINTR) continue;
+      if (written < 0) refuse();
+      bytes.remove_prefix(written);
+      file.size_ += written;
+    }
+  });
+  return file;
 }
 
 void InputFile::read_into(char* bytes, std::uint64_t offset, std::size_t count) const {

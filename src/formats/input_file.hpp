@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 
 namespace cloudsieve::formats {
 
@@ -11,6 +13,10 @@ namespace cloudsieve::formats {
 class InputFile {
  public:
   explicit InputFile(const std::string& path);
+
+  using Append = std::function<void(std::string_view)>;
+  /// What `fill` appends, in a nameless file of the temporary folder.
+  static InputFile temporary(const std::function<void(const Append&)>& fill);
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
   /// The bytes from `offset` to the end; 0 past it.
@@ -23,6 +29,8 @@ class InputFile {
 
  private:
   struct Descriptor;
+  explicit InputFile(int descriptor);
+
   std::shared_ptr<const Descriptor> descriptor_;
   std::uint64_t size_ = 0;
 };

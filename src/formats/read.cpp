@@ -14,13 +14,15 @@ using namespace formats;
 
 Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions& options) {
   if (files.empty()) throw UsageError("no file to read");
-  if (files.size() == 1) return CloudFile(files[0], options.columns).read_all(options.progress);
+  if (files.size() == 1)
+    return CloudFile(files[0], options.columns, Purpose::reading, part_of(options.progress, 0, 0))
+        .read_all(options.progress);
 
   // A fault in the last file's header should not wait for the points of all the others.
   std::uint64_t known_points = 0;
   std::uint64_t known_bytes = 0;
   for (const auto& path : files) {
-    const CloudFile file(path, options.columns);
+    const CloudFile file(path, options.columns, Purpose::reading, part_of(options.progress, 0, 0));
     known_points += file.reader().size;
     check_limits(known_points, 0);
     if (file.reader().sliced) known_bytes += file.reader().size * bytes_per_point(file.read(0, 0, {}).fields());

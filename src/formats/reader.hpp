@@ -25,6 +25,7 @@ struct Reader {
   std::function<Table(std::uint64_t first, std::uint64_t count, const Progress&)> read;
   /// Whether `read` takes any run, and quickly, though unless `sliced` their fields may differ.
   bool seekable = false;
+  bool takes_columns = false;  ///< Whether OpenRequest::columns applies to this file.
   /// Points from all over a file that is not seekable, if it can give them in a moment.
   std::function<Table(const PreviewBudget&)> preview;
 };

@@ -1,5 +1,5 @@
 add_library(io_fixtures STATIC fixtures.cpp)
-target_link_libraries(io_fixtures PUBLIC cloudsieve_formats test_support)
+target_link_libraries(io_fixtures PUBLIC cloudsieve_formats test_support PRIVATE ZLIB::ZLIB)
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 add_test_program(io_tests SOURCES ${sources} LIBRARIES io_fixtures)

@@ -1,5 +1,7 @@
 #include "formats/fixtures.hpp"
 
+#include <zlib.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -151,6 +153,15 @@ std::string pcd_compressed(const std::string& data) {
   return bytes_of<std::uint32_t, std::uint32_t>(packed.size(), data.size()) + packed;
 }
 
+std::string gzipped(const std::string& bytes) {
+  const ScratchDir folder;
+  const std::filesystem::path path = folder.path() / "packed";
+  gzFile file = gzopen(path.c_str(), "wb");
+  gzwrite(file, bytes.data(), bytes.size());
+  gzclose(file);
+  return read_bytes(path);
+}
+
 std::vector<SampleFile> sample_files() {
   const std::string extra =
       las_vlr("LASF_Spec", 4, las_extra_field("depth", 4, 24, 0.5, 3) + las_extra_field("pair", 11));
@@ -183,6 +194,7 @@ std::vector<SampleFile> sample_files() {
       {"lists.ply",
        fmt::format("ply\nformat binary_big_endian 1.0\n{0}property list uchar short l\nend_header\n{1}\1ab{1}\2abcd",
                    vertex, "?abc@abcAabc")},
+      {"wrapped.ply", fmt::format("ply\nformat ascii 1.0\n{}end_header\n1 2\n3\n4 5\n6\n", vertex)},
       {"ascii.pcd", pcd + "ascii\n1 2 3 255\nnan nan nan 65280\n"},
       {"binary.pcd", joined({pcd, "binary\n", floats})},
       {"compressed.pcd", joined({pcd, "binary_compressed\n", pcd_compressed(floats)})},
@@ -190,8 +202,12 @@ std::vector<SampleFile> sample_files() {
       {"header.csv",
        "A title\r\n\"X\";Y;Z (m);label;t\r\n1,5;2;3;tree;1700000000000000001\r\n;;;;\r\n4;5,25;-6e2;roof;2\r\n"},
       {"counted.pts", "2\n1 2 3 -7 10 20 30\n4 5 6 8 40 50 60\n1\n7 8 9 0 0 0 255\n"},
+      {"quoted.csv", "x,y,z,note\n1,2,3,\"a\nb\"\n4,5,6,\"\"\"c\"\"\"\n"},
+      {"ragged.csv", "# ID, X, Y, Z, TRACK[]\n1 1.5 2.5 3.5 7\n2 4.5 5.5 6.5 7 8\n3 7.5 8.5 9.5 7 8 9\n"},
+      {"packed.xyz.gz", gzipped("1 2 3\n4 5 6\n")},
       {"sweep.bin", floats},
       {"plain.npy", npy_file("{'descr': '<f4', 'fortran_order': True, 'shape': (2, 4), }", floats)},
+      {"channels.npy", npy_file("{'descr': '<i2', 'fortran_order': False, 'shape': (4, 2, 2), }", floats)},
       {"records.npy",
        npy_file("{'descr': [('xyz', '<f4', (3,)), ('', '|V2'), ('h', '>f2')], 'fortran_order': False, 'shape': (2,), }",
                 floats)},

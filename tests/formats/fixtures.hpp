@@ -75,6 +75,7 @@ std::string with_e57_checksums(std::string file);
 std::string npy_file(const std::string& dictionary, const std::string& data);
 /// LZF that repeats nothing, after PCD's two sizes.
 std::string pcd_compressed(const std::string& data);
+std::string gzipped(const std::string& bytes);
 
 struct SampleFile {
   std::string name;

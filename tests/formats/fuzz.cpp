@@ -1,5 +1,5 @@
-// A libFuzzer target for the parser that $FUZZ_ENDING names; tests/io/fuzz runs one for each. Whatever loads is also
-// written in some format, and that must load again with as many points.
+// A libFuzzer target for the parser that $FUZZ_ENDING names; tests/formats/fuzz runs one for each. Whatever loads is
+// also written in some format, and that must load again with as many points.
 #include <cmath>
 #include <cstdlib>
 #include <fstream>

@@ -1,12 +1,14 @@
-// Files with no header at all: KITTI's four float32 a point, and nuScenes's five.
+// Files with no header at all: KITTI's four float32 a point, nuScenes's five, and other widths.
 #include <algorithm>
 #include <cmath>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "formats/bytes.hpp"
+#include "formats/conventions.hpp"
 #include "formats/kitti/kitti.hpp"
 #include "formats/records.hpp"
+#include "formats/unnamed_columns.hpp"
 
 namespace cloudsieve::formats {
 namespace {
@@ -25,51 +27,83 @@ bool has_rings(std::string_view sample) {
 }
 
 /// Other data, read as float32, is full of numbers too large or too small for a position.
-bool is_plausible(std::string_view sample, const RecordLayout& layout) {
+bool is_plausible(std::string_view sample, std::size_t width, const Triple& position) {
   std::size_t numbers = 0;
   std::size_t absurd = 0;
-  for (std::size_t at = 0; at + layout.size <= sample.size(); at += layout.size) {
-    for (std::size_t i = 0; i < std::min<std::size_t>(3, layout.slots.size()); ++i, ++numbers) {
-      const float size = std::abs(load<float>(&sample[at + layout.slots[i].offset]));
+  for (std::size_t at = 0; at + 4 * width <= sample.size(); at += 4 * width, numbers += 3) {
+    for (const std::size_t column : position) {
+      const float size = std::abs(load<float>(&sample[at + 4 * column]));
       absurd += std::isfinite(size) && size != 0 && (size < 1e-20F || size > 1e9F) ? 1 : 0;
     }
   }
   return absurd * 20 <= numbers;
 }
 
-}  // namespace
+/// Four, unless the numbers clearly repeat their pattern at another width.
+std::size_t likely_width(std::string_view sample) {
+  constexpr std::size_t widest = 16;
+  std::vector<double> values(std::min<std::size_t>(sample.size() / 4, 4096));
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = load<float>(&sample[4 * i]);
+  const auto contrast_at = [&](std::size_t width) {
+    return contrast(values, width, [=](std::size_t i) { return i % width; });
+  };
+  std::size_t best = 4;
+  double to_beat = contrast_at(best);
+  for (std::size_t width = 3; width <= widest; ++width) {
+    if (const double found = contrast_at(width); is_clearly_above(found, to_beat)) {
+      best = width;
+      to_beat = found;
+    }
+  }
+  return best;
+}
 
-Reader open_kitti(const OpenRequest& request) {
+/// A reader of columns that have no names yet, and the names for them.
+std::pair<Reader, Guess> open_columns(const OpenRequest& request) {
   const InputFile& file = request.file;
   const std::string sample = file.read_up_to(0, sampled_bytes);
   if (sample.starts_with("CCB")) throw Error("it is CloudCompare's own format; export it as LAS, PLY or E57");
-  Reader reader;
-  std::vector<std::string> names = request.columns;
-  if (names.empty()) {
-    names = {"x", "y", "z", "intensity"};
-    if (request.lower_case_name.ends_with(".pcd.bin")) {
-      names.emplace_back("ring");
-    } else if (file.size() % 20 == 0 && has_rings(sample)) {
-      names.emplace_back("ring");
-      reader.warnings.emplace_back(
-          "it was read with five numbers a point, as from nuScenes; --columns can say otherwise");
+  Guess guess{request.columns};
+  std::size_t width = guess.names.size();
+  if (width == 0) {
+    guess.names = {"x", "y", "z", "intensity"};
+    const bool named_sweep = request.lower_case_name.ends_with(".pcd.bin");
+    if (named_sweep || (file.size() % 20 == 0 && has_rings(sample))) guess.names.emplace_back("ring");
+    width = guess.names.size() == 5 ? 5 : likely_width(sample);
+    if (width != 4 && !named_sweep) {
+      guess.doubt = guess.names.size() == 5
+                        ? "it seems to have five numbers a point, as from nuScenes"
+                        : fmt::format("it seems to have {} numbers a point, and not KITTI's 4", width);
     }
   }
   RecordLayout layout;
-  for (const std::string& name : names) {
-    layout.add({name, {ScalarType::float32}});
-    if (name == "_") layout.slots.pop_back();
-  }
+  for (std::size_t i = 0; i < width; ++i) layout.add({"", {ScalarType::float32}});
   if (file.size() % layout.size != 0) {
     throw Error(
         "its {} bytes are not a whole number of points of {} float32; it is truncated, or --columns must name its "
         "fields",
-        with_commas(file.size()), names.size());
+        with_commas(file.size()), width);
   }
-  if (!is_plausible(sample, layout))
-    throw Error("read as {} float32 a point, its numbers are no positions", names.size());
+  Reader reader;
   read_records_from(reader, file, 0, file.size() / layout.size, layout);
+  if (width != guess.names.size()) guess.names = guess_names(sample_of(reader)).names;
+  if (const auto position = find_position(guess.names); position && !is_plausible(sample, width, *position))
+    throw Error("read as {} float32 a point, its numbers are no positions", width);
+  return {reader, guess};
+}
+
+}  // namespace
+
+Reader open_kitti(const OpenRequest& request) {
+  auto [reader, guess] = open_columns(request);
+  if (!guess.doubt.empty()) reader.warnings.push_back(guess.warning());
+  name_columns(reader, guess.names);
   return reader;
+}
+
+std::optional<FirstRows> first_kitti_rows(const OpenRequest& request) {
+  const auto [reader, guess] = open_columns(request);
+  return FirstRows{first_cells(reader, FirstRows::most), guess.names, guess.doubt};
 }
 
 }  // namespace cloudsieve::formats

@@ -1,13 +1,15 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
+#include <random>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "formats/bytes.hpp"
 #include "formats/limits.hpp"
 #include "formats/npy/details.hpp"
+#include "formats/npy/header.hpp"
 #include "formats/npy/npy.hpp"
 #include "formats/records.hpp"
 #include "formats/unnamed_columns.hpp"
@@ -15,61 +17,6 @@
 namespace cloudsieve::formats {
 namespace npy {
 namespace {
-
-/// A Python literal. A dictionary's items are its keys and values in turn.
-struct Literal {
-  std::string text;
-  std::vector<Literal> items;
-  bool is_group = false;
-
-  [[nodiscard]] const Literal& at(std::string_view key) const {
-    for (std::size_t i = 0; i + 1 < items.size(); i += 2) {
-      if (items[i].text == key) return items[i + 1];
-    }
-    throw Error("the header has no '{}'", key);
-  }
-};
-
-std::string parse_string(std::string_view& rest) {
-  std::string text;
-  std::size_t i = 1;
-  for (; i < rest.size() && rest[i] != rest[0]; ++i) {
-    if (rest[i] != '\\' || i + 3 >= rest.size()) {
-      text += rest[i];
-    } else if (unsigned code = 0; rest[++i] == 'x') {
-      std::from_chars(&rest[i + 1], &rest[i + 1] + 2, code, 16);
-      text += static_cast<char>(code);
-      i += 2;
-    } else {
-      text += rest[i] == 'n' ? '\n' : rest[i] == 't' ? '\t' : rest[i] == 'r' ? '\r' : rest[i];
-    }
-  }
-  if (i >= rest.size()) throw Error("the header ends inside a string");
-  rest.remove_prefix(i + 1);
-  return text;
-}
-
-Literal parse_literal(std::string_view& rest, std::size_t depth) {
-  if (depth > max_nesting) throw Error("the header is nested past the limit of {} levels", max_nesting);
-  const auto peek = [&] {
-    rest.remove_prefix(std::min(rest.find_first_not_of(" \t\r\n,:"), rest.size()));
-    if (rest.empty()) throw Error("the header ends inside its dictionary");
-    return rest[0];
-  };
-  if (peek() == 'u' && rest.find_first_of("'\"") == 1) rest.remove_prefix(1);  // From Python 2.
-  if (rest[0] == '\'' || rest[0] == '"') return {parse_string(rest)};
-  if (const std::size_t bracket = std::string_view("([{").find(rest[0]); bracket != rest.npos) {
-    Literal group{.is_group = true};
-    rest.remove_prefix(1);
-    while (peek() != ")]}"[bracket]) group.items.push_back(parse_literal(rest, depth + 1));
-    rest.remove_prefix(1);
-    return group;
-  }
-  const std::size_t length =
-      std::ranges::find_if(rest, [](unsigned char letter) { return std::isalnum(letter) == 0; }) - rest.begin();
-  if (length == 0) throw Error("the header is corrupt at {}", excerpt(rest));
-  return {std::string(std::exchange(rest, rest.substr(length)).substr(0, length))};
-}
 
 /// The product of a shape's sizes.
 std::uint64_t count_of(std::span<const Literal> sizes) {
@@ -146,97 +93,166 @@ void widen_half(Column& column) {
   column = std::move(wide);
 }
 
-/// Makes `source` read an array that has each field's values together.
-void read_by_column(Reader& reader, const InputFile& file, std::uint64_t start, const RecordLayout& layout) {
-  reader.read = [=, total = reader.size](std::uint64_t first, std::uint64_t count, const Progress& progress) {
+/// Makes `reader` read an array in which each field has `run` values together.
+void read_by_column(Reader& reader, const InputFile& file, std::uint64_t start, const RecordLayout& layout,
+                    std::uint64_t run) {
+  reader.read = [=](std::uint64_t first, std::uint64_t count, const Progress& progress) {
     Table table = make_table(layout.column_fields(), count);
     parallel_jobs(layout.slots.size(), progress, [&](std::size_t i) {
       const Slot& slot = layout.slots[i];
       const std::size_t size = size_of(slot.field.encoding.type);
       auto* bytes = reinterpret_cast<char*>(table.columns[i].data());
-      file.read_into(bytes, start + slot.offset * total + first * size, count * size);
+      for (std::uint64_t point = first; point < first + count;) {
+        const std::uint64_t length = std::min(run - point % run, first + count - point);
+        const std::uint64_t offset = (point / run * layout.size + slot.offset) * run + point % run * size;
+        file.read_into(bytes + (point - first) * size, start + offset, length * size);
+        point += length;
+      }
       for (std::size_t j = 0; slot.big_endian && j < count; ++j) std::reverse(bytes + j * size, bytes + (j + 1) * size);
     });
     return table;
   };
 }
 
-void name_columns(Table& table, const std::vector<std::string>& names) {
-  if (names.empty()) return guess_names(table);
-  for (std::size_t i = 0; i < names.size(); ++i) table.columns[i].field.name = names[i];
-  std::erase_if(table.columns, [](const Column& column) { return column.field.name == "_"; });
-}
-
-/// The header's dictionary, and where the array starts.
-std::pair<Literal, std::uint64_t> read_header(const InputFile& file) {
-  const std::string lead = file.read(0, 12);
-  const int version = load<std::uint8_t>(&lead[6]);
-  if (version < 1 || version > 3) throw Error("it is NPY version {}; 1 to 3 are read", version);
-  const std::size_t start = version == 1 ? 10 : 12;
-  const std::size_t size = version == 1 ? load<std::uint16_t>(&lead[8]) : load<std::uint32_t>(&lead[8]);
-  if (size > max_text_header_bytes) throw Error("its header is past the limit of {} MiB", max_text_header_bytes >> 20);
-  std::string text;
-  for (const unsigned char letter : file.read(start, size)) {
-    // Before version 3 the header is Latin-1.
-    const bool two_bytes = version < 3 && letter >= 0x80;
-    if (two_bytes) text += static_cast<char>(0xC0 | letter >> 6);
-    text += static_cast<char>(two_bytes ? letter & 0xBF : letter);
+class Array {
+ public:
+  explicit Array(InputFile file) : file_(std::move(file)) {
+    const auto [header, start] = read_header(file_);
+    start_ = start;
+    dtype_ = header.at("descr");
+    shape_ = header.at("shape").items;
+    fortran_ = is_plain() && header.at("fortran_order").text == "True";
   }
-  std::string_view rest = text;
-  return {parse_literal(rest, 0), start + size};
-}
+
+  [[nodiscard]] bool is_plain() const { return !dtype_.is_group; }
+
+  [[nodiscard]] Reader records() const {
+    Fields fields;
+    fields.add_record("", dtype_);
+    return reader_of(fields, count_of(shape_), 1);
+  }
+
+  /// A reader of a plain array's columns, which have no names yet, and the names for them.
+  [[nodiscard]] std::pair<Reader, Guess> columns(const std::vector<std::string>& names) const {
+    if (shape_.size() < 2)
+      throw Error("the array has {} dimensions; points are an array of shape (N, 3) or wider", shape_.size());
+    if (shape_.size() > max_nesting) throw Error("the array is past the limit of {} dimensions", max_nesting);
+    const auto [axis, clear] = names.empty() ? likely_axis() : std::pair(axis_of_size(names.size()), true);
+    std::vector<Literal> others = shape_;
+    others.erase(others.begin() + static_cast<std::ptrdiff_t>(axis));
+    const Reader reader = reader_of(scalars(size(axis)), count_of(others), stride(axis));
+    Guess guess = names.empty() ? guess_names(sample_of(reader)) : Guess{names};
+    if (!clear) {
+      std::vector<std::uint64_t> sizes(shape_.size());
+      for (std::size_t i = 0; i < sizes.size(); ++i) sizes[i] = size(i);
+      guess.doubt += fmt::format("{}of the shape ({}), axis {} was taken for the fields",
+                                 guess.doubt.empty() ? "" : "; ", fmt::join(sizes, ", "), axis);
+    }
+    return {reader, guess};
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t size(std::size_t axis) const { return count_of(std::span(shape_).subspan(axis, 1)); }
+  /// In values.
+  [[nodiscard]] std::uint64_t stride(std::size_t axis) const {
+    return count_of(fortran_ ? std::span(shape_).first(axis) : std::span(shape_).subspan(axis + 1));
+  }
+
+  [[nodiscard]] Fields scalars(std::uint64_t count) const {
+    Fields fields;
+    fields.add_scalars("", dtype_.text, count);
+    if (fields.layout.slots.empty()) throw Error("the array holds no real numbers, but {}", excerpt(dtype_.text));
+    return fields;
+  }
+
+  [[nodiscard]] std::size_t axis_of_size(std::size_t columns) const {
+    for (std::size_t axis = shape_.size(); axis-- > 0;) {
+      if (size(axis) == columns) return axis;
+    }
+    throw Error("--columns names {} columns, but the array has {}", columns, size(likely_axis().first));
+  }
+
+  /// The axis of the fields, and whether that is beyond doubt. Most arrays have them last, but images and tensors for
+  /// learning have them first, or after a batch.
+  [[nodiscard]] std::pair<std::size_t, bool> likely_axis() const {
+    constexpr std::uint64_t usual_width = 10;
+    const std::size_t last = shape_.size() - 1;
+    const auto is_usual = [&](std::size_t axis) { return size(axis) >= 3 && size(axis) <= usual_width; };
+    std::vector<std::size_t> axes{last};
+    for (std::size_t axis = last; axis-- > 0;) {
+      if (size(axis) >= 3 && size(axis) <= 16 && (last > 1 || size(axis) < size(last))) axes.push_back(axis);
+    }
+    if (axes.size() == 1 || count_of(shape_) == 0) return {last, true};
+    if (size(last) < 3 || size(last) > max_fields) axes.erase(axes.begin());
+    std::ranges::stable_partition(axes, is_usual);
+
+    const std::uint64_t total = count_of(shape_);
+    if (total > file_.size()) return {axes[0], false};  // It is truncated.
+    const Reader flat = reader_of(scalars(1), total, 1);
+    std::vector<std::uint64_t> places(std::min<std::uint64_t>(total, 1024));
+    std::vector<double> values(places.size());
+    std::mt19937_64 random;  // NOLINT(bugprone-random-generator-seed): even steps would fall in with the shape.
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      places[i] = places.size() == total ? i : random() % total;
+      values[i] = flat.read(places[i], 1, {}).columns[0].value(0);
+    }
+    const auto contrast_along = [&](std::size_t axis) {
+      return contrast(values, size(axis),
+                      [&, step = stride(axis), count = size(axis)](std::size_t i) { return places[i] / step % count; });
+    };
+    std::size_t best = axes[0];
+    for (const std::size_t axis : axes) {
+      if (is_clearly_above(contrast_along(axis), contrast_along(best))) best = axis;
+    }
+    const auto is_beaten = [&](std::size_t axis) {
+      return axis == best || size(axis) > 4 || is_clearly_above(contrast_along(best), contrast_along(axis));
+    };
+    return {best, best == last && (size(last) <= 4 || std::ranges::all_of(axes, is_beaten))};
+  }
+
+  [[nodiscard]] Reader reader_of(const Fields& fields, std::uint64_t points, std::uint64_t run) const {
+    Reader reader;
+    for (const std::string& name : fields.left_out) {
+      reader.warnings.push_back(fmt::format("the field {} holds no real numbers, and was left out", name));
+    }
+    read_records_from(reader, file_, start_, points, fields.layout);
+    if (run > 1) read_by_column(reader, file_, start_, fields.layout, run);
+    if (const std::uint64_t extra = file_.size_from(start_) - points * fields.layout.size; extra != 0) {
+      reader.warnings.push_back(fmt::format("the {} bytes after the array were ignored", with_commas(extra)));
+    }
+    reader.read = [read = reader.read, halves = fields.halves](auto first, auto count, const Progress& progress) {
+      Table table = read(first, count, progress);
+      for (const std::size_t index : halves) widen_half(table.columns[index]);
+      return table;
+    };
+    reader.origin.details = Details{is_plain()};
+    return reader;
+  }
+
+  InputFile file_;
+  std::uint64_t start_ = 0;
+  Literal dtype_;
+  std::vector<Literal> shape_;
+  bool fortran_ = false;
+};
 
 }  // namespace
 }  // namespace npy
 
 Reader open_npy(const OpenRequest& request) {
-  using namespace npy;
-  const auto [header, start] = read_header(request.file);
-  const Literal& dtype = header.at("descr");
-  std::span<const Literal> shape = header.at("shape").items;
-  const bool plain = !dtype.is_group;
-  bool by_column = plain && header.at("fortran_order").text == "True";
-  Reader reader;
-  Fields fields;
-  if (plain) {
-    if (shape.size() < 2)
-      throw Error("the array has {} dimensions; points are an array of shape (N, 3) or wider", shape.size());
-    const bool transposed = shape.size() == 2 && request.columns.size() != count_of(shape.last(1)) &&
-                            count_of(shape.first(1)) >= 3 && count_of(shape.first(1)) <= 4 &&
-                            count_of(shape.last(1)) > 16;
-    if (transposed)
-      reader.warnings.push_back(
-          fmt::format("the array has only {} rows, which were taken for its fields", shape[0].text));
-    by_column = by_column != transposed;
-    fields.add_scalars("", dtype.text, count_of(transposed ? shape.first(1) : shape.last(1)));
-    shape = transposed ? shape.last(1) : shape.first(shape.size() - 1);
-    if (fields.layout.slots.empty()) throw Error("the array holds no real numbers, but {}", excerpt(dtype.text));
-    if (!request.columns.empty() && request.columns.size() != fields.layout.slots.size()) {
-      throw Error("--columns names {} columns, but the array has {}", request.columns.size(),
-                  fields.layout.slots.size());
-    }
-  } else {
-    fields.add_record("", dtype);
-  }
-  for (const std::string& name : fields.left_out) {
-    reader.warnings.push_back(fmt::format("the field {} holds no real numbers, and was left out", name));
-  }
-  read_records_from(reader, request.file, start, count_of(shape), fields.layout);
-  if (by_column) read_by_column(reader, request.file, start, fields.layout);
-  if (const std::uint64_t extra = request.file.size_from(start) - reader.size * fields.layout.size; extra != 0) {
-    reader.warnings.push_back(fmt::format("the {} bytes after the array were ignored", with_commas(extra)));
-  }
-  // Names that are guessed from the values could differ between slices.
-  reader.sliced = !plain || !request.columns.empty() || fields.layout.slots.size() <= 5;
-  reader.read = [read = reader.read, halves = fields.halves, plain, names = request.columns](auto first, auto count,
-                                                                                             auto& progress) {
-    Table table = read(first, count, progress);
-    for (const std::size_t index : halves) widen_half(table.columns[index]);
-    if (plain) name_columns(table, names);
-    return table;
-  };
-  reader.origin.details = Details{plain};
+  const npy::Array array(request.file);
+  if (!array.is_plain()) return array.records();
+  auto [reader, guess] = array.columns(request.columns);
+  if (!guess.doubt.empty()) reader.warnings.push_back(guess.warning());
+  name_columns(reader, guess.names);
   return reader;
+}
+
+std::optional<FirstRows> first_npy_rows(const OpenRequest& request) {
+  const npy::Array array(request.file);
+  if (!array.is_plain()) return std::nullopt;
+  const auto [reader, guess] = array.columns(request.columns);
+  return FirstRows{first_cells(reader, FirstRows::most), guess.names, guess.doubt};
 }
 
 }  // namespace cloudsieve::formats

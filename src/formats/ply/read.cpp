@@ -6,27 +6,13 @@
 #include "formats/limits.hpp"
 #include "formats/ply/details.hpp"
 #include "formats/ply/ply.hpp"
+#include "formats/ply/reflow.hpp"
 #include "formats/records.hpp"
 #include "formats/text/rows.hpp"
 
 namespace cloudsieve::formats {
 namespace ply {
 namespace {
-
-struct Property {
-  Field field;
-  std::optional<ScalarType> length_type;  ///< Of a list.
-};
-
-struct Element {
-  std::string name;
-  std::uint64_t count = 0;
-  std::vector<Property> properties;
-
-  [[nodiscard]] bool has_lists() const {
-    return std::ranges::any_of(properties, [](const Property& property) { return property.length_type.has_value(); });
-  }
-};
 
 struct Header {
   bool ascii = false;
@@ -189,7 +175,7 @@ Table preview_ascii(const InputFile& file, const Header& header, const PreviewBu
   });
 }
 
-Table read_ascii(const InputFile& file, const Header& header, const Element& vertex, const Progress& progress) {
+Table read_lines(const InputFile& file, const Header& header, const Element& vertex, const Progress& progress) {
   const TextRows rows(file, header.end, row_format(vertex), part_of(progress, 0, 0.1));
   Table table;
   std::uint64_t row = 0;
@@ -210,6 +196,20 @@ Table read_ascii(const InputFile& file, const Header& header, const Element& ver
         fmt::format("the {} lines after the last element were ignored", with_commas(rows.size() - row)));
   }
   return table;
+}
+
+/// Nearly every file has a line for each element, and can be parsed on all cores as it is.
+Table read_ascii(const InputFile& file, Header header, std::size_t vertex, const Progress& progress) {
+  try {
+    return read_lines(file, header, header.elements[vertex], progress);
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error&) {
+    const auto lines = reflowed(file, header.end, header.elements, part_of(progress, 0.1, 0.5));
+    if (!lines) throw;
+    header.end.offset = 0;
+    return read_lines(*lines, header, header.elements[vertex], part_of(progress, 0.5, 1));
+  }
 }
 
 Table read_listed_vertices(Walker& walker, const Element& vertex, const RecordLayout& layout,
@@ -289,7 +289,7 @@ Reader open_ply(const OpenRequest& request) {
   const std::size_t index = vertex - header.elements.begin();
   if (header.ascii) {
     reader.read = [file = request.file, header, index](auto, auto, const Progress& progress) {
-      return read_ascii(file, header, header.elements[index], progress);
+      return read_ascii(file, header, index, progress);
     };
     if (index == 0) {
       reader.preview = [file = request.file, header](const PreviewBudget& budget) {

@@ -1,89 +1,27 @@
-// The rows decide the separator: it is the one that gives most lines the same number of cells, three of them numbers.
 // Above the first row, the nearest line that names a position is the header, and the others are titles.
 #include "formats/text/layout.hpp"
 
 #include <algorithm>
 #include <cctype>
-#include <map>
+#include <iterator>
+#include <set>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "formats/conventions.hpp"
 #include "formats/limits.hpp"
+#include "formats/text/sample.hpp"
 
 namespace cloudsieve::formats {
 namespace {
-
-constexpr std::array<char, 5> separators{';', '|', ',', '\t', 0};
-constexpr std::size_t sampled_rows = 500;
-
-using Row = std::vector<std::string_view>;
-
-struct Line {
-  std::string_view text;
-  LinePlace place;
-};
-
-/// The first rows under one separator.
-struct Sample {
-  char separator = 0;
-  std::size_t first_line = 0;  ///< An index into the lines.
-  std::vector<Row> rows;       ///< All of one width.
-};
 
 struct HeaderLine {
   std::size_t line = 0;
   char separator = 0;
   std::vector<std::string> names;
+  bool ends_in_list = false;  ///< Any number of values follow those that are named.
+  bool lacks_index = false;
 };
-
-bool is_number(std::string_view cell) { return parse_number(cell, DecimalMark::either).has_value(); }
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-
-/// A label, a date or a time. "1,234.5" and "12 m" are not: they are spoiled numbers, which must be errors.
-bool is_words(std::string_view cell) {
-  if (is_number(cell) || is_missing(cell)) return false;
-  const bool starts_number =
-      is_digit(cell[0]) || std::string_view("+-.").find(cell[0]) != cell.npos || cell.starts_with("−");
-  return !starts_number || cell.find_first_of(":/_") != cell.npos || std::ranges::count(cell, '-') >= 2;
-}
-
-bool names_position(std::string_view line) {
-  return std::ranges::any_of(separators, [&](char separator) {
-    const Row row = split_cells(line, separator);
-    return row.size() <= max_fields && find_position(std::vector<std::string>(row.begin(), row.end()));
-  });
-}
-
-Sample sample_with(char separator, std::span<const Line> lines) {
-  std::map<std::size_t, Sample> by_width;
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    if (is_void(lines[i].text)) continue;
-    Row row = split_cells(lines[i].text, separator);
-    const auto numbers = std::ranges::count_if(row, is_number);
-    if (numbers < 3) continue;
-    // A header may have numbers too, such as wavelengths.
-    if (by_width.empty() && numbers < std::ssize(row) && names_position(lines[i].text)) continue;
-    Sample& sample = by_width.try_emplace(row.size(), Sample{separator, i}).first->second;
-    sample.rows.push_back(std::move(row));
-    if (sample.rows.size() == sampled_rows) break;
-  }
-  Sample best{separator, lines.size()};
-  for (auto& [width, sample] : by_width) {
-    if (std::pair(sample.rows.size(), best.first_line) > std::pair(best.rows.size(), sample.first_line)) {
-      best = std::move(sample);
-    }
-  }
-  return best;
-}
-
-Sample best_sample(std::span<const Line> lines) {
-  Sample best{0, lines.size()};
-  for (const char separator : separators) {
-    if (Sample sample = sample_with(separator, lines); sample.rows.size() > best.rows.size()) best = std::move(sample);
-  }
-  return best;
-}
 
 std::vector<std::string> names_on(std::string_view line, char separator) {
   line.remove_prefix(std::min(line.find_first_not_of("#/% "), line.size()));
@@ -95,6 +33,7 @@ std::vector<std::string> names_on(std::string_view line, char separator) {
     }
     std::string& name = names.emplace_back();
     for (std::size_t i = 0; i < cell.size(); i += cell.substr(i).starts_with("\"\"") ? 2 : 1) name += cell[i];
+    if (separator == 0 && name.ends_with(',')) name.pop_back();  // A list in words, above rows without commas.
     // The apostrophe that keeps a spreadsheet from taking the name for a formula.
     if (name.starts_with('\'') && name.find_first_of("=+-@") == 1) name.erase(0, 1);
   }
@@ -103,11 +42,22 @@ std::vector<std::string> names_on(std::string_view line, char separator) {
   return names;
 }
 
-/// Whether `count` names cover every cell that has a value.
-bool covers(std::size_t count, const Sample& sample) {
-  return std::ranges::all_of(sample.rows, [&](const Row& row) {
-    return count <= row.size() && std::all_of(row.begin() + count, row.end(), std::mem_fn(&std::string_view::empty));
-  });
+/// pandas and R head every column but their index. It is a column of whole numbers that differ, or of words.
+bool starts_with_index(const Sample& sample) {
+  std::set<std::string_view> seen;
+  return sample.rows.size() >= 2 &&
+         std::ranges::all_of(
+             sample.rows,
+             [&](const Row& row) { return (count_on(row[0]) || is_words(row[0])) && seen.insert(row[0]).second; }) &&
+         (sample.separator != ',' ||
+          std::ranges::any_of(sample.rows, [](const Row& row) { return row[1].find('.') != std::string_view::npos; }));
+}
+
+bool fits(const HeaderLine& header, const Triple& position, const Sample& sample) {
+  if (covers(header.names.size(), sample)) return true;
+  const auto ragged = ragged_widths(sample);
+  if (header.ends_in_list) return header.names.size() <= (ragged ? ragged->first : sample.rows[0].size());
+  return ragged && std::ranges::max(position) < ragged->first && header.names.size() <= ragged->second;
 }
 
 std::optional<HeaderLine> find_header(std::span<const Line> lines, const Sample& sample, bool must_fit) {
@@ -115,12 +65,25 @@ std::optional<HeaderLine> find_header(std::span<const Line> lines, const Sample&
   for (std::size_t i = sample.first_line; i-- > 0;) {
     for (const char separator : {sample.separator, ';', '|', ',', '\t', '\0'}) {
       HeaderLine header{i, separator, names_on(lines[i].text, separator)};
+      // COLMAP's "TRACK[]".
+      const auto list =
+          std::ranges::find_if(header.names, [](const std::string& name) { return name.find("[]") != name.npos; });
+      header.ends_in_list = list != header.names.end() && !covers(header.names.size(), sample);
+      if (header.ends_in_list) header.names.erase(list, header.names.end());
       const auto position = header.names.size() <= max_fields ? find_position(header.names) : std::nullopt;
       if (!position) continue;
-      if (covers(header.names.size(), sample)) return header;
       // A title may mention x, y and z among its words.
       const bool prose = is_void(lines[i].text) || (separator == 0 && std::ranges::min(*position) > 1);
-      if (!prose && !misfit) misfit = header;
+      if (covers(header.names.size(), sample)) return header;
+      if ((!prose || header.ends_in_list || std::ranges::min(*position) <= 1) && fits(header, *position, sample))
+        return header;
+      if (!prose && separator == sample.separator && covers(header.names.size() + 1, sample) &&
+          starts_with_index(sample)) {
+        header.names.insert(header.names.begin(), "_");
+        header.lacks_index = true;
+        return header;
+      }
+      if (!prose && !misfit && find_position(header.names, Naming::known)) misfit = header;
     }
   }
   if (!misfit || !must_fit) return misfit;
@@ -163,7 +126,7 @@ void check_unknown_header(std::span<const Line> above, const Sample& sample, Tex
     const std::string cause =
         fmt::format("line {} names no x, y and z: {}", line.place.line, excerpt(trimmed(line.text)));
     if (names.size() > 3 && sample.separator != 0) throw Error("{}; --columns names the columns", cause);
-    layout.warnings.push_back(cause + "; the first three numbers were taken, and --columns can say otherwise");
+    layout.doubts.push_back(cause + "; its columns were named by their values, and --columns can say otherwise");
   }
 }
 
@@ -187,8 +150,7 @@ DecimalMark find_mark(const Sample& sample, TextLayout& layout) {
 }
 
 /// Decides what each cell is, and keeps the names of the numbers.
-void classify_cells(const Sample& sample, const std::vector<std::string>& names, bool named_by_user,
-                    TextLayout& layout) {
+void classify_cells(const Sample& sample, const std::vector<std::string>& names, bool may_skip, TextLayout& layout) {
   const auto position = find_position(names);
   const std::size_t width = sample.rows.empty() ? names.size() : sample.rows[0].size();
   check_limits(0, width);
@@ -203,7 +165,7 @@ void classify_cells(const Sample& sample, const std::vector<std::string>& names,
     }
     const std::string name = i < names.size() ? names[i] : "";
     CellKind kind = CellKind::number;
-    if (named_by_user && name == "_") {
+    if (may_skip && name == "_") {
       kind = CellKind::skipped;
     } else if (empty && name.empty()) {
       kind = CellKind::empty;
@@ -218,9 +180,29 @@ void classify_cells(const Sample& sample, const std::vector<std::string>& names,
   }
 }
 
+/// Brings the sample to the width of its names or, without any, of its shortest rows, where the rows may differ in
+/// length.
+void even_out(Sample& sample, std::size_t named, bool open_ended, TextLayout& layout) {
+  const auto ragged = ragged_widths(sample);
+  if (!ragged && !open_ended) return;
+  const std::size_t width = named != 0 ? named : ragged->first;
+  layout.format.open_ended = open_ended || ragged->second > width;
+  if (ragged) {
+    layout.format.required = ragged->first;
+    std::ranges::move(sample.others, std::back_inserter(sample.rows));
+  }
+  if (ragged && !open_ended) {
+    const std::string outcome = ragged->second > width ? fmt::format("those after the first {} were left out", width)
+                                                       : "those that a row lacks are NaN";
+    layout.doubts.push_back(fmt::format("its rows have from {} to {} values, and {}; --columns can say otherwise",
+                                        ragged->first, ragged->second, outcome));
+  }
+  for (Row& row : sample.rows) row.resize(width);
+}
+
 std::vector<Line> first_lines(HeadLines& head) {
   std::vector<Line> lines;
-  for (LinePlace place = head.place(); const auto text = head.next(); place = head.place()) {
+  for (LinePlace place = head.place(); const auto text = head.next_row(); place = head.place()) {
     if (place.offset == 0 && (text->starts_with("\xFF\xFE") || text->starts_with("\xFE\xFF"))) {
       throw Error("it is UTF-16 text; save it as UTF-8");
     }
@@ -280,10 +262,16 @@ TextLayout find_layout(const InputFile& file, const std::vector<std::string>& co
   layout.format.separator = sample.separator;
   layout.format.count_lines = layout.promised.has_value() || sample.rows.empty();
 
+  layout.format.quoted_breaks = sample.separator != 0;
+
   std::vector<std::string> names = columns;
-  if (!columns.empty() && !covers(columns.size(), sample)) {
-    throw Error("--columns names {} columns, but line {} has {} values; \"_\" skips one", columns.size(),
-                lines[sample.first_line].place.line, sample.rows[0].size());
+  const bool skips_rest = names.size() > 1 && names.back() == rest_of_row;
+  if (skips_rest) names.pop_back();
+  const auto ragged = ragged_widths(sample);
+  if (!names.empty() && !covers(names.size(), sample) &&
+      (names.size() > (ragged ? ragged->second : sample.rows[0].size()) || !(skips_rest || ragged))) {
+    throw Error(R"(--columns names {} columns, but line {} has {} values; "_" skips one, and "..." the rest)",
+                names.size(), lines[sample.first_line].place.line, sample.rows[0].size());
   }
   if (header && !header->names.empty()) {
     layout.format.header = trimmed(lines[header->line].text);
@@ -293,10 +281,25 @@ TextLayout find_layout(const InputFile& file, const std::vector<std::string>& co
   } else if (names.empty()) {
     check_unknown_header(std::span(lines).first(first), sample, layout);
   }
-  classify_cells(sample, names, !columns.empty(), layout);
+  const bool own_header = header && columns.empty();
+  if (own_header && header->lacks_index && sample.rows[0][0] != "0") {
+    layout.doubts.emplace_back(
+        "the header names one column too few, so the first was taken for an index; --columns can say otherwise");
+  }
+  even_out(sample, names.size(), skips_rest || (own_header && header->ends_in_list), layout);
+  classify_cells(sample, names, !columns.empty() || (header && header->lacks_index), layout);
   if (has_index && names.empty()) layout.format.cells[0] = CellKind::skipped;
   layout.format.mark = find_mark(sample, layout);
   return layout;
+}
+
+std::vector<std::vector<std::string>> first_text_cells(const InputFile& file, std::size_t count) {
+  HeadLines head(file);
+  const Sample sample = best_sample(first_lines(head));
+  std::vector<std::vector<std::string>> rows;
+  for (const Row& row : std::span(sample.rows).first(std::min(count, sample.rows.size())))
+    rows.emplace_back(row.begin(), row.end());
+  return rows;
 }
 
 }  // namespace cloudsieve::formats

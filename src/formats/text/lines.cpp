@@ -10,6 +10,39 @@
 
 namespace cloudsieve::formats {
 
+namespace {
+
+/// The place after the quote that closes the one at `opening`, or npos.
+std::size_t closing_quote(std::string_view text, std::size_t opening) {
+  for (std::size_t i = text.find('"', opening + 1); i != text.npos; i = text.find('"', i + 2)) {
+    if (!text.substr(i + 1).starts_with('"')) return i + 1;
+  }
+  return text.npos;
+}
+
+}  // namespace
+
+// The separator may not be known yet, so any will do. A quote that does not both start and end a cell, as in 12" pipe,
+// is only a letter.
+std::size_t row_length(std::string_view text, char line_end) {
+  constexpr std::string_view borders = ",;|\t\r\n";
+  const auto line_end_after = [&](std::size_t at) { return std::min(text.find(line_end, at), text.size()); };
+  std::size_t end = line_end_after(0);
+  if (text.starts_with('#')) return end;
+  for (std::size_t at = 0; (at = text.substr(0, end).find('"', at)) != text.npos;) {
+    const std::size_t before = text.substr(0, at).find_last_not_of(' ');
+    if (before != text.npos && borders.find(text[before]) == text.npos) {
+      ++at;
+      continue;
+    }
+    at = closing_quote(text.substr(0, max_line_bytes), at);
+    if (at <= end) continue;
+    if (at == text.npos || (at < text.size() && borders.find(text[at]) == text.npos)) break;
+    end = line_end_after(at);
+  }
+  return end;
+}
+
 HeadLines::HeadLines(const InputFile& file)
     : head_(file.read_up_to(0, max_text_header_bytes)), is_whole_file_(head_.size() == file.size()) {
   if (head_.starts_with(byte_order_mark)) place_.offset = byte_order_mark.size();
@@ -25,6 +58,15 @@ std::optional<std::string_view> HeadLines::next() {
   place_.offset += std::min(last_.size() + 1, rest.size());
   ++place_.line;
   return last_;
+}
+
+std::optional<std::string_view> HeadLines::next_row() {
+  const std::string_view rest = std::string_view(head_).substr(place_.offset);
+  const std::string_view row = rest.substr(0, row_length(rest, place_.line_end));
+  for (auto lines = std::ranges::count(row, place_.line_end) + 1; lines > 0; --lines) {
+    if (!next()) return std::nullopt;
+  }
+  return row;
 }
 
 std::vector<std::string_view> HeadLines::next_words(std::string_view last_line) {
@@ -51,10 +93,8 @@ std::uint64_t HeadLines::count(std::string_view word) const {
 }
 
 std::size_t Cells::quoted_length() const {
-  for (std::size_t i = rest_.find('"', 1); i != std::string_view::npos; i = rest_.find('"', i + 2)) {
-    if (!rest_.substr(i + 1).starts_with('"')) return i + 1;
-  }
-  return 0;
+  const std::size_t end = closing_quote(rest_, 0);
+  return end != rest_.npos ? end : 0;
 }
 
 std::vector<std::string_view> split_cells(std::string_view line, char separator) {

@@ -20,6 +20,9 @@ struct LinePlace {
   char line_end = '\n';  ///< '\r' only where that alone ends the lines.
 };
 
+/// The length of the row that `text` starts with: its first line, and any more that a cell in quotes runs over.
+std::size_t row_length(std::string_view text, char line_end);
+
 /// The lines in a file's first max_text_header_bytes.
 class HeadLines {
  public:
@@ -27,6 +30,8 @@ class HeadLines {
 
   /// The next whole line, without its end.
   std::optional<std::string_view> next();
+  /// As next(), but a cell in quotes may hold line breaks.
+  std::optional<std::string_view> next_row();
   /// The words of the next line that has any. Throws if there is none, saying that the header lacks `last_line`.
   std::vector<std::string_view> next_words(std::string_view last_line);
 

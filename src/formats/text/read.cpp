@@ -5,6 +5,7 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "formats/conventions.hpp"
+#include "formats/limits.hpp"
 #include "formats/merge.hpp"
 #include "formats/text/layout.hpp"
 #include "formats/text/text.hpp"
@@ -40,6 +41,18 @@ void give_types(Table& table, const TextLayout& layout) {
   });
 }
 
+/// Names the columns by their values, where nothing else does.
+void give_names(Table& table, const TextLayout& layout) {
+  if (!layout.names.empty()) return;
+  const Guess guess = guess_names(table);
+  for (std::size_t i = 0; i < guess.names.size(); ++i) table.columns[i].field.name = guess.names[i];
+  // The first three were typed as the position.
+  const std::size_t x = *column_named(table, "x");
+  for (std::size_t i = 0; i < x + 3; ++i)
+    convert_column(table.columns[i], i < x ? natural_type(table.columns[i]) : ScalarType::float64);
+  if (!guess.doubt.empty()) table.warnings.push_back(guess.warning());
+}
+
 Table read_part(const TextRows& rows, const TextLayout& layout, std::uint64_t first, std::uint64_t count,
                 const Progress& progress) {
   Table table = rows.read(fields_of(layout), first, count, progress);
@@ -73,7 +86,7 @@ Table read_text(const InputFile& file, const TextLayout& layout, const Progress&
   }
   Table table = parts.size() == 1 ? std::move(parts[0]) : merge(parts);
 
-  if (layout.names.empty()) guess_names(table);
+  give_names(table, layout);
   if (layout.promised && promised < rows.size()) {
     table.warnings.push_back(
         fmt::format("its count line says {} points, but it has {}", with_commas(promised), with_commas(rows.size())));
@@ -81,19 +94,49 @@ Table read_text(const InputFile& file, const TextLayout& layout, const Progress&
   return table;
 }
 
+/// A name for each cell of a row, as --columns would take them.
+void name_cells(const OpenRequest& request, FirstRows& first) {
+  const TextLayout layout = find_layout(request.file, request.columns);
+  Guess guess{layout.names};
+  if (guess.names.empty()) {
+    const TextRows rows(request.file, layout.start, layout.format, {}, max_text_header_bytes);
+    guess = guess_names(rows.read(fields_of(layout), 0, rows.size(), {}));
+  }
+  auto name = guess.names.begin();
+  for (const CellKind kind : layout.format.cells) first.names.push_back(kind == CellKind::number ? *name++ : "_");
+  if (layout.format.open_ended) first.names.emplace_back(rest_of_row);
+  first.doubt = layout.doubts.empty() ? guess.doubt : layout.doubts[0];
+}
+
 }  // namespace
+
+std::optional<FirstRows> first_text_rows(const OpenRequest& request) {
+  FirstRows first{first_text_cells(request.file, FirstRows::most)};
+  if (first.rows.empty()) return std::nullopt;
+  try {
+    name_cells(request, first);
+  } catch (const Error& error) {
+    first.doubt = error.what();
+    first.names.assign(axis_names.begin(), axis_names.end());
+    first.names.resize(first.rows[0].size(), "_");
+  }
+  for (std::vector<std::string>& row : first.rows) row.resize(first.names.size());
+  return first;
+}
 
 Reader open_text(const OpenRequest& request) {
   const TextLayout layout = find_layout(request.file, request.columns);
   Reader reader;
+  reader.takes_columns = true;
   reader.warnings = layout.warnings;
+  reader.warnings.insert(reader.warnings.end(), layout.doubts.begin(), layout.doubts.end());
   reader.read = [file = request.file, layout](auto, auto, const Progress& progress) {
     return read_text(file, layout, progress);
   };
   reader.preview = [file = request.file, layout](const PreviewBudget& budget) {
     Table table = preview_rows(file, layout.start, file.size(), layout.format, fields_of(layout), budget);
     give_types(table, layout);
-    if (layout.names.empty()) guess_names(table);
+    give_names(table, layout);
     return table;
   };
   return reader;

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -72,8 +73,10 @@ bool parse_row(std::string_view line, const RowFormat& format, const std::vector
   Cells cells(line, format.separator);
   bool moved = false;
   std::size_t index = 0;
+  std::size_t passed = 0;
   for (const CellKind kind : format.cells) {
-    const auto cell = cells.next();
+    auto cell = cells.next();
+    if (passed++ >= format.required && !cell) cell = "";
     if (kind == CellKind::empty && cell && !cell->empty()) {
       throw Error("{} is in a column with no name that is empty in the first rows; name it with --columns",
                   excerpt(*cell));
@@ -102,11 +105,18 @@ bool parse_row(std::string_view line, const RowFormat& format, const std::vector
     ++index;
   }
   // Words at the end of a line that blanks separate may be any number of cells.
-  const bool ends_in_words = format.separator == 0 && format.cells.back() == CellKind::skipped;
+  if (format.open_ended || (format.separator == 0 && format.cells.back() == CellKind::skipped)) return moved;
   while (const auto cell = cells.next()) {
-    if (!cell->empty() && !ends_in_words) refuse_length();
+    if (!cell->empty()) refuse_length();
   }
   return moved;
+}
+
+/// "#DIV/0!" or "#NAME?", in any language of a spreadsheet.
+bool is_formula_error(std::string_view cell) {
+  const auto is_prose = [](char letter) { return letter == ' ' || (letter >= 'a' && letter <= 'z'); };
+  return cell.size() > 3 && cell[0] == '#' && (cell.back() == '!' || cell.back() == '?') &&
+         std::ranges::none_of(cell, is_prose);
 }
 
 /// The offset after the first line end at or past `offset`.
@@ -127,17 +137,22 @@ std::uint64_t next_line_start(const InputFile& file, std::uint64_t offset, char 
 std::optional<double> parse_number(std::string_view cell, DecimalMark mark) { return parse_float<double>(cell, mark); }
 
 bool is_missing(std::string_view cell) {
-  constexpr std::array<std::string_view, 13> words{"",  "na", "n/a", "#n/a",    "<na>",     "null",   "none",
-                                                   "-", "--", "?",   "1.#qnan", "-1.#qnan", "-1.#ind"};
-  return cell.size() <= 8 && std::ranges::count(words, lower_case(cell)) != 0;
+  constexpr std::array<std::string_view, 14> words{"",     "na", "n/a", "#n/a", "#nv",     "<na>",     "null",
+                                                   "none", "-",  "--",  "?",    "1.#qnan", "-1.#qnan", "-1.#ind"};
+  return is_formula_error(cell) || (cell.size() <= 8 && std::ranges::count(words, lower_case(cell)) != 0);
 }
 
 bool is_void(std::string_view line) {
   const std::size_t start = line.find_first_not_of(filler);
   if (start == std::string_view::npos) return true;
-  // A spreadsheet's "#N/A" is a value, and so is anything after an empty cell.
-  if (line.find_first_not_of(" \t\r\"") != start || line.substr(start).starts_with("#N/A")) return false;
-  return line[start] == '#' || line[start] == '%' || line.substr(start).starts_with("//");
+  if (line.find_first_not_of(" \t\r\"") != start) return false;  // Anything after an empty cell is a value.
+  line.remove_prefix(start);
+  if (line[0] != '#') return line[0] == '%' || line.starts_with("//");
+  // So is a spreadsheet's "#N/A" or "#REF!", where no words follow it.
+  const std::string_view first = line.substr(0, line.find_first_of(filler));
+  const std::size_t next = line.find_first_not_of(filler, first.size());
+  const bool is_value = is_missing(first) && next != line.npos && line.find_first_of("0123456789+-.#", next) == next;
+  return !is_value;
 }
 
 std::optional<std::uint64_t> count_on(std::string_view line) {
@@ -151,17 +166,36 @@ std::optional<std::uint64_t> count_on(std::string_view line) {
 }
 
 template <class Visit>
-void TextRows::each_line(const Block& block, Visit visit) const {
-  const std::string bytes = file_.read(block.offset, block.bytes);
-  for (std::string_view rest = bytes; !rest.empty();) {
-    std::string_view line = rest.substr(0, rest.find(line_end_));
-    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+std::uint64_t TextRows::each_line(const Block& block, Visit visit) const {
+  std::string bytes = file_.read(block.offset, block.bytes);
+  const bool quoted = format_.quoted_breaks && bytes.find('"') != bytes.npos;
+  if (quoted) bytes += file_.read_up_to(block.offset + block.bytes, max_line_bytes + 1);
+  std::size_t at = 0;
+  while (at < block.bytes) {
+    std::string_view line = std::string_view(bytes).substr(at);
+    line = line.substr(0, quoted ? row_length(line, line_end_) : line.find(line_end_));
+    at = std::min(at + line.size() + 1, bytes.size());
     if (line.size() > max_line_bytes) {
       throw Error("a line after byte {} is past the limit of {} MiB", with_commas(block.offset), max_line_bytes >> 20);
     }
     if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
-    visit(line);
+    visit(line, quoted ? std::ranges::count(line, line_end_) + 1 : 1);
   }
+  return block.offset + at;
+}
+
+TextRows::Block TextRows::counted(std::uint64_t offset, std::uint64_t bytes) const {
+  Block block{offset, bytes};
+  const std::uint64_t end = each_line(block, [&](std::string_view line, std::uint64_t lines) {
+    block.lines += lines;
+    if (is_row(line)) {
+      ++block.rows;
+    } else if (format_.count_lines) {
+      block.promised += count_on(line).value_or(0);
+    }
+  });
+  block.bytes = end - offset;
+  return block;
 }
 
 bool TextRows::is_row(std::string_view line) const {
@@ -177,20 +211,14 @@ TextRows::TextRows(InputFile file, const LinePlace& start, RowFormat format, con
   for (std::uint64_t offset = start.offset; offset < end; offset += blocks_.back().bytes) {
     blocks_.push_back({offset, next_line_start(file_, std::min(offset + block_bytes, end), line_end_) - offset});
   }
-  parallel_jobs(blocks_.size(), progress, [&](std::size_t index) {
-    Block block = blocks_[index];
-    each_line(block, [&](std::string_view line) {
-      ++block.lines;
-      if (is_row(line)) {
-        ++block.rows;
-      } else if (format_.count_lines) {
-        block.promised += count_on(line).value_or(0);
-      }
-    });
-    blocks_[index] = block;
-  });
+  parallel_jobs(blocks_.size(), progress,
+                [&](std::size_t index) { blocks_[index] = counted(blocks_[index].offset, blocks_[index].bytes); });
   std::uint64_t line = start.line;
+  std::uint64_t next = start.offset;
   for (Block& block : blocks_) {
+    // It was counted from inside a cell of the block before.
+    if (block.offset != next) block = counted(next, std::max(block.offset + block.bytes, next) - next);
+    next = block.offset + block.bytes;
     block.first_line = std::exchange(line, line + block.lines);
     block.first_row = std::exchange(size_, size_ + block.rows);
     promised_ += block.promised;
@@ -221,8 +249,8 @@ Table TextRows::read(std::vector<Field> fields, std::uint64_t first, std::uint64
     const Block& block = begin[index];
     std::uint64_t number = block.first_line;
     std::uint64_t row = block.first_row;
-    each_line(block, [&](std::string_view line) {
-      const std::uint64_t line_number = number++;
+    each_line(block, [&](std::string_view line, std::uint64_t lines) {
+      const std::uint64_t line_number = std::exchange(number, number + lines);
       if (!is_row(line)) return;
       const std::uint64_t point = row++ - first;  // Wraps for the rows before `first`.
       try {

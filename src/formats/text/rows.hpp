@@ -29,8 +29,11 @@ struct RowFormat {
   char separator = 0;  ///< As for Cells.
   DecimalMark mark = DecimalMark::either;
   std::vector<CellKind> cells;
-  bool count_lines = false;  ///< Whether a line with one whole number counts the rows that follow.
-  std::string header;        ///< A line to pass over, as it repeats in files that were joined.
+  std::size_t required = SIZE_MAX;  ///< A row may end after so many cells, and the others are then missing.
+  bool open_ended = false;          ///< Whether a row may have more cells, which are skipped.
+  bool quoted_breaks = false;       ///< Whether a cell in quotes may hold line breaks.
+  bool count_lines = false;         ///< Whether a line with one whole number counts the rows that follow.
+  std::string header;               ///< A line to pass over, as it repeats in files that were joined.
 };
 
 /// Whether a line has nothing but blanks and separators, or is a comment.
@@ -66,8 +69,10 @@ class TextRows {
     std::uint64_t promised = 0;
   };
 
+  /// Visits each row, with the number of lines that it takes. Returns where the last ends, which may be past the block.
   template <class Visit>
-  void each_line(const Block& block, Visit visit) const;
+  std::uint64_t each_line(const Block& block, Visit visit) const;
+  [[nodiscard]] Block counted(std::uint64_t offset, std::uint64_t bytes) const;
   [[nodiscard]] bool is_row(std::string_view line) const;
 
   InputFile file_;

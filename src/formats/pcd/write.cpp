@@ -8,6 +8,7 @@
 #include "formats/conventions.hpp"
 #include "formats/pcd/details.hpp"
 #include "formats/pcd/pcd.hpp"
+#include "formats/pcd/viewpoint.hpp"
 #include "formats/writer.hpp"
 
 namespace cloudsieve::formats {
@@ -96,7 +97,9 @@ std::unique_ptr<Writer> pcd_writer(const WriteRequest& request) {
   const bool from_pcd = request.is_rewrite();
   Details details = from_pcd ? std::any_cast<Details>(origin.details) : Details{};
   RecordFormat format{plain_transfers(request)};
-  if (!from_pcd) {
+  if (from_pcd) {
+    details.viewpoint = moved_viewpoint(details.viewpoint, request.table.moved, request.warnings);
+  } else {
     use_byte_colour(request, format.transfers);
     rename_normals(format.transfers, {"normal_x", "normal_y", "normal_z"});
     details.colour.emplace();

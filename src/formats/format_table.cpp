@@ -6,6 +6,7 @@
 #include "formats/npy/npy.hpp"
 #include "formats/pcd/pcd.hpp"
 #include "formats/ply/ply.hpp"
+#include "formats/ptx/ptx.hpp"
 #include "formats/text/text.hpp"
 
 namespace cloudsieve::formats {
@@ -45,6 +46,7 @@ std::span<const Format> format_table() {
        .recognises = starts_like_pcd,
        .organized = true,
        .byte_colour = true},
+      {.name = "PTX", .endings = {{".ptx"}}, .open = open_ptx, .recognises = starts_like_ptx},
       {.name = "KITTI", .endings = {{".bin", kitti_writer}}, .open = open_kitti, .first_rows = first_kitti_rows},
       {.name = "text",
        .endings = {{".csv", csv_writer},

@@ -175,6 +175,7 @@ std::vector<SampleFile> sample_files() {
   const std::string pcd =
       "VERSION 0.7\nFIELDS x y z rgb _\nSIZE 4 4 4 4 1\nTYPE F F F U U\nCOUNT 1 1 1 1 0\nWIDTH 1\nHEIGHT 2\nPOINTS "
       "2\nDATA ";
+  const std::string pose = "0 0 0\n1 0 0\n0 1 0\n0 0 1\n0 1 0 0\n-1 0 0 0\n0 0 1 0\n7 8 9 1\n";
   const E57Scan scan{
       R"(<cartesianX type="Float" precision="single"/><cartesianY type="ScaledInteger" minimum="-9" maximum="9" scale="0.5"/>)"
       R"(<cartesianZ type="Integer" minimum="4" maximum="4"/><cartesianInvalidState type="Integer" minimum="0" maximum="2"/>)",
@@ -199,6 +200,7 @@ std::vector<SampleFile> sample_files() {
       {"binary.pcd", joined({pcd, "binary\n", floats})},
       {"compressed.pcd", joined({pcd, "binary_compressed\n", pcd_compressed(floats)})},
       {"scans.e57", e57_file({scan, scan}, "<coordinateMetadata>EPSG:2154</coordinateMetadata>")},
+      {"scans.ptx", joined({"1\n2\n", pose, "1 2 3 0.5\n0 0 0 0.5\n1\n1\n", pose, "4 5 6 1 10 20 30\n"})},
       {"header.csv",
        "A title\r\n\"X\";Y;Z (m);label;t\r\n1,5;2;3;tree;1700000000000000001\r\n;;;;\r\n4;5,25;-6e2;roof;2\r\n"},
       {"counted.pts", "2\n1 2 3 -7 10 20 30\n4 5 6 8 40 50 60\n1\n7 8 9 0 0 0 255\n"},

@@ -71,7 +71,7 @@ struct ThrustArranging final : Arranging {
     const std::uint8_t* bytes = mask.bits + first / group_points;
     const Scratch<std::uint32_t> running(device_.arena(), groups);
     const auto kept = thrust::make_transform_iterator(indices, KeptInGroup{bytes});
-    thrust::inclusive_scan(policy(device_), kept, kept + groups, running.data());
+    thrust::inclusive_scan(policy(device_, groups), kept, kept + groups, running.data());
     for_each_index(device_, layout.points_in(segment), [=, running = running.data()] DEVICE(std::uint32_t i) {
       const std::uint32_t onwards = bytes[i / group_points] >> i % group_points;
       const std::uint32_t kept_before = running[i / group_points] - count_ones(onwards);
@@ -85,7 +85,7 @@ struct ThrustArranging final : Arranging {
       const std::uint32_t blocks = layout.capacity_of(segment) / block_points;
       const auto counts =
           thrust::make_transform_iterator(mask.counts + layout.first_of(segment) / block_points, Widen{});
-      thrust::reduce_into(policy(device_), counts, counts + blocks, total.data(), 0U, cuda::std::plus<>{});
+      thrust::reduce_into(policy(device_, blocks), counts, counts + blocks, total.data(), 0U, cuda::std::plus<>{});
       std::uint8_t* bytes = output.bits + layout.first_of(segment) / group_points;
       for_each_index(device_, blocks * block_groups, [bytes, total = total.data()] DEVICE(std::uint32_t group) {
         const std::uint32_t left = *total - std::min(*total, group * group_points);

@@ -163,7 +163,7 @@ struct ThrustDeriving final : Deriving {
     for (std::uint32_t segment = 0; segment < layout.segments(); ++segment) {
       const std::uint32_t first = layout.first_of(segment);
       const auto points = thrust::counting_iterator<std::uint64_t>(first);
-      thrust::transform(policy(device_), points, points + layout.points_in(segment),
+      thrust::transform(policy(device_, layout.points_in(segment)), points, points + layout.points_in(segment),
                         cuda::make_tabulate_output_iterator(Store{output, first}),
                         Move{input, mask, matrix, keep_length});
     }
@@ -172,7 +172,7 @@ struct ThrustDeriving final : Deriving {
   Scratch<std::uint32_t> running_counts(const std::uint8_t* bits, std::uint32_t groups) {
     Scratch<std::uint32_t> running(device_.arena(), groups);
     const auto kept = thrust::make_transform_iterator(indices, KeptInGroup{bits});
-    thrust::inclusive_scan(policy(device_), kept, kept + groups, running.data());
+    thrust::inclusive_scan(policy(device_, groups), kept, kept + groups, running.data());
     return running;
   }
 

@@ -291,7 +291,7 @@ struct ThrustSplatting final : Splatting {
           point < places && mask.keeps(point) && number_keys(column.encoding.type).holds(column.key_at(point));
       sorted[i] = counts ? column.key_at(point) : ~Key{0};
     });
-    thrust::sort(policy(device_), sorted, sorted + rank_samples);
+    thrust::sort(policy(device_, rank_samples), sorted, sorted + rank_samples);
   }
 
   void paint_points(const Paint& paint, const MaskView& mask, const ColumnView& output) override {

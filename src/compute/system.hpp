@@ -3,6 +3,7 @@
 // All that differs between the two compilations of an algorithm: the Thrust policy, a few intrinsics, and how the
 // lanes of a cloud are dealt to threads. Only the algorithms' source files include this.
 
+#include <thrust/execution_policy.h>
 #include <thrust/for_each.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
@@ -10,6 +11,8 @@
 
 #include <array>
 #include <atomic>
+#include <numeric>
+#include <vector>
 
 #include "compute/algorithms.hpp"
 #include "compute/binning.hpp"
@@ -26,6 +29,7 @@
 #define DEVICE __device__
 #define OUT_OF_LINE __noinline__
 #else
+#include <omp.h>
 #include <thrust/system/omp/execution_policy.h>
 #define SYSTEM_NAMESPACE on_cpu
 #define UNROLL _Pragma("GCC unroll 8")
@@ -72,13 +76,18 @@ struct ArenaAllocator {
 #ifdef __CUDACC__
 inline constexpr System this_system = System::cuda;
 
-inline auto policy(Device& device) {
+inline auto policy(Device& device, std::uint64_t /*items*/ = UINT64_MAX) {
   return thrust::cuda::par_nosync(ArenaAllocator{&device.arena()}).on(static_cast<cudaStream_t>(device.stream()));
 }
 #else
 inline constexpr System this_system = System::cpu;
 
-inline auto policy(Device& /*device*/) { return thrust::omp::par; }
+/// OpenMP's threads spin for one another, which beside a busy process costs milliseconds a call, so only a sort or a
+/// scan of many `items` gets more than one. Its own count would follow OMP_NUM_THREADS, which Dask sets to 1.
+inline auto policy(Device& /*device*/, std::uint64_t items = UINT64_MAX) {
+  omp_set_num_threads(static_cast<int>(std::clamp<std::uint64_t>(items >> 17, 1, core_count())));
+  return thrust::omp::par;
+}
 #endif
 
 HOST_DEVICE inline int count_ones(std::uint64_t bits) {
@@ -172,10 +181,46 @@ HOST_DEVICE inline std::uint32_t replace_if(std::uint32_t* target, std::uint32_t
 
 inline const thrust::counting_iterator<std::uint32_t> indices(0);
 
+#ifdef __CUDACC__
+
 template <class Function>
 void for_each_index(Device& device, std::uint64_t count, Function function) {
   thrust::for_each_n(policy(device), indices, static_cast<std::int64_t>(count), function);
 }
+
+template <class T, class Function, class Join>
+void reduce_indices(Device& device, std::uint64_t count, Function function, T start, Join join, T* result) {
+  const auto values = thrust::make_transform_iterator(indices, function);
+  thrust::reduce_into(policy(device), values, values + static_cast<std::int64_t>(count), result, start, join);
+}
+
+#else
+
+/// Several for each core, so that the others can make up for one that is late.
+inline std::uint64_t pieces_for(std::uint64_t count) { return std::min<std::uint64_t>(count, 4 * core_count()); }
+
+template <class Function>
+void for_each_index(Device& /*device*/, std::uint64_t count, Function function) {
+  const std::uint64_t pieces = pieces_for(count);
+  parallel_for(pieces, [&](std::uint64_t piece) {
+    const auto indices_of_piece = indices + static_cast<std::int64_t>(count * piece / pieces);
+    thrust::for_each_n(thrust::seq, indices_of_piece, count * (piece + 1) / pieces - count * piece / pieces, function);
+  });
+}
+
+template <class T, class Function, class Join>
+void reduce_indices(Device& /*device*/, std::uint64_t count, Function function, T start, Join join, T* result) {
+  const auto values = thrust::make_transform_iterator(indices, function);
+  std::vector<T> totals(pieces_for(count), start);
+  parallel_for(totals.size(), [&](std::uint64_t piece) {
+    const auto first = values + static_cast<std::int64_t>(count * piece / totals.size());
+    const auto last = values + static_cast<std::int64_t>(count * (piece + 1) / totals.size());
+    totals[piece] = thrust::reduce(thrust::seq, first + 1, last, static_cast<T>(*first), join);
+  });
+  *result = std::accumulate(totals.begin(), totals.end(), start, join);
+}
+
+#endif
 
 /// As for_each_index, for items that each take long and not equally long.
 template <class Function>
@@ -197,12 +242,6 @@ void for_each_unevenly(Device& device, std::uint32_t count, Function function) {
 template <class Function>
 void run_once(Device& device, Function function) {
   for_each_index(device, 1, [=] DEVICE(std::uint32_t) { function(); });
-}
-
-template <class T, class Function, class Join>
-void reduce_indices(Device& device, std::uint64_t count, Function function, T start, Join join, T* result) {
-  const auto values = thrust::make_transform_iterator(indices, function);
-  thrust::reduce_into(policy(device), values, values + static_cast<std::int64_t>(count), result, start, join);
 }
 
 #ifdef __CUDACC__

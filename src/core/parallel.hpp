@@ -5,7 +5,7 @@
 
 namespace cloudsieve {
 
-/// The cores that this process may use.
+/// The cores that this process may use, by its affinity, and by $CLOUDSIEVE_THREADS or else its container's quota.
 std::size_t core_count();
 
 /// Runs `job` for 0 to count - 1 on all cores, starting them in order. After a job throws no more are started, and the

@@ -5,6 +5,7 @@
 
 #include <atomic>
 
+#include "core/container.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
@@ -40,6 +41,11 @@ std::size_t bytes_per_point(std::span<const Field> fields) {
 
 void require_memory(std::uint64_t points, std::uint64_t bytes) {
   // Linux would grant each column, and kill the program as they fill.
+  static const std::optional<std::uint64_t> allowed = container_limits().memory;
+  if (allowed && bytes > *allowed) {
+    throw Error("{} points need {:.1f} GB of memory, and this container allows {:.1f} GB", with_commas(points),
+                bytes / 1e9, *allowed / 1e9);
+  }
   struct sysinfo machine{};
   const std::uint64_t memory = sysinfo(&machine) == 0 ? (machine.totalram + machine.totalswap) * machine.mem_unit : 0;
   if (memory != 0 && bytes > memory) {

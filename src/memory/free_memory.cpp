@@ -1,8 +1,10 @@
 #include "memory/free_memory.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <string>
 
+#include "core/container.hpp"
 #include "core/error.hpp"
 #include "memory/cuda_device.hpp"
 
@@ -13,7 +15,8 @@ std::uint64_t free_host_memory() {
   std::ifstream lines("/proc/meminfo");
   std::uint64_t kibibytes = 0;
   for (std::string word; lines >> word;) {
-    if (word == "MemAvailable:" && lines >> kibibytes) return kibibytes << 10;
+    if (word == "MemAvailable:" && lines >> kibibytes)
+      return std::min(kibibytes << 10, container_limits().free_memory.value_or(UINT64_MAX));
   }
   throw Error("/proc/meminfo does not say how much memory is free");
 }

@@ -14,7 +14,8 @@ void print_row(std::string_view label, std::string_view text) { fmt::print("{:<1
 
 std::string advice(Graphics graphics) {
   if (!built_with_cuda)
-    return "For the GPU, install the CUDA toolkit, put nvcc on PATH, delete build/ and build again.";
+    return "For the GPU, install a CUDA toolkit from 12.5 on that knows the card, put its nvcc on PATH,\n"
+           "delete build/ and build again.";
   if (const auto obstacle = obstacle_to_present_gpu()) return fmt::format("The GPU is not used: {}.", *obstacle);
   if (obstacle_to(Backend::cuda_copy, graphics))
     return "For the GPU, install a current NVIDIA driver; check it with nvidia-smi.";

@@ -14,7 +14,11 @@ std::string_view name_of(Backend backend) {
 std::optional<std::string> obstacle_to(Backend backend, Graphics graphics) {
   if (backend == Backend::cpu) return std::nullopt;
   if constexpr (built_with_cuda) return obstacle_to_cuda(backend == Backend::cuda && graphics == Graphics::opengl);
+#ifdef CUDA_OBSTACLE
+  return "this program was built for the CPU only, because " CUDA_OBSTACLE;
+#else
   return "this program was built without nvcc";
+#endif
 }
 
 std::unique_ptr<Device> open_device(std::optional<Backend> backend, Graphics graphics) {

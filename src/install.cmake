@@ -13,6 +13,7 @@ write_basic_package_version_file(cloudsieve-config-version.cmake COMPATIBILITY S
 install(FILES "${PROJECT_BINARY_DIR}/cloudsieve-config-version.cmake" DESTINATION lib/cmake/cloudsieve)
 
 install(FILES assets/cloudsieve.desktop DESTINATION share/applications)
+install(FILES assets/cloudsieve.xml DESTINATION share/mime/packages)
 install(FILES assets/cloudsieve.svg DESTINATION share/icons/hicolor/scalable/apps)
 install(FILES assets/completion.bash DESTINATION share/bash-completion/completions RENAME cloudsieve)
 install(DIRECTORY assets/recipes DESTINATION share/cloudsieve)
@@ -22,7 +23,7 @@ install(FILES third_party/README.md DESTINATION share/doc/cloudsieve/third_party
 
 # The system's own libraries stay where they are.
 cmake_path(GET imgui_LIBRARY PARENT_PATH packages)
-if(NOT packages MATCHES "^/(usr/)?lib")
+if(CLOUDSIEVE_BUNDLE AND NOT packages MATCHES "^/(usr/)?lib")
   set(needs_runtime ON)
   if(CMAKE_CXX_COMPILER MATCHES "^/(usr/)?(bin|lib)/")
     set(needs_runtime OFF)
@@ -33,6 +34,10 @@ if(NOT packages MATCHES "^/(usr/)?lib")
                 set(proj_database [[${PROJ_DATABASE}]])
                 set(needs_runtime ${needs_runtime})
                 include([[${PROJECT_SOURCE_DIR}/third_party/bundle.cmake]])")
+  cmake_path(GET packages PARENT_PATH prefix)
+  install(CODE "set(prefix [[${prefix}]])
+                set(built_in ${built_in_packages})
+                include([[${PROJECT_SOURCE_DIR}/third_party/licences.cmake]])")
 endif()
 
 set(CPACK_GENERATOR TGZ)

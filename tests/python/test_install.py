@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -64,6 +65,22 @@ def test_the_desktop_entry_names_what_is_installed(prefix: Path) -> None:
     entry = parser["Desktop Entry"]
     assert os.access(prefix / "bin" / entry["Exec"].split()[0], os.X_OK)
     assert (prefix / f"share/icons/hicolor/scalable/apps/{entry['Icon']}.svg").is_file()
+    types = ElementTree.parse(prefix / "share/mime/packages/cloudsieve.xml").getroot()
+    assert sorted(one.attrib["type"] for one in types) == sorted(entry["MimeType"].rstrip(";").split(";"))
+
+
+def test_it_has_the_licence_texts_of_what_it_carries(prefix: Path) -> None:
+    licences = prefix / "share/doc/cloudsieve/third_party/licences"
+    phrases = {
+        "laszip": "LESSER GENERAL PUBLIC LICENSE|Apache License",
+        "font-ttf-ubuntu": "UBUNTU FONT LICENCE",
+        "imgui": "Omar Cornut",
+        "freetype": "FreeType Project",
+        "cccl": "Apache License",
+    }
+    for package, phrase in phrases.items():
+        texts = [file.read_text(errors="replace") for file in (licences / package).rglob("*") if file.is_file()]
+        assert re.search(phrase, "".join(texts), re.I), package
 
 
 @pytest.mark.parametrize(
@@ -105,8 +122,9 @@ def test_the_particles_example(examples: Path, tmp_path: Path) -> None:
     assert (tmp_path / "last.png").exists()
 
 
-def test_the_device_box_example(examples: Path) -> None:
+def test_the_device_box_example_on_cuda(request: pytest.FixtureRequest) -> None:
     require_gpu()
+    examples = request.getfixturevalue("examples")
     assert run(examples / "device_box") == "900 0 450 to 999 999 499.5\n"
 
 

@@ -1,37 +1,49 @@
 find_package(GTest REQUIRED)
 
-add_library(test_support STATIC support/files.cpp)
+add_library(test_support STATIC support/files.cpp support/main.cpp)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC cloudsieve_core GTest::gmock GTest::gtest_main)
+target_link_libraries(test_support PUBLIC cloudsieve_core GTest::gmock GTest::gtest)
 
 add_library(engine_support STATIC support/clouds.cpp support/modes.cpp support/program.cpp)
 target_compile_definitions(engine_support PRIVATE BUILT_PROGRAM="$<TARGET_FILE:cloudsieve>")
 target_link_libraries(engine_support PUBLIC test_support cloudsieve_render)
 
-# add_test_program(NAME [GPU] SOURCES ... LIBRARIES ...): a GoogleTest program in build/tests, run on the tests' own
-# Mesa. With GPU, its tests that need one are a second entry, NAME_gpu, which CTest lists as skipped where they are.
+# add_entry(NAME COMMAND...): a CTest entry on the tests' own Mesa. It passes only if every test in it ran and passed,
+# and is listed as skipped only if none failed.
+function(add_entry name)
+  add_test(NAME ${name} COMMAND "${PROJECT_SOURCE_DIR}/tests/with-mesa" ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT CLOUDSIEVE_SKIP_STATUS=77 SKIP_RETURN_CODE 77)
+endfunction()
+
+# add_test_program(NAME [GPU] [CORPUS] SOURCES ... LIBRARIES ...): a GoogleTest program in build/tests. With GPU, the
+# tests with "cuda" in their name are an entry of their own, NAME_gpu. With CORPUS, so are those with "Corpus".
 function(add_test_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "GPU" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "GPU;CORPUS" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE test_support ${arg_LIBRARIES})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-  set(command "${PROJECT_SOURCE_DIR}/tests/with-mesa" $<TARGET_FILE:${name}> --gtest_brief=1)
-  add_test(NAME ${name} COMMAND ${command} --gtest_filter=-*cuda*)
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+  set(command $<TARGET_FILE:${name}> --gtest_brief=1)
+  set(taken "")
   if(arg_GPU)
-    add_test(NAME ${name}_gpu COMMAND ${command} --gtest_filter=*cuda*)
-    set_tests_properties(${name}_gpu PROPERTIES TIMEOUT 900 SKIP_REGULAR_EXPRESSION "needs a GPU")
+    add_entry(${name}_gpu ${command} --gtest_filter=*cuda*)
+    set(taken *cuda*)
   endif()
+  if(arg_CORPUS)
+    add_entry(${name}_corpus ${command} --gtest_filter=*Corpus*-${taken})
+    string(APPEND taken :*Corpus*)
+  endif()
+  add_entry(${name} ${command} --gtest_filter=-${taken})
 endfunction()
 
+add_subdirectory(tooling)
 add_subdirectory(formats)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_test_program(unit_tests GPU SOURCES ${unit_sources} LIBRARIES engine_support)
 # These use the shipped program, as a person would.
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_test_program(cli_tests GPU SOURCES ${cli_sources} LIBRARIES engine_support nlohmann_json::nlohmann_json)
+add_test_program(cli_tests GPU CORPUS SOURCES ${cli_sources} LIBRARIES engine_support nlohmann_json::nlohmann_json)
 add_test_program(screenshot_tests GPU SOURCES screenshot/screenshot_test.cpp LIBRARIES engine_support)
 target_compile_options(unit_tests PRIVATE -O1)
 foreach(name cli_tests screenshot_tests)

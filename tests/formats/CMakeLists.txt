@@ -2,7 +2,7 @@ add_library(io_fixtures STATIC fixtures.cpp)
 target_link_libraries(io_fixtures PUBLIC cloudsieve_formats test_support PRIVATE ZLIB::ZLIB)
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
-add_test_program(io_tests SOURCES ${sources} LIBRARIES io_fixtures)
+add_test_program(io_tests CORPUS SOURCES ${sources} LIBRARIES io_fixtures)
 # These spend their time in the library, and compile faster unoptimised.
 target_compile_options(io_tests PRIVATE -O0)
 

@@ -12,6 +12,13 @@ import cloudsieve
 SOURCE = Path(os.environ.get("CLOUDSIEVE_SOURCE", Path(__file__).parents[2]))
 
 
+def pytest_sessionfinish(session: pytest.Session, exitstatus: int) -> None:
+    """As tests/support/main.cpp."""
+    reporter = session.config.pluginmanager.getplugin("terminalreporter")
+    if exitstatus == 0 and reporter is not None and reporter.stats.get("skipped"):
+        session.exitstatus = int(os.environ.get("CLOUDSIEVE_SKIP_STATUS", 0))
+
+
 def require_gpu() -> None:
     try:
         cloudsieve.read("sample:1", backend="cuda")

@@ -41,7 +41,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-
 
 include(src/algorithms.cmake)
 # A folder of src/ may use only the folders before it.
-foreach(folder core gl memory compute formats sample steps pipeline render viewer cloudsieve bench cli)
+foreach(folder core gl memory compute formats sample steps pipeline document render viewer cloudsieve bench cli)
   add_subdirectory(src/${folder})
 endforeach()
 if(CLOUDSIEVE_PYTHON)

@@ -1,4 +1,5 @@
 // Turns the paint and depth images into the picture: colour map, eye-dome lighting and background.
+// It runs once for each layer, on the pixels that hold its points.
 // A compute shader, because data-centre cards run fragment shaders on a small part of the chip.
 
 layout(local_size_x = 16, local_size_y = 8) in;
@@ -7,6 +8,7 @@ layout(binding = 0) uniform usampler2D paint_image;
 layout(binding = 1) uniform sampler2D depth_image;
 layout(binding = 2) uniform sampler2D palette;
 layout(binding = 3) uniform sampler2D ghost_depth_image;
+layout(binding = 4) uniform usampler2D id_image;
 layout(binding = 0, rgba8) writeonly uniform image2D picture;
 
 layout(location = 0) uniform int paint_kind;  // Paint::Kind
@@ -19,11 +21,16 @@ layout(location = 6) uniform uint rejected_paint;
 layout(location = 7) uniform vec3 red;
 layout(location = 8) uniform float gamma;
 layout(location = 9) uniform bool ghost;
+layout(location = 10) uniform uvec2 ids;  // the first that this run shades, and how many
+layout(location = 11) uniform bool has_all_ids;
+layout(location = 12) uniform bool has_background;
+layout(location = 13) uniform vec4 tint;  // every point's colour, if it is opaque
 
 const vec3 no_value = vec3(0.45);
 
 // As colour_of() in src/compute/splatting.cpp.
 vec3 colour_of(uint paint) {
+  if (tint.a > 0.0) return tint.rgb;
   if (paint_kind == 0) return gamma == 1.0 ? unpackUnorm4x8(paint).rgb : pow(unpackUnorm4x8(paint).rgb, vec3(gamma));
   if (paint_kind == 1) return texelFetch(palette, ivec2(paint, 0), 0).rgb;
   float place = uintBitsToFloat(paint);
@@ -62,8 +69,12 @@ void main() {
   float depth = texelFetch(depth_image, pixel, 0).r;
   vec3 colour = mix(ground, sky, (float(pixel.y) + 0.5) / float(last.y + 1));
   if (depth > 0.0) {
+    uint id = has_all_ids ? ids.x : texelFetch(id_image, pixel, 0).r;
+    if (id - ids.x >= ids.y) return;
     uint paint = texelFetch(paint_image, pixel, 0).r;
     colour = paint == rejected_paint ? red : colour_of(paint) * light(depth_image, pixel, depth, last);
+  } else if (!has_background) {
+    return;
   } else if (ghost) {
     depth = texelFetch(ghost_depth_image, pixel, 0).r;
     if (depth > 0.0) colour = mix(colour, vec3(0.6, 0.65, 0.72) * light(ghost_depth_image, pixel, depth, last), 0.3);

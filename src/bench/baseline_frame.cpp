@@ -15,7 +15,7 @@ BaselineFrame::BaselineFrame(Pipeline& pipeline, Renderer& renderer)
   }
 }
 
-Summary BaselineFrame::filter(const RangeStep& threshold) {
+Summary BaselineFrame::filter(const Threshold& threshold) {
   ResidentCloud& cloud = pipeline_.cloud();
   const ColumnView field = cloud.view(*cloud.schema().require(threshold.field, cloud.header().name));
   Summary summary{.min = {HUGE_VAL, HUGE_VAL, HUGE_VAL}, .max = {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
@@ -58,7 +58,7 @@ void BaselineFrame::splat() {
   splat_.compute(cloud.engine(), position, mask, renderer_.projection(), {Paint::Kind::classes, position});
 }
 
-std::uint64_t BaselineFrame::draw(const RangeStep& threshold, Raster raster) {
+std::uint64_t BaselineFrame::draw(const Threshold& threshold, Raster raster) {
   Summary summary{};
   {
     const Mapping mapping(*pipeline_.cloud().engine().device);
@@ -68,12 +68,12 @@ std::uint64_t BaselineFrame::draw(const RangeStep& threshold, Raster raster) {
   if (raster == Raster::splat) {
     splat_.draw(renderer_.textures());
   } else {
-    points_.begin(survivors_[0].field().encoding.type, renderer_.projection(), false);
+    const PointsPass::Scope scope(points_);
+    points_.use(survivors_[0].field().encoding.type, renderer_.projection(), false);
     for (std::uint32_t segment = 0; segment < counts_.size(); ++segment) {
       const auto vbo = [&](std::size_t axis) { return survivors_[axis].segment(segment).vbo(); };
       points_.draw_segment({vbo(0), vbo(1), vbo(2), vbo(2)}, 0, counts_[segment]);
     }
-    PointsPass::end();
   }
   glNamedBufferSubData(summary_.name(), 0, sizeof summary, &summary);
   renderer_.shade(summary_.name());

@@ -184,7 +184,7 @@ Source source_of_size(const Options& options) {
   // Fields that never reach the device would only fill the host's memory.
   const auto is_unused = [&](const Column& column) {
     const auto names = [&](const std::string& name) { return lower_case(name) == lower_case(column.field.name); };
-    return options.steps.empty() && options.colour.empty() && scan->colour && !names(options.slider) &&
+    return options.steps.empty() && options.colours.field.empty() && scan->colour && !names(options.slider) &&
            std::ranges::none_of(scan->colour->names, names);
   };
   scan->columns.erase(std::remove_if(scan->columns.begin() + 3, scan->columns.end(), is_unused), scan->columns.end());
@@ -196,7 +196,11 @@ struct Opened {
   Opened(Engine& engine, Source source, const Options& options)
       : pipeline(engine, std::move(source)), renderer(pipeline) {
     if (pipeline.cloud().finite_points() == 0) throw Error("{} has no points to draw", pipeline.cloud().header().name);
-    pipeline.set_colouring(options.steps.empty() ? options.colour : "", options.by_rank);
+    Colours colours = options.colours;
+    if (!options.steps.empty()) colours.field.clear();
+    const LayerPtr layer = borrowed_layer(pipeline);
+    layer->set_colours(colours);
+    renderer.show({&layer, 1});
     pipeline.enable_histograms();
     renderer.draw(frame_view(pipeline, std::nullopt, options.view, options.size), options.look, options.size);
     glFinish();

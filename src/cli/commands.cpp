@@ -41,16 +41,16 @@ ExitStatus compare_with(const Image& reference, const Image& image, const Option
 
 }  // namespace
 
-Files files_of(const Options& options) {
-  const auto names = options.files_to_read();
-  return {{names.begin(), names.end()}, {.columns = options.columns}};
+Files files_of(const SavedLayer& layer) {
+  const auto names = layer.files_to_read();
+  return {{names.begin(), names.end()}, {.columns = layer.columns}};
 }
 
-Source read_input(const Options& options, const Capacity& capacity) {
+Source read_input(const SavedLayer& layer, const Capacity& capacity) {
   Source source;
   {
     ProgressLine line("reading");
-    Files files = files_of(options);
+    Files files = files_of(layer);
     files.read.progress = line.progress();
     source = read_source(files.names, files.read, capacity);
   }
@@ -60,8 +60,10 @@ Source read_input(const Options& options, const Capacity& capacity) {
 
 ExitStatus run_view(const Options& options) {
   // Other faults of a file are shown in the window, which opens first.
-  for (const std::string& file : options.files) {
-    if (!names_sample(file) && access(file.c_str(), R_OK) != 0) throw Error("{}: {}", file, std::strerror(errno));
+  for (const SavedLayer& layer : options.layers) {
+    for (const std::string& file : layer.files) {
+      if (!names_sample(file) && access(file.c_str(), R_OK) != 0) throw Error("{}: {}", file, std::strerror(errno));
+    }
   }
   Viewer viewer({options.backend, options});
   viewer.open();
@@ -96,14 +98,19 @@ ExitStatus run_render(const Options& options) {
   }
 
   const gl::HeadlessContext context;
-  Engine engine(options.backend, Graphics::opengl);
-  Pipeline pipeline(engine, read_input(options, capacity_of(*engine.device)));
-  apply_session(pipeline, options);
-  const Image image = take_picture(pipeline, camera_for(pipeline, options, options.size), options.look, options.size,
-                                   options.measurements);
+  const auto engine = std::make_shared<Engine>(options.backend, Graphics::opengl);
+  Layers layers;
+  std::uint64_t points = 0;
+  for (const SavedLayer& saved : options.layers) {
+    const auto pipeline = make_pipeline(engine, read_input(saved, capacity_of(*engine->device)));
+    layers.push_back(std::make_shared<Layer>(pipeline, saved, &saved - options.layers.data()));
+    points += saved.visible ? pipeline->cloud().layout().points : 0;
+  }
+  const Image image =
+      take_picture(layers, camera_for(layers, options, options.size), options.look, options.size, options.measurements);
   write_png(image, options.output);
-  fmt::print("{}: {} of {} points, mode {}\n", options.output, with_commas(pipeline.numbers().kept),
-             with_commas(pipeline.cloud().layout().points), name_of(engine.device->backend()));
+  fmt::print("{}: {} of {} points, mode {}\n", options.output, with_commas(kept_in(layers)), with_commas(points),
+             name_of(engine->device->backend()));
   return reference ? compare_with(*reference, image, options) : done;
 }
 

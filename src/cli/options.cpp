@@ -2,30 +2,40 @@
 
 #include "cli/flags/flags.hpp"
 #include "core/error.hpp"
-#include "render/session_file.hpp"
+#include "document/session_file.hpp"
 
 namespace cloudsieve {
 namespace {
 
+/// Puts the layers of the session that is the first layer's file in that layer's place. The last gains its steps.
+void open_session(Options& options) {
+  if (options.layers[0].files.size() > 1) throw UsageError("a session opens alone, and a recipe goes after --recipe");
+  Session session = read_session(options.layers[0].files[0]);
+  std::ranges::copy(options.layers[0].steps, std::back_inserter(session.layers.back().steps));
+  session.layers.insert(session.layers.end(), options.layers.begin() + 1, options.layers.end());
+  static_cast<Session&>(options) = std::move(session);
+}
+
 /// Opens the session or the folders that the viewer or `render` is given, and then makes the flags' changes.
-void finish_session(Options& options, const Changes& changes, bool as_frames) {
-  Session checked;
-  for (const auto& change : changes) change(checked);
-  if (options.command == Command::view) options.look = viewer_look;
-  if (options.command == Command::view || options.command == Command::render) {
-    if (std::ranges::any_of(options.files, names_json)) {
-      if (options.files.size() > 1) throw UsageError("a session opens alone, and a recipe goes after --recipe");
-      Session session = read_session(options.files[0]);
-      session.steps.insert(session.steps.end(), options.steps.begin(), options.steps.end());
-      static_cast<Session&>(options) = std::move(session);
-    } else {
-      expand_folders(options);
-    }
-  } else if (std::ranges::any_of(options.files, names_json)) {
+void finish_session(Options& options, const Changes& changes) {
+  Options checked;
+  for (const Change& change : changes) change.make(checked, checked);
+  options.layers.push_back(options);
+  const std::size_t given = options.layers.size();
+  const bool draws = options.command == Command::view || options.command == Command::render;
+  const auto has_json = [](const SavedLayer& layer) { return std::ranges::any_of(layer.files, names_json); };
+  if (!draws && has_json(options))
     throw UsageError("only the viewer and render open a session, and a recipe goes after --recipe");
-  }
-  if (as_frames && !options.files.empty()) options.frame = options.frame.value_or(0);
-  for (const auto& change : changes) change(options);
+  if (std::any_of(options.layers.begin() + 1, options.layers.end(), has_json))
+    throw UsageError("a session goes before any --layer, and a recipe after --recipe");
+
+  if (options.command == Command::view) options.look = viewer_look;
+  if (draws) std::ranges::for_each(options.layers, expand_folders);
+  if (has_json(options.layers[0])) open_session(options);
+  if (options.layers.size() > max_layers) throw UsageError("there may be at most {} layers", max_layers);
+  for (const Change& change : changes)
+    change.make(options, options.layers[options.layers.size() - given + change.layer]);
+  static_cast<SavedLayer&>(options) = options.layers[0];
 }
 
 void add_bench(CLI::App& app, Options& options, Changes& changes) {
@@ -39,7 +49,7 @@ void add_bench(CLI::App& app, Options& options, Changes& changes) {
   app.add_flag("--panel", options.panel, "Copy the panel's numbers to the host, as the viewer does");
   app.add_flag("--baseline", options.baseline, "Also time 10 frames of copy_if, minmax_element and readback");
   add_size(app, options);
-  add_look(app, changes);
+  add_look(app, options, changes);
 }
 
 }  // namespace
@@ -47,7 +57,6 @@ void add_bench(CLI::App& app, Options& options, Changes& changes) {
 std::optional<Options> parse_options(int argc, const char* const* argv) {
   Options options;
   Changes changes;
-  bool as_frames = false;
   CLI::App app(
       "View a point cloud, drag thresholds, and see the survivors and their box in the same frame.\n"
       "With no command, opens the viewer; with no file, on the built-in sample.",
@@ -57,9 +66,15 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   app.footer("Exit status: 0 done, 1 bad input or failure, 2 wrong usage, 3 the picture differs from --reference.");
   add_backend(app, options);
   add_files(app, options);
-  app.add_flag("--as-frames", as_frames, "Show the files one after another, not together");
+  add_layer(app, options);
+  const auto as_frames = [&] {
+    changes.emplace_back(options.layers.size(), [](Session& /*session*/, SavedLayer& layer) {
+      if (!layer.files.empty()) layer.frame = layer.frame.value_or(0);
+    });
+  };
+  app.add_flag_callback("--as-frames", as_frames, "Show the files one after another, not together")->trigger_on_parse();
   add_steps(app, options);
-  add_look(app, changes);
+  add_look(app, options, changes);
 
   const auto add_command = [&](const char* name, Command command, const char* help) -> CLI::App& {
     CLI::App& sub = *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
@@ -81,12 +96,13 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
 
   CLI::App& render = add_command("render", Command::render, "Draw to a PNG, with no window");
   add_files(render, options);
+  add_layer(render, options);
   add_steps(render, options);
   render.add_option("-o,--output", options.output, "The picture")->required()->type_name("OUT.png");
   render.add_option("--reference", options.reference, "Exit with 3, and write OUT.diff.png, if the picture differs")
       ->type_name("REF.png");
   add_size(render, options);
-  add_look(render, changes);
+  add_look(render, options, changes);
 
   CLI::App& bench = add_command("bench", Command::bench, "Time the viewer's frames while a slider moves");
   add_bench(bench, options, changes);
@@ -102,7 +118,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     throw UsageError("{}; see --help", error.what());
   }
-  finish_session(options, changes, as_frames);
+  finish_session(options, changes);
   return options;
 }
 

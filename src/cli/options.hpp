@@ -5,17 +5,18 @@
 #include <string>
 #include <vector>
 
+#include "document/session.hpp"
 #include "pipeline/export.hpp"
 #include "render/renderer.hpp"
-#include "render/session.hpp"
 #include "steps/step.hpp"
 
 namespace cloudsieve {
 
 enum class Command : std::uint8_t { view, info, filter, render, bench, doctor };
 
-/// The command line, parsed. A session named on it is the start, and the flags change that.
-struct Options : Session {
+/// The command line, parsed. A session named on it is the start, and the flags change that. The layer that
+/// it is besides is the one that the flags are filling in, and once they are parsed the first.
+struct Options : Session, SavedLayer {
   Command command = Command::view;
   std::optional<Backend> backend;              ///< None is `auto`.
   std::vector<std::filesystem::path> recipes;  ///< The files that steps were read from.

@@ -2,7 +2,7 @@
 add_library(cloudsieve_library SHARED box_buffer.cpp cloud.cpp files.cpp picture.cpp step_functions.cpp steps.cpp
             detail/callers_cuda.cpp detail/look.cpp detail/placement.cpp detail/state.cpp detail/writing.cpp)
 target_compile_definitions(cloudsieve_library PRIVATE CLOUDSIEVE_VERSION="${PROJECT_VERSION}")
-foreach(folder render pipeline steps sample formats compute memory gl core)
+foreach(folder render document pipeline steps sample formats compute memory gl core)
   target_link_libraries(cloudsieve_library PRIVATE cloudsieve_${folder})
   list(APPEND archives "$<TARGET_FILE:cloudsieve_${folder}>")
 endforeach()

@@ -28,14 +28,14 @@ Image render(const Cloud& cloud, const Look& look, int width, int height) {
     if (!state.placement().context) state.move_to(Placement::headless(state.backend(), state.placement().gpu));
   });
   return state.with_pipeline([&](Pipeline& pipeline) {
-    const Session shown{
-        .colour = pipeline.colouring().name, .by_rank = pipeline.is_by_rank(), .colour_range = pipeline.colour_range()};
-    colour(pipeline, session);
+    const Layers layers{borrowed_layer(pipeline)};
+    const Colours shown = layers[0]->colours();
+    layers[0]->set_colours(session.layers[0].colours);
     pipeline.finish();
-    Camera camera = camera_for(pipeline, session, size);
+    Camera camera = camera_for(layers, session, size);
     if (look.frame) camera.fit({look.frame->min, look.frame->max}, size);
-    Image image{width, height, take_picture(pipeline, camera, session.look, size).rgb};
-    if (state.is_shown) colour(pipeline, shown);
+    Image image{width, height, take_picture(layers, camera, session.look, size).rgb};
+    if (state.is_shown) layers[0]->set_colours(shown);
     return image;
   });
 }

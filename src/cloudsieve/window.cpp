@@ -60,13 +60,12 @@ Window::Window(Cloud& cloud, const Look& look) : parts_(std::make_unique<Parts>(
   State& state = *parts_->state;
   state.call([&] {
     Pipeline& pipeline = *state.placement().pipeline;
-    choose_colouring(pipeline.cloud(), pipeline.stack().final_schema(), session.colour, false);
+    choose_colouring(pipeline.cloud(), pipeline.stack().final_schema(), session.layers[0].colours.field, false);
     state.move_to(window_placement({state.backend(), session}, state.placement().gpu));
     parts_->viewer = static_cast<Viewer*>(state.placement().context.get());
     state.is_shown = true;
   });
   state.with_pipeline([&](Pipeline& pipeline) {
-    colour(pipeline, session);
     pipeline.stack().work_in_background();
     parts_->viewer->show(state.placement().pipeline);
     if (look.frame) parts_->viewer->frame({look.frame->min, look.frame->max});

@@ -34,7 +34,7 @@ struct Projection {
 struct Paint {
   enum class Kind : std::uint8_t {
     rgb,      ///< Red, green and blue bytes, from value * gain + bias of three columns.
-    classes,  ///< The value of the first column, as an integer.
+    classes,  ///< The value of the first column, as an integer, modulo 256.
     scalar,   ///< A float: the value's place in the first column's extent.
     rank,     ///< A float: the share of `sorted` that lies below the value.
   };

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <string_view>
+#include "core/text.hpp"
 
 namespace cloudsieve {
 
@@ -21,6 +21,8 @@ std::vector<ClassCount> class_counts(const Encoding& encoding, KeyRange extent, 
   }
   return counts;
 }
+
+bool holds_classes(std::string_view field) { return lower_case(field) == "classification"; }
 
 std::string class_name(int code) {
   // 8 and 12 are reserved since point format 6, but files of the older formats still use them.

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "compute/binning.hpp"
@@ -22,6 +23,9 @@ struct ClassCount {
 std::vector<ClassCount> class_counts(const Encoding& encoding, KeyRange extent, const Histogram& bins);
 
 inline constexpr int standard_classes = 23;
+
+/// Whether the values of a field with this name are the classes of LAS.
+bool holds_classes(std::string_view field);
 
 /// The name in the LAS 1.4 standard, or "Class 64".
 std::string class_name(int code);

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "pipeline/classes.hpp"
 
 namespace cloudsieve {
 
@@ -22,7 +23,7 @@ Colouring choose_colouring(const ResidentCloud& cloud, const Schema& schema, con
     if (alias == "class") field = "classification";
   }
   const ColumnPtr& column = schema.require(field, header.name);
-  const bool is_class = column->field().is_category || lower_case(column->field().name) == "classification";
+  const bool is_class = column->field().is_category || holds_classes(column->field().name);
   return {column->field().name,
           is_class  ? Paint::Kind::classes
           : by_rank ? Paint::Kind::rank

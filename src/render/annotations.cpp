@@ -18,7 +18,7 @@ constexpr Rgba tape{92, 225, 255, 255};
 struct Annotator : Annotated {
   Canvas& canvas;
   const Inks& inks = inks_for(look.background);
-  std::string unit = unit_of(pipeline);
+  std::string unit = unit_of(layers);
 
   [[nodiscard]] glm::vec2 flipped(glm::dvec2 pixel) const { return {pixel.x, size.height - pixel.y}; }
   [[nodiscard]] bool holds(glm::vec2 pixel) const {
@@ -34,10 +34,12 @@ struct Annotator : Annotated {
   }
 
   /// Each side's length, on whichever of its four edges lies farthest out, and so clear of the points.
-  void dimensions(const Bounds& bounds) const {
+  void dimensions(const Layer& layer, const Bounds& bounds) const {
     const glm::dvec3 low = vector_of(bounds.min);
     const glm::dvec3 sides = vector_of(bounds.max) - low;
-    const auto middle = camera.project(size, low + 0.5 * sides);
+    const auto middle = camera.project(size, layer.placed(low + 0.5 * sides));
+    Bounds drawn;
+    for (int axis = 0; axis < 3; ++axis) drawn.max[axis] = sides[axis] * glm::length(layer.matrix[axis]);
     for (int axis = 0; axis < 3 && middle; ++axis) {
       std::optional<glm::dvec2> best;
       double best_score = 0;
@@ -47,8 +49,8 @@ struct Annotator : Annotated {
         from[(axis + 2) % 3] += (edge >> 1) * sides[(axis + 2) % 3];
         glm::dvec3 to = from;
         to[axis] += sides[axis];
-        const auto ends = camera.project(size, from, to);
-        const auto centre = camera.project(size, 0.5 * (from + to));
+        const auto ends = camera.project(size, layer.placed(from), layer.placed(to));
+        const auto centre = camera.project(size, layer.placed(0.5 * (from + to)));
         if (!ends || !centre || !holds(flipped(*centre)) || glm::distance((*ends)[0], (*ends)[1]) < 14 * scale)
           continue;
         const glm::dvec2 along = glm::normalize((*ends)[1] - (*ends)[0]);
@@ -60,20 +62,20 @@ struct Annotator : Annotated {
         best = *centre + clear * double{scale};
         best_score = score;
       }
-      if (best) label(flipped(*best), side_text(bounds, axis) + unit, inks.box);
+      if (best) label(flipped(*best), side_text(drawn, axis) + unit_of(layer, axis), inks.box);
     }
   }
 
   void measurement(const Measurement& points) const {
     for (const auto& [extra, colour] : {std::pair{2.0F, Rgba{0, 0, 0, 170}}, {0.0F, tape}}) {
       for (std::size_t i = 0; i < points.size(); ++i) {
-        if (const auto pixel = camera.project(size, points[i]); pixel && holds(flipped(*pixel)))
+        if (const auto pixel = camera.project(size, points[i].position); pixel && holds(flipped(*pixel)))
           canvas.disc(flipped(*pixel), (4 + extra / 2) * scale, colour);
-        if (const auto ends = i > 0 ? camera.project(size, points[i - 1], points[i]) : std::nullopt)
+        if (const auto ends = i > 0 ? camera.project(size, points[i - 1].position, points[i].position) : std::nullopt)
           canvas.line(flipped((*ends)[0]), flipped((*ends)[1]), (2 + extra) * scale, colour);
       }
     }
-    const auto ends = camera.project(size, points[0], points[1]);
+    const auto ends = camera.project(size, points[0].position, points[1].position);
     if (!ends) return;
     const glm::vec2 run = flipped((*ends)[1]) - flipped((*ends)[0]);
     const glm::vec2 along = glm::length(run) > 0 ? glm::normalize(run) : glm::vec2(1, 0);
@@ -81,7 +83,7 @@ struct Annotator : Annotated {
     if (aside.x < aside.y) aside = -aside;
     const glm::vec2 place = points.size() == 3 ? flipped((*ends)[1]) + along * glm::vec2(42, 20) * scale
                                                : flipped((*ends)[1]) - 0.5F * run + aside * glm::vec2(48, 18) * scale;
-    label(place, readings_of(points, camera.zenith(), unit)[0].value, inks.text);
+    label(place, readings_of(points, camera.zenith(), layers)[0].value, inks.text);
   }
 
   void axes() const {
@@ -121,14 +123,19 @@ struct Annotator : Annotated {
 void annotate(Canvas& canvas, const Annotated& picture) {
   const Annotator annotator{picture, canvas};
   const Look& look = picture.look;
-  if (const auto& bounds = picture.pipeline.numbers().bounds; bounds && look.dimensions && look.box)
-    annotator.dimensions(*bounds);
-  for (const Measurement& points : picture.measurements) annotator.measurement(points);
+  for (const LayerPtr& layer : picture.layers) {
+    const bool is_labelled = layer->visible && (picture.current == nullptr || picture.current == layer.get());
+    if (const auto& bounds = layer->pipeline->numbers().bounds; bounds && is_labelled && look.dimensions && look.box)
+      annotator.dimensions(*layer, *bounds);
+  }
+  for (const Measurement& points : picture.measurements) {
+    if (is_shown(points, picture.layers)) annotator.measurement(points);
+  }
   if (look.axes) annotator.axes();
   if (look.scale_bar) annotator.scale_bar();
   if (look.legend) {
     const glm::vec2 corner = glm::vec2(picture.size.width, picture.size.height) - margin * picture.scale;
-    draw_legend(canvas, picture.pipeline, look, glm::round(corner), picture.scale);
+    draw_legend(canvas, picture.layers, look, glm::round(corner), picture.scale);
   }
 }
 

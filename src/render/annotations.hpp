@@ -2,13 +2,14 @@
 
 #include <span>
 
+#include "document/measurement.hpp"
 #include "render/canvas.hpp"
-#include "render/measurement.hpp"
 
 namespace cloudsieve {
 
 struct Annotated {
-  Pipeline& pipeline;
+  std::span<const LayerPtr> layers;
+  const Layer* current;  ///< If not null, only its box is labelled.
   const Camera& camera;
   const Look& look;
   std::span<const Measurement> measurements;
@@ -17,7 +18,7 @@ struct Annotated {
 };
 
 /// Puts the measurements on the canvas, and whichever the look has of the legend, the axes, the scale bar and the box's
-/// dimensions. It uses the pipeline's latest numbers, and never waits for newer.
+/// dimensions. It uses the layers' latest numbers, and never waits for newer.
 void annotate(Canvas& canvas, const Annotated& picture);
 
 }  // namespace cloudsieve

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "render/camera.hpp"
+#include "document/camera.hpp"
 #include "render/glyphs.hpp"
 #include "render/palette.hpp"
 

@@ -41,7 +41,7 @@ Image read_png(const std::filesystem::path& file) {
   return image;
 }
 
-void write_png(const Image& image, const std::filesystem::path& file) {
+void write_png(const Image& image, const std::filesystem::path& file, const Progress& progress) {
   png_image png{.version = PNG_IMAGE_VERSION,
                 .width = static_cast<png_uint_32>(image.size.width),
                 .height = static_cast<png_uint_32>(image.size.height),
@@ -54,6 +54,7 @@ void write_png(const Image& image, const std::filesystem::path& file) {
   bytes.resize(size);
   OutputFile output(file, true);
   output.write(bytes);
+  if (progress) progress(1);
   output.commit();
 }
 

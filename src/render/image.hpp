@@ -4,7 +4,8 @@
 #include <filesystem>
 #include <vector>
 
-#include "render/camera.hpp"
+#include "core/progress.hpp"
+#include "document/camera.hpp"
 
 namespace cloudsieve {
 
@@ -23,7 +24,7 @@ Image read_framebuffer(Size size);
 
 Image read_png(const std::filesystem::path& file);
 /// Replaces the file whole, or not at all.
-void write_png(const Image& image, const std::filesystem::path& file);
+void write_png(const Image& image, const std::filesystem::path& file, const Progress& progress = {});
 
 struct Difference {
   std::size_t pixels;   ///< That differ by more than drivers' rounding does.

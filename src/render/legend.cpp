@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <glm/common.hpp>
 
 #include "pipeline/value_text.hpp"
@@ -13,6 +14,9 @@ constexpr float padding = 11;
 constexpr float row_height = 20;
 constexpr float bar_height = 150;
 constexpr float label_indent = 21;
+constexpr float plate_gap = 8;
+/// One more plate needs so much on its left to keep clear of the axes and the scale bar.
+constexpr float least_room = 400;
 constexpr std::size_t max_classes = 16;
 constexpr std::size_t max_title_bytes = 40;
 
@@ -42,52 +46,95 @@ std::vector<Tick> ticks_of(ColourRange range) {
   return ticks;
 }
 
-std::vector<Swatch> keys_of(Pipeline& pipeline) {
+struct Plate {
+  std::string heading;  ///< The layer's name, where there are several.
+  std::string title;
+  const Palette* palette = nullptr;
+  std::vector<Tick> ticks;
   std::vector<Swatch> keys;
-  const auto& classes = pipeline.numbers().classes;
-  for (const ClassCount& present : classes) {
-    if (keys.size() == max_classes) {
-      keys.push_back({{}, fmt::format("and {} more", classes.size() - max_classes)});
-      break;
-    }
-    keys.push_back({class_colour(present.code), class_name(present.code)});
-  }
-  if (pipeline.stack().rejected() != nullptr) keys.push_back({rejected_colour, "Rejected"});
-  return keys;
+};
+
+/// Cut between letters.
+std::string shortened(const std::string& words) {
+  if (words.size() <= max_title_bytes) return words;
+  std::size_t end = max_title_bytes;
+  while (end > 0 && (words[end] & 0xC0) == 0x80) --end;
+  return words.substr(0, end) + "…";
 }
 
-}  // namespace
-
-void draw_legend(Canvas& canvas, Pipeline& pipeline, const Look& look, glm::vec2 corner, float scale) {
+Plate plate_of(const Layer& layer) {
+  Pipeline& pipeline = *layer.pipeline;
   const Colouring& colouring = pipeline.colouring();
-  std::vector<Tick> ticks;
-  if (colouring.kind == Paint::Kind::rank) ticks = {{0, "p0"}, {0.25, "p25"}, {0.5, "p50"}, {0.75, "p75"}, {1, "p100"}};
+  Plate plate{.title = shortened(colouring.name), .palette = &palette_for(layer)};
+  if (colouring.kind == Paint::Kind::rank)
+    plate.ticks = {{0, "p0"}, {0.25, "p25"}, {0.5, "p50"}, {0.75, "p75"}, {1, "p100"}};
   if (colouring.kind == Paint::Kind::scalar && pipeline.numbers().kept > 0)
-    ticks = ticks_of(pipeline.numbers().colour_range);
-  const std::vector<Swatch> keys = keys_of(pipeline);
-  if (ticks.empty() && keys.empty()) return;
+    plate.ticks = ticks_of(pipeline.numbers().colour_range);
+  const auto& classes = pipeline.numbers().classes;
+  for (const ClassCount& present : classes) {
+    if (plate.keys.size() == max_classes) {
+      plate.keys.push_back({{}, fmt::format("and {} more", classes.size() - max_classes)});
+      break;
+    }
+    plate.keys.push_back(
+        {category_colour(*plate.palette, present.code),
+         holds_classes(colouring.name) ? class_name(present.code) : fmt::format("{} {}", plate.title, present.code)});
+  }
+  if (colouring.kind == Paint::Kind::classes && classes.empty() && pipeline.numbers().kept > 0)
+    plate.keys.push_back({plate.palette->front(), fmt::format("{}: too many to list", plate.title)});
+  if (pipeline.stack().rejected() != nullptr) plate.keys.push_back({rejected_colour, "Rejected"});
+  return plate;
+}
 
+std::vector<Plate> plates_of(std::span<const LayerPtr> layers) {
+  const bool are_several = std::ranges::count_if(layers, &Layer::visible) > 1;
+  std::vector<Plate> plates;
+  Plate tints;
+  bool has_red = false;
+  for (const LayerPtr& layer : layers) {
+    if (!layer->visible) continue;
+    if (layer->tint != Tint::none) {
+      tints.keys.push_back({colour_of(layer->tint), shortened(layer->name())});
+      has_red |= layer->pipeline->stack().rejected() != nullptr;
+      continue;
+    }
+    plates.push_back(plate_of(*layer));
+    if (are_several) plates.back().heading = shortened(layer->name());
+  }
+  if (has_red) tints.keys.push_back({rejected_colour, "Rejected"});
+  plates.push_back(std::move(tints));
+  std::erase_if(plates, [](const Plate& plate) { return plate.ticks.empty() && plate.keys.empty(); });
+  return plates;
+}
+
+/// Returns its left edge.
+float draw_plate(Canvas& canvas, const Plate& plate, const Look& look, glm::vec2 corner, float scale) {
+  const auto& [heading, title, palette, ticks, keys] = plate;
   const Inks& inks = inks_for(look.background);
   const Pen pen{12 * scale, inks.text};
   const Pen title_pen{12 * scale, inks.quiet, Weight::medium};
-  const std::string title = colouring.name.substr(0, max_title_bytes);
+  const Pen heading_pen{12 * scale, inks.text, Weight::medium};
   float width = ticks.empty() ? 0 : canvas.width_of(title, title_pen);
+  width = std::max(width, canvas.width_of(heading, heading_pen));
   for (const Tick& tick : ticks) width = std::max(width, label_indent * scale + canvas.width_of(tick.text, pen));
   for (const Swatch& key : keys) width = std::max(width, label_indent * scale + canvas.width_of(key.name, pen));
-  const float height =
-      ((ticks.empty() ? 0 : bar_height + 2 * row_height - 4) + row_height * static_cast<float>(keys.size())) * scale;
+  const auto text_rows = static_cast<float>(keys.size() + (heading.empty() ? 0 : 1));
+  const float height = ((ticks.empty() ? 0 : bar_height + 2 * row_height - 4) + row_height * text_rows) * scale;
 
   const glm::vec2 inset = glm::vec2(padding, padding - 4) * scale;
   glm::vec2 at = glm::round(corner - inset - glm::vec2(width, height));
   canvas.box(at - inset, corner, inks.plate, 6 * scale);
   const float swatch = std::round(12 * scale);
+  if (!heading.empty()) {
+    canvas.text(at + glm::vec2(0, 0.5F * row_height * scale), 0, heading, heading_pen);
+    at.y += std::round(row_height * scale);
+  }
   if (!ticks.empty()) {
     canvas.text(at + glm::vec2(0, 0.5F * row_height * scale), 0, title, title_pen);
     at.y += std::round((row_height + 7) * scale);
-    const Palette& palette = palette_for(colouring, look.colour_map);
     const int rows = std::max(static_cast<int>(bar_height * scale), 2);
     for (int row = 0; row < rows; ++row)
-      canvas.box(at + glm::vec2(0, row), at + glm::vec2(swatch, row + 1), palette[255 - row * 255 / (rows - 1)]);
+      canvas.box(at + glm::vec2(0, row), at + glm::vec2(swatch, row + 1), (*palette)[255 - row * 255 / (rows - 1)]);
     for (const Tick& tick : ticks) {
       const float y = std::round(at.y + static_cast<float>((1 - tick.along) * (rows - 1)));
       canvas.box({at.x + swatch, y}, {at.x + swatch + 4 * scale, y + std::max(std::floor(scale), 1.0F)}, inks.quiet);
@@ -100,6 +147,17 @@ void draw_legend(Canvas& canvas, Pipeline& pipeline, const Look& look, glm::vec2
     canvas.box(middle - glm::vec2(0, swatch / 2), middle + glm::vec2(swatch, swatch / 2), key.colour, 3 * scale);
     canvas.text(middle + glm::vec2(label_indent * scale, 0), 0, key.name, pen);
     at.y += row_height * scale;
+  }
+  return at.x - inset.x;
+}
+
+}  // namespace
+
+void draw_legend(Canvas& canvas, std::span<const LayerPtr> layers, const Look& look, glm::vec2 corner, float scale) {
+  const std::vector<Plate> plates = plates_of(layers);
+  for (auto plate = plates.rbegin(); plate != plates.rend(); ++plate) {
+    corner.x = std::round(draw_plate(canvas, *plate, look, corner, scale) - plate_gap * scale);
+    if (corner.x < least_room * scale) break;
   }
 }
 

@@ -74,7 +74,21 @@ Palette classes() {
   return palette;
 }
 
+/// Numbers that are near one another differ in hue by the golden angle, and in lightness too.
+Palette categories() {
+  constexpr std::array lightness{0.76, 0.66, 0.84};
+  Palette palette;
+  for (std::size_t i = 0; i < palette.size(); ++i)
+    palette[i] = from_oklch(lightness[i % lightness.size()], 0.13, 195 + 137.508 * static_cast<double>(i));
+  return palette;
+}
+
 }  // namespace
+
+const Palette& category_palette() {
+  static const Palette palette = categories();
+  return palette;
+}
 
 const Palette& class_palette() {
   static const Palette palette = classes();
@@ -87,9 +101,23 @@ const Palette& palette_of(ColourMap map) {
   return palettes.at(static_cast<std::size_t>(map));
 }
 
-const Palette& palette_for(const Colouring& colouring, ColourMap map) {
-  if (colouring.kind == Paint::Kind::classes) return class_palette();
+const Palette& palette_for(const Layer& layer) {
+  const Colouring& colouring = layer.pipeline->colouring();
+  const ColourMap map = layer.colour_map;
+  if (colouring.kind == Paint::Kind::classes)
+    return holds_classes(colouring.name) ? class_palette() : category_palette();
   return palette_of(map == ColourMap::automatic && colouring.name != "z" ? ColourMap::ember : map);
+}
+
+Rgba colour_of(Tint tint) {
+  static constexpr std::array<Rgba, 7> colours{{{},
+                                                {78, 200, 204, 255},
+                                                {250, 150, 74, 255},
+                                                {168, 144, 250, 255},
+                                                {142, 208, 100, 255},
+                                                {244, 130, 184, 255},
+                                                {200, 205, 214, 255}}};
+  return colours.at(static_cast<std::size_t>(tint));
 }
 
 const Inks& inks_for(Background background) {

@@ -4,8 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "pipeline/colouring.hpp"
-#include "render/look.hpp"
+#include "document/layer.hpp"
 
 namespace cloudsieve {
 
@@ -14,11 +13,17 @@ using Palette = std::array<Rgba, 256>;
 
 inline constexpr Rgba rejected_colour{255, 41, 36, 255};
 
+/// For the classes of LAS, and for any other field whose values name things.
 const Palette& class_palette();
-inline Rgba class_colour(int code) { return class_palette()[std::clamp(code, 0, 255)]; }
+const Palette& category_palette();
+/// The colours repeat after the last, as they do in the picture.
+inline Rgba category_colour(const Palette& palette, int code) { return palette[std::max(code, 0) % palette.size()]; }
+inline Rgba class_colour(int code) { return category_colour(class_palette(), code); }
 /// Each runs evenly through the Oklab colour space, so that equal steps in value look equal.
 const Palette& palette_of(ColourMap map);
-const Palette& palette_for(const Colouring& colouring, ColourMap map = ColourMap::automatic);
+const Palette& palette_for(const Layer& layer);
+/// Transparent for none.
+Rgba colour_of(Tint tint);
 
 /// The colours that go with a background.
 struct Inks {

@@ -2,14 +2,15 @@
 
 #include <span>
 
+#include "document/look.hpp"
+#include "document/measurement.hpp"
 #include "render/image.hpp"
-#include "render/look.hpp"
-#include "render/measurement.hpp"
 
 namespace cloudsieve {
 
-/// A finished picture with its annotations, which grow with its height. Waits for the steps and the device.
-Image take_picture(Pipeline& pipeline, const Camera& camera, const Look& look, Size size,
+/// A finished picture of one layer or more, with its annotations, which grow with its height. Waits for the steps and
+/// the device.
+Image take_picture(std::span<const LayerPtr> layers, const Camera& camera, const Look& look, Size size,
                    std::span<const Measurement> measurements = {});
 
 }  // namespace cloudsieve

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/matrix.hpp>
 
 #include "render/shaders.hpp"
 
@@ -33,25 +34,38 @@ PointTextures::PointTextures(Size size)
       depth(gl::make_texture(GL_R32F, size.width, size.height)),
       id(gl::make_texture(GL_R32UI, size.width, size.height)) {}
 
-Projection project(const Camera& camera, Size size, const Schema& schema, const Footprint& footprint, float point_scale,
+std::array<glm::dvec4, 3> rows_for(const Layer& layer, const Camera& camera, Size size, glm::dvec3 origin) {
+  std::array rows = camera.rows(size, layer.placed(origin));
+  for (glm::dvec4& row : rows) row = {glm::dvec3(row) * glm::dmat3(layer.matrix), row.w};
+  return rows;
+}
+
+glm::dvec3 target_for(const Layer& layer, const Camera& camera) {
+  return glm::inverse(layer.matrix) * glm::dvec4(camera.target, 1);
+}
+
+Projection project(const Camera& camera, Size size, const Layer& layer, const Footprint& footprint, float point_scale,
                    std::uint32_t thinning) {
   const Bounds bounds = footprint.bounds.value_or(Bounds{});
+  const Schema& schema = layer.pipeline->stack().schema();
+  const glm::dvec3 target = target_for(layer, camera);
   Projection projection{};
   glm::dvec3 origin;
   glm::dvec4 scale(1);
   for (int axis = 0; axis < 3; ++axis) {
     const Encoding& encoding = schema.position[axis]->field().encoding;
-    projection.origin[axis] = stored_origin(encoding, camera.target[axis], bounds.min[axis], bounds.max[axis]);
+    projection.origin[axis] = stored_origin(encoding, target[axis], bounds.min[axis], bounds.max[axis]);
     origin[axis] = projection.origin[axis] * encoding.scale + encoding.offset;
     scale[axis] = encoding.scale;
   }
-  const auto rows = camera.rows(size, origin);
+  const auto rows = rows_for(layer, camera, size, origin);
   projection.x = narrowed(rows[0] * scale);
   projection.y = narrowed(rows[1] * scale);
   projection.depth = narrowed(rows[2] * scale);
   projection.perspective = camera.perspective;
   projection.near = static_cast<float>(camera.near());
-  const double spacing = footprint.spacing * std::sqrt(1 << thinning);
+  const double enlargement = std::cbrt(std::abs(glm::determinant(layer.matrix)));
+  const double spacing = enlargement * footprint.spacing * std::sqrt(1 << thinning);
   projection.point_size = static_cast<float>(point_scale * size_per_spacing * spacing / camera.pixel_length(size, 1));
   projection.thinning = thinning;
   // Points with no distance between them would otherwise be one pixel, and easy to miss.
@@ -63,6 +77,18 @@ Projection project(const Camera& camera, Size size, const Schema& schema, const 
   return projection;
 }
 
+void PaintColumn::update(ResidentCloud& cloud, const Paint& paint, std::uint64_t revision) {
+  if (revision_ == revision) return;
+  if (!column_ || points_ != cloud.layout().points) {
+    auto column = std::make_unique<ResidentColumn>(Field{"paint", {ScalarType::uint32}});
+    column->allocate(*cloud.engine().device, cloud.layout());
+    column_ = std::move(column);
+    points_ = cloud.layout().points;
+  }
+  cloud.engine().splatting->paint_points(paint, cloud.live().view(), column_->overwrite());
+  revision_ = revision;
+}
+
 SplatPass::SplatPass(Device& device, Size size)
     : pixels_(std::size_t{1} * size.width * size.height),
       nearest_(device, pixels_ * sizeof(std::uint64_t), Readers::device) {
@@ -70,23 +96,24 @@ SplatPass::SplatPass(Device& device, Size size)
 }
 
 void SplatPass::compute(Engine& engine, const PositionView& position, const MaskView& mask,
-                        const Projection& projection, const Paint& paint) {
-  engine.splatting->splat(position, mask, projection, paint, nearest_.data<std::uint64_t>(), images());
+                        const Projection& projection, const Paint& paint, std::uint32_t first_id) {
+  engine.splatting->splat(position, mask, projection, paint, nearest_.data<std::uint64_t>(), images(first_id));
   for (Buffer& image : images_) image.touch();
 }
 
-PointImages SplatPass::images() const {
-  return {images_[0].data<std::uint32_t>(), images_[1].data<float>(), images_[2].data<std::uint32_t>()};
+PointImages SplatPass::images(std::uint32_t first_id) const {
+  return {images_[0].data<std::uint32_t>(), images_[1].data<float>(), images_[2].data<std::uint32_t>(), first_id};
 }
 
-void SplatPass::blend(Pipeline& pipeline, const Projection& projection, const Palette& palette, float pixel_length) {
+void SplatPass::blend(Pipeline& pipeline, const Projection& projection, const Palette& palette, float pixel_length,
+                      std::uint32_t first_id) {
   Engine& engine = pipeline.cloud().engine();
   if (sums_.bytes() == 0) sums_ = Buffer(*engine.device, 3 * pixels_ * sizeof(std::uint64_t), Readers::device);
   const Scratch<Rgba> colours = to_device<Rgba>(*engine.device, palette);
   const Blending blending{reinterpret_cast<const std::uint32_t*>(colours.data()), &pipeline.summary()->paint_low,
                           pixel_length, sums_.data<std::uint64_t>()};
   engine.splatting->blend(pipeline.cloud().position(pipeline.stack().schema()), pipeline.stack().mask().view(),
-                          projection, pipeline.paint(), blending, images());
+                          projection, pipeline.paint(), blending, images(first_id));
 }
 
 void SplatPass::draw(const PointTextures& textures) {
@@ -103,29 +130,37 @@ void SplatPass::draw(const PointTextures& textures) {
 PointsPass::PointsPass(const PointTextures& textures)
     : depth_buffer_(gl::make_texture(GL_DEPTH_COMPONENT32F, textures.size.width, textures.size.height)),
       framebuffer_(gl::make_framebuffer({textures.paint.name(), textures.depth.name(), textures.id.name()},
-                                        depth_buffer_.name())) {}
+                                        depth_buffer_.name())),
+      size_(textures.size) {}
 
-void PointsPass::compute(Pipeline& pipeline) {
-  if (paint_revision_ == pipeline.paint_revision()) return;
-  ResidentCloud& cloud = pipeline.cloud();
-  if (!paint_.is_resident() || paint_points_ != cloud.layout().points)
-    paint_.allocate(*cloud.engine().device, cloud.layout());
-  paint_points_ = cloud.layout().points;
-  cloud.engine().splatting->paint_points(pipeline.paint(), cloud.live().view(), paint_.overwrite());
-  paint_revision_ = pipeline.paint_revision();
+void PointsPass::begin() {
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
+  glViewport(0, 0, size_.width, size_.height);
+  constexpr std::array<GLuint, 4> no_paint{};
+  constexpr std::array<GLfloat, 4> no_depth{};
+  constexpr std::array<GLuint, 4> no_id{no_point};
+  constexpr GLfloat farthest = 1;
+  glClearBufferuiv(GL_COLOR, 0, no_paint.data());
+  glClearBufferfv(GL_COLOR, 1, no_depth.data());
+  glClearBufferuiv(GL_COLOR, 2, no_id.data());
+  glClearBufferfv(GL_DEPTH, 0, &farthest);
+  glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+  glEnable(GL_DEPTH_TEST);
+  glEnable(GL_PROGRAM_POINT_SIZE);
+  glBindVertexArray(vertices_.name());
 }
 
-void PointsPass::draw(Pipeline& pipeline, const Projection& projection) {
+void PointsPass::draw(Pipeline& pipeline, PaintColumn& paint, const Projection& projection, std::uint32_t first_id) {
   const Layout layout = pipeline.cloud().layout();
   const auto& position = pipeline.stack().schema().position;
-  begin(position[0]->field().encoding.type, projection, true);
+  use(position[0]->field().encoding.type, projection, true);
   const auto draw_mask = [&](Mask& mask) {
     for (std::uint32_t segment = 0; segment < layout.segments(); ++segment) {
       glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, mask.vbo(), static_cast<GLintptr>(layout.first_of(segment) / 8),
                         layout.capacity_of(segment) / 8);
       draw_segment({position[0]->segment(segment).vbo(), position[1]->segment(segment).vbo(),
-                    position[2]->segment(segment).vbo(), paint_.segment(segment).vbo()},
-                   layout.first_of(segment), layout.points_in(segment));
+                    position[2]->segment(segment).vbo(), paint.vbo(segment)},
+                   first_id + layout.first_of(segment), layout.points_in(segment));
     }
   };
   draw_mask(pipeline.stack().mask());
@@ -134,10 +169,9 @@ void PointsPass::draw(Pipeline& pipeline, const Projection& projection) {
     glUniform1ui(14, rejected_paint);
     draw_mask(*rejected);
   }
-  end();
 }
 
-void PointsPass::begin(ScalarType position_type, const Projection& projection, bool masked) {
+void PointsPass::use(ScalarType position_type, const Projection& projection, bool masked) {
   position_type_ = position_type;
   const bool is_int = position_type == ScalarType::int32;
   const bool is_double = position_type == ScalarType::float64;
@@ -148,7 +182,6 @@ void PointsPass::begin(ScalarType position_type, const Projection& projection, b
                                 {GL_FRAGMENT_SHADER, shader_source({"points.frag"})}});
   }
   glUseProgram(program.name());
-  glBindVertexArray(vertices_.name());
   for (GLint axis = 0; axis < 3; ++axis) {
     if (is_int) {
       glUniform1i(axis, static_cast<GLint>(projection.origin[axis]));
@@ -175,20 +208,6 @@ void PointsPass::begin(ScalarType position_type, const Projection& projection, b
   glUniform1ui(13, thinning_ = projection.thinning);
   glUniform1ui(14, 0);
   glUniform1f(12, std::ldexp(1.0F, -64 - std::max(std::ilogb(projection.near), -100)));
-
-  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
-  glViewport(0, 0, projection.width, projection.height);
-  constexpr std::array<GLuint, 4> no_paint{};
-  constexpr std::array<GLfloat, 4> no_depth{};
-  constexpr std::array<GLuint, 4> no_id{no_point};
-  constexpr GLfloat farthest = 1;
-  glClearBufferuiv(GL_COLOR, 0, no_paint.data());
-  glClearBufferfv(GL_COLOR, 1, no_depth.data());
-  glClearBufferuiv(GL_COLOR, 2, no_id.data());
-  glClearBufferfv(GL_DEPTH, 0, &farthest);
-  glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-  glEnable(GL_DEPTH_TEST);
-  glEnable(GL_PROGRAM_POINT_SIZE);
 }
 
 void PointsPass::draw_segment(const std::array<GLuint, 4>& vbos, std::uint32_t first_point, std::uint32_t points) {

@@ -47,6 +47,21 @@ TEST_P(Screenshot, EverySceneMatchesBySplat) { expect_every_scene_matches("splat
 
 TEST_P(Screenshot, EverySceneMatchesByPoints) { expect_every_scene_matches("points"); }
 
+TEST_P(Screenshot, FlagsAfterASessionChangeItsLastLayerAndAddOthers) {
+  const ScratchDir scratch;
+  const fs::path session = scratch.write("two.json", R"({"cloudsieve_session": 2, "layers": [
+      {"files": [{"path": "sample:400000"}], "steps": [{"class": "2"}], "look": {"color": "z", "color-map": "grey"}},
+      {"files": [{"path": "sample:1000"}], "hidden": true},
+      {"files": [{"path": "sample:400000"}]}]})");
+  const Outcome outcome = render("session-layers",
+                                 word(session) +
+                                     " --class 6 --tint orange --legend --layer sample:200000 --class 3,4,5 "
+                                     "--color intensity --color-map lagoon",
+                                 reference("layers"));
+  EXPECT_EQ(outcome.status, 0) << outcome.error;
+  EXPECT_THAT(outcome.out, testing::HasSubstr(" of 1,000,000 points"));
+}
+
 TEST_P(Screenshot, CatchesAMissingBox) {
   const Outcome outcome = render("missing-box", threshold_scene + " --no-box", reference("threshold"));
   EXPECT_EQ(outcome.status, differs);

@@ -37,7 +37,7 @@ TEST_P(Files, AnErrorShowsInTheWindowAndLeavesTheSceneAsItWas) {
   const Image before = desktop.screenshot();
   for (const auto& [name, bytes, message] :
        {std::tuple{"cut.ply", "ply\nformat ascii 1.0\nelement vertex 9\n", "cut.ply: "},
-        {"odd.json", R"({"cloudsieve_session": 2})", "its version is 2"},
+        {"odd.json", R"({"cloudsieve_session": 3})", "its version is 3"},
         {"steps.json", R"({"cloudsieve_recipe": 1, "steps": [{"class": "2"}]})", R"(no field "classification")"},
         {"wrong.json", R"({"cloudsieve_session": 1, "files": [{"path": "first.bin"}], "look": {"color": "intensty"}})",
          "did you mean"}}) {
@@ -85,7 +85,7 @@ TEST_P(Files, CloudsAreAddedAndClosedUnderTheSameSteps) {
   desktop.type("step 1 low", "5");
   desktop.click("Recent");
   EXPECT_TRUE(desktop.shows("choose north.laz"));
-  for (const char* widget : {"choose Add files to this scene…", "file second.bin", "Add file"}) desktop.click(widget);
+  for (const char* widget : {"choose Add files to this layer…", "file second.bin", "Add file"}) desktop.click(widget);
   EXPECT_EQ(desktop.text("kept"), "515");
   desktop.click("cloud 1");
   EXPECT_EQ(load(desktop.save("Points…", "shown.ply")).size, 15);

@@ -3,7 +3,10 @@
 #include <glm/geometric.hpp>
 #include <numbers>
 #include <random>
+#include <set>
 
+#include "pipeline/inspect.hpp"
+#include "render/picture.hpp"
 #include "render/renderer.hpp"
 #include "support/clouds.hpp"
 #include "support/modes.hpp"
@@ -41,6 +44,12 @@ std::vector<Point> grid(int copies = 1) {
   return points;
 }
 
+void show_in_grey(Renderer& renderer, Pipeline& pipeline) {
+  const LayerPtr layer = borrowed_layer(pipeline);
+  layer->colour_map = ColourMap::grey;
+  renderer.show({&layer, 1});
+}
+
 class Looks : public InEachMode {
  protected:
   static constexpr Look flat{.box = false, .point_scale = 0.1F, .eye_dome = 0};
@@ -64,6 +73,70 @@ TEST_P(Looks, OnlyThePointsThatTheChosenStepDropsAreRed) {
     EXPECT_EQ(colour_at(image, {150, 50}), colour_in(palette_of(ColourMap::lagoon), 128));
     EXPECT_FALSE(renderer.pick({20, 150}, 0));
   }
+}
+
+TEST_P(Looks, LayersHideOneAnotherByDepthAndKeepTheirOwnColoursAndIds) {
+  const auto engine = std::make_shared<Engine>(GetParam(), Graphics::opengl);
+  const auto layer = [&](const std::string& step, Encoding encoding, const Colours& colours) {
+    const SavedLayer saved{.steps = steps({step}), .colours = colours};
+    return std::make_shared<Layer>(make_pipeline(engine, table_of(grid(), encoding)), saved, 0);
+  };
+  const Layers layers{layer("range x::150", {ScalarType::int32, 0.5, 0}, {.map = ColourMap::grey}),
+                      layer("range x::100", {ScalarType::float64}, {.tint = Tint::orange})};
+  const Rgb grey = colour_in(palette_of(ColourMap::grey), 128);
+  const Rgb orange = colour_in({colour_of(Tint::orange)}, 0);
+  Renderer renderer(*engine->device);
+  renderer.show(layers);
+  for (const auto& [raster, smooth] :
+       {std::pair{Raster::splat, false}, {Raster::points, false}, {Raster::splat, true}}) {
+    Look look = flat;
+    look.raster = raster;
+    look.smooth = smooth;
+    const auto row = [&] {
+      renderer.draw(plan_view(), look, size);
+      const Image image = renderer.read();
+      return std::array{colour_at(image, {50, 30}), colour_at(image, {120, 30}), colour_at(image, {170, 30})};
+    };
+    // A quarter turn, which takes (x, y) to (300 - y, x): the second layer covers the lower right quarter.
+    layers[1]->matrix = {0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 300, 0, 20, 1};
+    EXPECT_THAT(row(), testing::ElementsAre(grey, orange, orange));
+    const Pick pick = renderer.pick({120, 30}, 0).value_or(Pick{});
+    ASSERT_EQ(pick.layer, layers[1]);
+    EXPECT_EQ(facts_of(*pick.layer->pipeline, pick.point).position, (Point{30.5, 179.5, 0}));
+    EXPECT_NEAR(pick.ahead, -20, 1e-3);
+    EXPECT_FALSE(renderer.pick({170, 130}, 0));
+
+    layers[1]->matrix[3].z = -20;
+    EXPECT_THAT(row(), testing::ElementsAre(grey, grey, orange));
+    layers[0]->visible = false;
+    EXPECT_THAT(row(), testing::ElementsAre(testing::Ne(grey), orange, orange));
+    layers[1]->visible = false;
+    EXPECT_THAT(row(), testing::Each(testing::Ne(orange)));
+    EXPECT_FALSE(renderer.pick({120, 30}, 0));
+    layers[0]->visible = layers[1]->visible = true;
+  }
+}
+
+TEST_P(Looks, AnyCategoryHasColoursOfItsOwnAndALegend) {
+  Engine engine(GetParam(), Graphics::opengl);
+  Table table = table_of(grid());
+  std::vector<double> codes;
+  for (const Point& point : grid()) codes.push_back(point[0] < 100 ? 254 : 257);
+  add_column(table, {.name = "object", .encoding = {ScalarType::int32}, .is_category = true}, codes);
+  Pipeline pipeline(engine, table);
+  pipeline.set_colouring("object");
+  const Layers layers{borrowed_layer(pipeline)};
+  const Image image = take_picture(layers, plan_view(), flat, size);
+  EXPECT_EQ(colour_at(image, {50, 30}), colour_in(category_palette(), 254));
+  EXPECT_EQ(colour_at(image, {150, 30}), colour_in(category_palette(), 1));
+
+  // With the points out of sight, all that has their colours is the legend.
+  Camera away = plan_view();
+  away.target.x = 1000;
+  const Image legend = take_picture(layers, away, {.legend = true}, size);
+  std::set<Rgb> colours;
+  for (int i = 0; i < 200 * 200; ++i) colours.insert(colour_at(legend, {i % 200, i / 200}));
+  EXPECT_THAT(colours, testing::IsSupersetOf({colour_in(category_palette(), 254), colour_in(category_palette(), 1)}));
 }
 
 TEST_P(Looks, SmoothGivesAPixelTheMeanOfTheSurfaceInFront) {
@@ -109,9 +182,9 @@ TEST_P(Looks, AFixedColourRangeSetsWhereTheMapStartsAndEnds) {
   pipeline.set_colouring("x");
   pipeline.set_colour_range(ColourRange{50.5, 101.5});
   Renderer renderer(pipeline);
+  show_in_grey(renderer, pipeline);
   for (const bool smooth : {false, true}) {
     Look look = flat;
-    look.colour_map = ColourMap::grey;
     look.smooth = smooth;
     renderer.draw(plan_view(), look, size);
     const Image image = renderer.read();
@@ -126,7 +199,8 @@ TEST_P(Looks, AColourRangePastWhatFloatsHoldStillBlendsToAColourOfTheMap) {
   pipeline.set_colouring("x");
   pipeline.set_colour_range(ColourRange{-1e308, 1e308});
   Renderer renderer(pipeline);
-  renderer.draw(plan_view(), {.eye_dome = 0, .smooth = true, .colour_map = ColourMap::grey}, size);
+  show_in_grey(renderer, pipeline);
+  renderer.draw(plan_view(), {.eye_dome = 0, .smooth = true}, size);
   const Rgb colour = colour_at(renderer.read(), {70, 90});
   EXPECT_THAT(palette_of(ColourMap::grey),
               testing::Contains(testing::ElementsAre(colour[0], colour[1], colour[2], 255)));

@@ -6,8 +6,8 @@
 #include <numeric>
 #include <random>
 
+#include "document/history.hpp"
 #include "pipeline/export.hpp"
-#include "pipeline/history.hpp"
 #include "support/clouds.hpp"
 #include "support/files.hpp"
 #include "support/modes.hpp"
@@ -294,7 +294,8 @@ TEST_P(StepsTest, AnyHistoryOfEditsGivesWhatAFreshRunOfItsStepsGives) {
   Pipeline pipeline(engine(), table, {.segment_shift = 11});
   pipeline.stack().work_in_background();
   pipeline.enable_histograms();
-  History history(pipeline);
+  Layers layers{borrowed_layer(pipeline)};
+  History history(layers);
   std::mt19937 random(3);
   std::vector<std::vector<Step>> trail{{}};
   const auto expect_fresh = [&] {
@@ -314,7 +315,7 @@ TEST_P(StepsTest, AnyHistoryOfEditsGivesWhatAFreshRunOfItsStepsGives) {
     if (edit == 4) std::swap(list[at], list.back());
     if (edit == 5) list.erase(list.begin() + static_cast<std::ptrdiff_t>(at));
     if (edit == 6) {
-      history.apply();
+      history.apply(*layers[0]);
     } else {
       if (list == pipeline.steps()) continue;
       pipeline.set_steps(list);

@@ -10,14 +10,19 @@
 namespace cloudsieve {
 
 /// The look's flags wait until it is known what they change.
-using Changes = std::vector<std::function<void(Session&)>>;
+struct Change {
+  std::size_t layer;  ///< How many layers had ended before the flag.
+  std::function<void(Session&, SavedLayer&)> make;
+};
+using Changes = std::vector<Change>;
 
 void add_backend(CLI::App& app, Options& options);
 /// Returns the option FILE.
 CLI::Option* add_files(CLI::App& app, Options& options);
 void add_steps(CLI::App& app, Options& options);
 void add_output(CLI::App& app, Options& options);
-void add_look(CLI::App& app, Changes& changes);
+void add_layer(CLI::App& app, Options& options);
+void add_look(CLI::App& app, const Options& options, Changes& changes);
 void add_size(CLI::App& app, Options& options);
 
 }  // namespace cloudsieve

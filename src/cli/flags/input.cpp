@@ -1,6 +1,6 @@
 #include "cli/flags/flags.hpp"
 #include "core/error.hpp"
-#include "render/settings.hpp"
+#include "document/settings.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -23,12 +23,30 @@ void add_backend(CLI::App& app, Options& options) {
 }
 
 CLI::Option* add_files(CLI::App& app, Options& options) {
-  app.add_option("--columns", options.columns, "Names for the columns of a file that has none")
+  // As they come, since each belongs to the latest layer.
+  const auto add_list = [&](const char* name, std::vector<std::string>& list, const char* help) {
+    const auto append = [&list](const std::vector<std::string>& more) {
+      list.insert(list.end(), more.begin(), more.end());
+    };
+    return app.add_option_function<std::vector<std::string>>(name, append, help)->trigger_on_parse();
+  };
+  add_list("--columns", options.columns, "Names for the columns of a file that has none")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name("x,y,z,...");
-  return app.add_option("FILE", options.files, "Point clouds, opened as one; or `sample`, or `sample:N` for N points")
+  return add_list("FILE", options.files, "Point clouds, opened as one; or `sample`, or `sample:N` for N points")
       ->type_name("");
+}
+
+void add_layer(CLI::App& app, Options& options) {
+  const auto begin = [&options](const std::string& file) {
+    if (!options.files.empty()) options.layers.push_back(std::exchange<SavedLayer>(options, {}));
+    options.files = {file};
+  };
+  app.add_option_function<std::string>("--layer", begin,
+                                       "Begin a new layer, with the files, steps and colours after it")
+      ->trigger_on_parse()
+      ->type_name("FILE");
 }
 
 }  // namespace cloudsieve

@@ -2,7 +2,7 @@
 
 #include "cli/flags/flags.hpp"
 #include "core/error.hpp"
-#include "render/settings.hpp"
+#include "document/settings.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -24,13 +24,13 @@ Size parse_size(const std::string& text) {
 
 }  // namespace
 
-void add_look(CLI::App& app, Changes& changes) {
+void add_look(CLI::App& app, const Options& options, Changes& changes) {
   const auto add = [&](std::string_view name, std::string_view form, std::string_view help, const auto& set) {
     const std::string flag = fmt::format("--{}", name);
-    const auto note = [&changes, flag, set](const std::string& value) {
-      changes.emplace_back([=](Session& session) {
+    const auto note = [&changes, &options, flag, set](const std::string& value) {
+      changes.emplace_back(options.layers.size(), [flag, set, value](Session& session, SavedLayer& layer) {
         try {
-          set(session, value);
+          set(session, layer, value);
         } catch (const UsageError& error) {
           throw UsageError("{} {}: {}", flag, value, error.what());
         }
@@ -38,6 +38,7 @@ void add_look(CLI::App& app, Changes& changes) {
     };
     if (!form.empty()) {
       app.add_option_function<std::string>(flag, note, std::string(help))
+          ->trigger_on_parse()
           ->type_name(std::string(form))
           ->group(look_group);
       return;
@@ -51,18 +52,26 @@ void add_look(CLI::App& app, Changes& changes) {
     if (!is_box) add_switch(flag, "true", true);
     add_switch(fmt::format("--no-{}", name), "false", is_box);
   };
-  for (const Setting& setting : settings()) add(setting.name, setting.form, setting.help, setting.set);
+  for (const auto& [name, form, help, set, get] : colour_settings()) {
+    add(name, form, help,
+        [set = set](Session& /*session*/, SavedLayer& layer, std::string_view value) { set(layer.colours, value); });
+  }
+  for (const auto& [name, form, help, set, get] : look_settings()) {
+    add(name, form, help,
+        [set = set](Session& session, SavedLayer& /*layer*/, std::string_view value) { set(session.look, value); });
+  }
   add("view", view_names, "Where to look from; all but iso are orthographic",
-      [](Session& session, std::string_view value) {
+      [](Session& session, SavedLayer& /*layer*/, std::string_view value) {
         session.view = static_cast<View>(choice_of(view_names, value));
         session.camera.reset();
       });
-  add("up", up_names, "The axis that points at the sky", [](Session& session, std::string_view value) {
-    session.up = static_cast<Up>(choice_of(up_names, value));
-    session.camera.reset();
-  });
+  add("up", up_names, "The axis that points at the sky",
+      [](Session& session, SavedLayer& /*layer*/, std::string_view value) {
+        session.up = static_cast<Up>(choice_of(up_names, value));
+        session.camera.reset();
+      });
   add("perspective", "", "Whatever the view's own projection is",
-      [](Session& session, std::string_view value) { session.perspective = value == "true"; });
+      [](Session& session, SavedLayer& /*layer*/, std::string_view value) { session.perspective = value == "true"; });
 }
 
 void add_size(CLI::App& app, Options& options) {

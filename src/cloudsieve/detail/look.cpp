@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "cloudsieve/detail/translation.hpp"
-#include "render/settings.hpp"
+#include "document/settings.hpp"
 
 namespace cloudsieve::v1::detail {
 namespace {
@@ -27,10 +27,15 @@ void set(Session& session, const std::string& name, const std::string& value) {
     session.perspective = choice_of("false|true", value) == 1;
     return;
   }
-  const auto setting = std::ranges::find(settings(), name, &Setting::name);
-  if (setting != settings().end()) return setting->set(session, value);
   std::string names = "up, perspective";
-  for (const Setting& known : settings()) names += fmt::format(", {}", known.name);
+  for (const Setting<Colours>& setting : colour_settings()) {
+    if (setting.name == name) return setting.set(session.layers[0].colours, value);
+    names += fmt::format(", {}", setting.name);
+  }
+  for (const Setting<engine::Look>& setting : look_settings()) {
+    if (setting.name == name) return setting.set(session.look, value);
+    names += fmt::format(", {}", setting.name);
+  }
   throw engine::UsageError("there is no such setting; there are {}", names);
 }
 
@@ -41,7 +46,7 @@ Session session_for(const Look& look, const engine::Look& start) {
     const double side = look.frame->max[axis] - look.frame->min[axis];
     if (side < 0 || !std::isfinite(side)) refuse("the frame must be a finite box whose min is not above its max");
   }
-  Session session{.colour = look.color, .look = start, .view = engine_view(look.view)};
+  Session session{.layers = {{.colours = {look.color}}}, .look = start, .view = engine_view(look.view)};
   for (const auto& [name, value] : look.settings) {
     try {
       set(session, name, value);
@@ -50,11 +55,6 @@ Session session_for(const Look& look, const engine::Look& start) {
     }
   }
   return session;
-}
-
-void colour(Pipeline& pipeline, const Session& session) {
-  pipeline.set_colouring(session.colour, session.by_rank);
-  pipeline.set_colour_range(session.colour_range);
 }
 
 }  // namespace cloudsieve::v1::detail

@@ -1,14 +1,11 @@
 #pragma once
 
 #include "cloudsieve/picture.hpp"
-#include "render/session.hpp"
+#include "document/session.hpp"
 
 namespace cloudsieve::v1::detail {
 
-/// `look` on top of `start`. Throws if it is malformed.
+/// `look` on top of `start`, with one layer that has only colours. Throws if it is malformed.
 Session session_for(const Look& look, const ::cloudsieve::Look& start);
-
-/// Gives the pipeline the session's colours.
-void colour(Pipeline& pipeline, const Session& session);
 
 }  // namespace cloudsieve::v1::detail

@@ -25,6 +25,7 @@ class Look(TypedDict, total=False):
     color_map: str
     color_range: tuple[float, float]
     rank: bool
+    tint: Literal["none", "teal", "orange", "violet", "green", "pink", "grey"]
     background: Literal["dark", "light"]
     point_size: float
     eye_dome: float

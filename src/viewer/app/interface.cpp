@@ -120,6 +120,25 @@ void Interface::end_frame() {
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 
+void Interface::unwinding(const std::function<void()>& widgets) {
+  ImGuiErrorRecoveryState state;
+  ImGui::ErrorRecoveryStoreState(&state);
+  try {
+    widgets();
+  } catch (...) {
+    // Dear ImGui takes each thing that it ends for a programmer's mistake, and would say so.
+    ImGuiIO& io = ImGui::GetIO();
+    const auto report = [&](bool on) {
+      io.ConfigErrorRecoveryEnableAssert = io.ConfigErrorRecoveryEnableDebugLog = io.ConfigErrorRecoveryEnableTooltip =
+          on;
+    };
+    report(false);
+    ImGui::ErrorRecoveryTryToRecoverState(&state);
+    report(true);
+    throw;
+  }
+}
+
 bool Interface::has_input() {
   const ImGuiContext& context = *ImGui::GetCurrentContext();
   return !context.InputEventsTrail.empty() || !context.InputEventsQueue.empty() || had_drop;

@@ -2,6 +2,9 @@
 
 #include <imgui.h>
 
+#include <array>
+#include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -26,6 +29,8 @@ inline constexpr ImU32 accent = IM_COL32(255, 194, 71, 255);  ///< The box's amb
 inline constexpr ImU32 problem = IM_COL32(255, 122, 112, 255);
 }  // namespace colours
 
+constexpr ImU32 packed(std::array<std::uint8_t, 4> rgba) { return IM_COL32(rgba[0], rgba[1], rgba[2], 255); }
+
 /// Dear ImGui on a window, in cloudsieve's theme.
 class Interface {
  public:
@@ -40,6 +45,8 @@ class Interface {
   static void begin_frame();
   /// Draws into the bound framebuffer.
   static void end_frame();
+  /// Runs `widgets`. If it throws, whatever it had begun or pushed is ended, so that the frame can go on.
+  static void unwinding(const std::function<void()>& widgets);
   /// Whether this frame had any input, or some is still queued.
   static bool has_input();
   /// Whether a GLFW key went down with exactly these modifiers since the last frame. Dear ImGui's own test looks at the

@@ -7,42 +7,52 @@
 #include <variant>
 #include <vector>
 
-#include "pipeline/pipeline.hpp"
+#include "core/job.hpp"
+#include "document/layer.hpp"
 
 namespace cloudsieve {
 
-/// A pipeline that keeps its engine alive.
-std::shared_ptr<Pipeline> make_pipeline(std::shared_ptr<Engine> engine, Source source);
+/// What the window's LoadJobs share. It outlives them, and its end waits for those that were cancelled.
+class Loader {
+ public:
+  explicit Loader(std::shared_ptr<Engine> engine) : engine_(std::move(engine)) {}
 
-/// Reads files on a thread of its own. Its end cancels the reading, and does not wait for it.
+  [[nodiscard]] const std::shared_ptr<Engine>& engine() const { return engine_; }
+  /// Clears away the cancelled jobs that have stopped, and returns how many have not.
+  std::size_t sweep();
+
+ private:
+  friend class LoadJob;
+  /// A GPU's buffers are made on OpenGL's thread. The CPU, which is slower at it, makes the whole pipeline beforehand.
+  using Loaded = std::variant<Source, std::shared_ptr<Pipeline>>;
+
+  std::shared_ptr<Engine> engine_;
+  std::vector<Job<Loaded>> cancelled_;
+};
+
+/// Reads files into a pipeline. Its end cancels the reading, and leaves the waiting to the loader.
 class LoadJob {
  public:
-  LoadJob(std::shared_ptr<Engine> engine, std::span<const std::string> files, std::vector<std::string> columns,
-          bool with_preview);
+  LoadJob(Loader& loader, std::span<const std::string> files, std::vector<std::string> columns, bool with_preview);
   ~LoadJob();
   LoadJob(const LoadJob&) = delete;
   LoadJob& operator=(const LoadJob&) = delete;
 
-  [[nodiscard]] double progress() const;
+  [[nodiscard]] double progress() const { return job_.progress(); }
   /// A few of the points of a large input, once, as soon as there are any.
   std::shared_ptr<Pipeline> take_preview();
-  /// The pipeline, once, if it is ready; or the reading's error.
+  /// The pipeline if it is ready, or the reading's error; either only once.
   std::shared_ptr<Pipeline> take();
 
-  /// Clears away cancelled jobs that have stopped, and returns how many have not.
-  static std::size_t sweep(bool wait);
-
-  /// A GPU's buffers are made on OpenGL's thread. The CPU, which is slower at it, makes the whole pipeline beforehand.
-  using Loaded = std::variant<Source, std::shared_ptr<Pipeline>>;
-
  private:
-  struct Shared;
-  std::shared_ptr<Pipeline> take_from(std::future<Loaded>& future);
+  using Loaded = Loader::Loaded;
+  static Loaded prepare(Source source, Backend backend);
+  [[nodiscard]] std::shared_ptr<Pipeline> pipeline_of(Loaded loaded) const;
 
-  std::shared_ptr<Engine> engine_;
-  std::shared_ptr<Shared> shared_;
-  std::future<Loaded> preview_;
-  std::future<Loaded> thread_;
+  Loader& loader_;
+  std::shared_ptr<std::promise<Loaded>> promised_preview_ = std::make_shared<std::promise<Loaded>>();
+  std::future<Loaded> preview_ = promised_preview_->get_future();
+  Job<Loaded> job_;
 };
 
 }  // namespace cloudsieve

@@ -30,11 +30,11 @@ void Playback::read_ahead() {
   const auto distance_to = [&](std::size_t frame) { return (frame + size() - wanted_) % size(); };
   std::erase_if(ahead_, [&](const auto& job) { return distance_to(job.first) > frames_ahead; });
   // Scrubbing must not start readings faster than the abandoned ones stop.
-  if (LoadJob::sweep(false) > frames_ahead) return;
+  if (loader_.sweep() > frames_ahead) return;
   const bool has_wanted = wanted_ == shown_ || staged_ || has_failed_;
   for (std::size_t i = has_wanted ? 1 : 0; i <= frames_ahead && i < size(); ++i) {
     const std::size_t frame = (wanted_ + i) % size();
-    ahead_.try_emplace(frame, engine_, std::span(files_).subspan(frame, 1), columns_, false);
+    ahead_.try_emplace(frame, loader_, std::span(layer_->files).subspan(frame, 1), layer_->columns, false);
   }
 }
 
@@ -44,8 +44,6 @@ bool Playback::stage(Pipeline& current) {
     staged_ = ahead_.at(wanted_).take();
     if (!staged_) return false;
     ahead_.erase(wanted_);
-    staged_->stack().work_in_background();
-    staged_->enable_histograms();
   }
   staged_->set_steps(current.steps());
   // Each neighbour step starts when the last has ended, and short ones should not each cost a frame of the window.
@@ -64,13 +62,13 @@ bool Playback::stage(Pipeline& current) {
   return true;
 }
 
-std::shared_ptr<Pipeline> Playback::advance(Pipeline& current) {
+bool Playback::advance() {
   using namespace std::chrono;
   if (is_playing_ && (wanted_ == shown_ || has_failed_)) want((wanted_ + 1) % size());
   read_ahead();
-  if (wanted_ == shown_ || has_failed_) return nullptr;
+  if (wanted_ == shown_ || has_failed_) return false;
   try {
-    if (!stage(current)) return nullptr;
+    if (!stage(*layer_->pipeline)) return false;
   } catch (...) {
     has_failed_ = true;
     is_playing_ = false;
@@ -79,11 +77,12 @@ std::shared_ptr<Pipeline> Playback::advance(Pipeline& current) {
     throw;
   }
   const auto now = steady_clock::now();
-  if (is_playing_ && now < due_) return nullptr;
+  if (is_playing_ && now < due_) return false;
   const auto period = duration_cast<steady_clock::duration>(duration<double>(1 / frames_per_second));
   due_ = (now - due_ < period && is_playing_ ? due_ : now) + period;
-  shown_ = wanted_;
-  return std::move(staged_);
+  layer_->frame = shown_ = wanted_;
+  layer_->pipeline = std::move(staged_);
+  return true;
 }
 
 }  // namespace cloudsieve

@@ -3,24 +3,21 @@
 #include <chrono>
 #include <map>
 
-#include "render/session.hpp"
 #include "viewer/app/loading.hpp"
 
 namespace cloudsieve {
 
-/// Shows files one after another. The next few are read ahead, and a frame appears only once all its steps are done.
+/// Shows a layer's files one after another. The next few are read ahead, and a frame appears only once all its steps
+/// are done.
 class Playback {
  public:
-  Playback(std::shared_ptr<Engine> engine, const Session& session)
-      : engine_(std::move(engine)),
-        files_(session.files),
-        columns_(session.columns),
-        shown_(*session.frame),
-        wanted_(shown_) {}
+  Playback(Loader& loader, LayerPtr layer)
+      : loader_(loader), layer_(std::move(layer)), shown_(layer_->frame.value_or(0)), wanted_(shown_) {}
 
   double frames_per_second = 10;
 
-  [[nodiscard]] std::size_t size() const { return files_.size(); }
+  [[nodiscard]] const Layer& layer() const { return *layer_; }
+  [[nodiscard]] std::size_t size() const { return layer_->files.size(); }
   [[nodiscard]] std::size_t shown() const { return shown_; }
   /// The frame that the user has gone to, which may not be there yet.
   [[nodiscard]] std::size_t place() const { return is_playing_ ? shown_ : wanted_; }
@@ -33,18 +30,17 @@ class Playback {
   /// Round from the last frame to the first, and back.
   void step(int frames) { seek((place() + size() + frames) % size()); }
 
-  /// The wanted frame with the steps and colours of `current`, once it is ready. A frame that fails stops the playing,
-  /// and its error is thrown.
-  std::shared_ptr<Pipeline> advance(Pipeline& current);
+  /// Gives the layer the wanted frame, under the same steps and colours, if it is ready. A frame that fails stops the
+  /// playing, and its error is thrown.
+  bool advance();
 
  private:
   void want(std::size_t frame);
   void read_ahead();
   bool stage(Pipeline& current);
 
-  std::shared_ptr<Engine> engine_;
-  std::vector<std::string> files_;
-  std::vector<std::string> columns_;
+  Loader& loader_;
+  LayerPtr layer_;
   std::size_t shown_;
   std::size_t wanted_;
   bool is_playing_ = false;

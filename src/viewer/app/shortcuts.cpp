@@ -14,7 +14,7 @@ struct Line {
   const char* meaning;
 };
 
-constexpr std::array<std::array<Line, 14>, 2> sheet{{
+constexpr std::array<std::array<Line, 15>, 2> sheet{{
     {{{nullptr, "CAMERA"},
       {"Drag", "Orbit about the point under the cursor"},
       {"Right or Shift drag", "Pan"},
@@ -28,6 +28,7 @@ constexpr std::array<std::array<Line, 14>, 2> sheet{{
       {"Space", "Play or pause"},
       {"Left, Right", "Previous or next frame"},
       {nullptr, "PANELS"},
+      {"[, ]", "Previous or next layer"},
       {"Ctrl +, Ctrl -, Ctrl 0", "Larger, smaller, as the screen asks"}}},
     {{{nullptr, "TOOLS"},
       {"I", "Inspect a point"},
@@ -37,7 +38,8 @@ constexpr std::array<std::array<Line, 14>, 2> sheet{{
       {"Ctrl+Z, Ctrl+Shift+Z", "Undo, redo"},
       {nullptr, "FILES"},
       {"Ctrl+O", "Open"},
-      {"Ctrl+Shift+O", "Add files to this scene"},
+      {"Ctrl+L", "Add a layer"},
+      {"Ctrl+Shift+O", "Add files to this layer"},
       {"Ctrl+S", "Save the points"},
       {"Ctrl+Shift+S", "Save the session"},
       {"Ctrl+P", "Save a picture"},
@@ -54,23 +56,31 @@ void window_keys(Workspace& workspace) {
   if (pressed(GLFW_KEY_MINUS, control) || pressed(GLFW_KEY_KP_SUBTRACT, control))
     preferences.set_zoom(preferences.zoom - zoom_step);
   if (pressed(GLFW_KEY_0, control)) preferences.set_zoom(1);
-  if (pressed(GLFW_KEY_O, control)) workspace.dialog = Dialog::open;
-  if (pressed(GLFW_KEY_O, control | shift)) workspace.dialog = Dialog::add;
-  if (pressed(GLFW_KEY_F1) || pressed(GLFW_KEY_SLASH, shift)) workspace.dialog = Dialog::shortcuts;
+  if (pressed(GLFW_KEY_O, control)) workspace.prompt.dialog = Dialog::open;
+  if (pressed(GLFW_KEY_O, control | shift)) workspace.prompt.dialog = Dialog::add_files;
+  if (pressed(GLFW_KEY_L, control)) workspace.prompt.dialog = Dialog::add_layer;
+  if (pressed(GLFW_KEY_F1) || pressed(GLFW_KEY_SLASH, shift)) workspace.prompt.dialog = Dialog::shortcuts;
   if (!pressed(GLFW_KEY_ESCAPE)) return;
   workspace.notice = {};
-  if (workspace.opening) return workspace.cancel_opening();
-  if (std::exchange(workspace.tool, Tool::inspect) != Tool::inspect) return;
-  workspace.inspected.reset();
-  workspace.selected.reset();
+  if (workspace.opener.is_busy()) return workspace.opener.cancel();
+  if (std::exchange(workspace.focus.tool, Tool::inspect) != Tool::inspect) return;
+  workspace.focus.inspected.reset();
+  workspace.focus.step.reset();
 }
 
 void view_keys(Workspace& workspace) {
   for (const View view : {View::iso, View::top, View::front, View::side}) {
-    if (pressed(GLFW_KEY_0 + static_cast<int>(view))) workspace.look_from(view);
+    if (pressed(GLFW_KEY_0 + static_cast<int>(view))) workspace.rig.look_from(view);
   }
-  if (pressed(GLFW_KEY_F)) workspace.fit();
-  if (pressed(GLFW_KEY_P)) workspace.camera.perspective = !workspace.camera.perspective;
+  if (pressed(GLFW_KEY_F)) workspace.rig.fit();
+  if (pressed(GLFW_KEY_P)) workspace.rig.camera.perspective = !workspace.rig.camera.perspective;
+}
+
+void layer_keys(const Layers& layers, Focus& focus) {
+  const bool goes_on = pressed(GLFW_KEY_RIGHT_BRACKET);
+  if (!goes_on && !pressed(GLFW_KEY_LEFT_BRACKET)) return;
+  const std::size_t place = std::ranges::find(layers, focus.layer, &Layer::id) - layers.begin();
+  focus = {.layer = layers[(place + (goes_on ? 1 : layers.size() - 1)) % layers.size()]->id};
 }
 
 void editing_keys(Workspace& workspace) {
@@ -78,13 +88,14 @@ void editing_keys(Workspace& workspace) {
                                   {GLFW_KEY_M, Tool::distance},
                                   {GLFW_KEY_N, Tool::angle},
                                   {GLFW_KEY_L, Tool::lasso}}) {
-    if (pressed(key)) workspace.tool = tool;
+    if (pressed(key)) workspace.focus.tool = tool;
   }
-  if (pressed(GLFW_KEY_S, control)) workspace.dialog = Dialog::save_points;
-  if (pressed(GLFW_KEY_S, control | shift) && !workspace.files.empty()) workspace.dialog = Dialog::save_session;
-  if (pressed(GLFW_KEY_P, control)) workspace.dialog = Dialog::save_picture;
-  if (pressed(GLFW_KEY_Z, control)) workspace.history.undo();
-  if (pressed(GLFW_KEY_Z, control | shift) || pressed(GLFW_KEY_Y, control)) workspace.history.redo();
+  if (pressed(GLFW_KEY_S, control)) workspace.prompt.dialog = Dialog::save_points;
+  if (pressed(GLFW_KEY_S, control | shift) && workspace.has_files()) workspace.prompt.dialog = Dialog::save_session;
+  if (pressed(GLFW_KEY_P, control)) workspace.prompt.dialog = Dialog::save_picture;
+  if (pressed(GLFW_KEY_Z, control)) workspace.document.history.undo();
+  if (pressed(GLFW_KEY_Z, control | shift) || pressed(GLFW_KEY_Y, control)) workspace.document.history.redo();
+  layer_keys(workspace.document.layers, workspace.focus);
   if (!workspace.playback) return;
   if (pressed(GLFW_KEY_SPACE)) workspace.playback->play(!workspace.playback->is_playing());
   if (ImGui::IsKeyPressed(ImGuiKey_LeftArrow)) workspace.playback->step(-1);
@@ -95,7 +106,7 @@ void editing_keys(Workspace& workspace) {
 
 void handle_shortcuts(Workspace& workspace) {
   if (pressed(GLFW_KEY_Q, control)) workspace.quit();
-  if (ImGui::GetIO().WantTextInput || workspace.dialog != Dialog::none ||
+  if (ImGui::GetIO().WantTextInput || workspace.prompt.dialog != Dialog::none ||
       ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup))
     return;
   window_keys(workspace);

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "compute/splatting.hpp"
-#include "render/camera.hpp"
+#include "document/camera.hpp"
 
 namespace cloudsieve {
 

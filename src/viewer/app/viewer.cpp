@@ -39,21 +39,14 @@ class Viewer::Loop {
  public:
   explicit Loop(const ViewerOptions& options)
       : start_(options.session), workspace_(std::make_shared<Engine>(options.backend, Graphics::opengl)) {
-    workspace_.look = start_.look;
-    workspace_.camera.up_axis = start_.up;
+    document_.look = start_.look;
+    document_.camera.up_axis = start_.up;
     interface_.set_zoom(workspace_.preferences.zoom);
     int width = 0;
     glfwGetWindowSize(window_.handle(), &width, nullptr);
     workspace_.shows_look_panel = static_cast<float>(width) >= dp(roomy_width);
     lay_out();
   }
-  ~Loop() {
-    workspace_.opening.reset();
-    workspace_.playback.reset();
-    LoadJob::sweep(true);
-  }
-  Loop(const Loop&) = delete;
-  Loop& operator=(const Loop&) = delete;
 
   [[nodiscard]] Workspace& workspace() { return workspace_; }
   [[nodiscard]] const Session& start() const { return start_; }
@@ -63,38 +56,34 @@ class Viewer::Loop {
     interface_.set_zoom(workspace_.preferences.zoom);
     lay_out();
     Interface::begin_frame();
-    follow_pipeline();
-    workspace_.frame_milliseconds = timer_.milliseconds();
+    follow_layers();
+    status_.frame_milliseconds = timer_.milliseconds();
     // Before anything changes, since it picks from the last picture.
-    workspace_.attempt([&] { pointer_.update(workspace_, renderer_); });
+    attempt([&] { move_pointer(); });
     take_requests();
-    const Pipeline* const counted = &workspace_.shown();
-    const std::uint64_t counted_revision = workspace_.shown().numbers().revision;
+    const Revisions counted = revisions([](Pipeline& pipeline) { return pipeline.numbers().revision; });
     draw_widgets();
     const bool whole_window = Interface::was_pressed(GLFW_KEY_F12, GLFW_MOD_SHIFT);
     const bool wants_screenshot = whole_window || Interface::was_pressed(GLFW_KEY_F12);
 
-    follow_pipeline();
-    draw_picture(wants_screenshot);
-    const Viewport& viewport = workspace_.viewport;
-    if (wants_screenshot && !whole_window) workspace_.attempt([&] { save_screenshot(renderer_.read()); });
+    const bool is_drawn = draw_picture(wants_screenshot);
+    // Only now is it known that the edits can be drawn.
+    if (!ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown()) attempt([&] { document_.history.record(); });
+    if (is_drawn && wants_screenshot && !whole_window) attempt([&] { save_screenshot(renderer_.read()); });
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    if (workspace_.has_cloud()) {
-      annotate(canvas_, {*drawn_, workspace_.camera, drawn_look_, workspace_.measurements, viewport.size,
-                         dp(1) * static_cast<float>(viewport.density)});
-      canvas_.finish(picture_corner_, viewport.size);
-    }
+    if (is_drawn && workspace_.has_cloud()) attempt([&] { draw_annotations(); });
     Interface::end_frame();
-    if (whole_window) workspace_.attempt([&] { save_screenshot(read_framebuffer(window_size_)); });
+    if (whole_window) workspace_.notice.attempt([&] { save_screenshot(read_framebuffer(window_size_)); });
     glfwSwapBuffers(window_.handle());
 
-    is_changing_ = counted != drawn_.get() || counted_revision != drawn_->revision() || timer_.is_pending() ||
-                   Interface::has_input() || workspace_.destination || pointer_.is_flying();
-    const bool is_busy = is_changing_ || is_waiting() || workspace_.thinning > 0;
+    const bool is_counted = counted == revisions([](Pipeline& pipeline) { return pipeline.revision(); });
+    is_changing_ = (is_drawn && !is_counted) || timer_.is_pending() || Interface::has_input() ||
+                   workspace_.rig.destination || pointer_.is_flying();
+    const bool is_busy = is_changing_ || workspace_.is_working() || status_.thinning > 0;
     frames_left_ = is_busy ? settling_frames : std::max(frames_left_ - 1, 0);
-    const Camera& camera = workspace_.camera;
+    const Camera& camera = document_.camera;
     ui_report::note(
-        "picture", viewport.min(), viewport.max(),
+        "picture", viewport_.min(), viewport_.max(),
         fmt::format("{} {} {} {} {} {} {:d} {}", camera.target.x, camera.target.y, camera.target.z, camera.distance,
                     camera.heading, camera.tilt, camera.perspective, static_cast<int>(camera.up_axis)));
     ui_report::finish_frame(frames_left_ == 0, Interface::has_input());
@@ -105,7 +94,7 @@ class Viewer::Loop {
     if (frames_left_ > 0) {
       last_activity_ = glfwGetTime();
       // Work in the background should have the cores, not a window that only shows its progress.
-      if (is_changing_ || !(is_waiting() || workspace_.thinning > 0)) return;
+      if (is_changing_ || !(workspace_.is_working() || status_.thinning > 0)) return;
       glfwWaitEventsTimeout(workspace_.playback && workspace_.playback->is_busy() ? 0.004 : 0.04);
       return;
     }
@@ -121,9 +110,17 @@ class Viewer::Loop {
   }
 
  private:
-  [[nodiscard]] bool is_waiting() const {
-    return workspace_.is_saving || workspace_.opening || workspace_.pipeline().stack().progress() ||
-           (workspace_.playback && workspace_.playback->is_busy()) || LoadJob::sweep(false) > 0;
+  using Revisions = std::vector<std::pair<const Pipeline*, std::uint64_t>>;
+
+  [[nodiscard]] Revisions revisions(std::uint64_t (*of)(Pipeline&)) const {
+    Revisions all;
+    for (const LayerPtr& layer : workspace_.shown()) all.emplace_back(layer->pipeline.get(), of(*layer->pipeline));
+    return all;
+  }
+
+  /// No part of a frame can end the window: what it throws becomes the notice, and the other parts go on.
+  bool attempt(const std::function<void()>& part) {
+    return workspace_.notice.attempt([&] { Interface::unwinding(part); });
   }
 
   void lay_out() {
@@ -132,73 +129,105 @@ class Viewer::Loop {
     glfwGetFramebufferSize(window_.handle(), &window_size_.width, &window_size_.height);
     const double density = std::max(window_size_.width, 1) / static_cast<double>(std::max(units.x, 1));
     const auto pixels = [&](float length) { return static_cast<int>(length * density); };
-    picture_corner_ = {pixels(panel_width()), pixels(status_bar_height() + playback_bar_height(workspace_))};
-    const int right = window_size_.width - pixels(look_panel_width(workspace_));
+    picture_corner_ = {pixels(panel_width()),
+                       pixels(status_bar_height() + (workspace_.playback ? playback_bar_height() : 0))};
+    const int right = window_size_.width - (workspace_.shows_look_panel ? pixels(look_panel_width()) : 0);
     const int top = window_size_.height - pixels(toolbar_height());
-    workspace_.viewport = {{panel_width(), toolbar_height()},
-                           density,
-                           {std::max(right - picture_corner_.x, 1), std::max(top - picture_corner_.y, 1)}};
+    viewport_ = {{panel_width(), toolbar_height()},
+                 density,
+                 {std::max(right - picture_corner_.x, 1), std::max(top - picture_corner_.y, 1)}};
   }
 
-  void follow_pipeline() {
-    if (drawn_.get() == &workspace_.shown()) return;
-    renderer_.show(workspace_.shown());
-    drawn_ = workspace_.share_shown();
-    glfwSetWindowTitle(
-        window_.handle(),
-        (workspace_.has_cloud() ? drawn_->cloud().header().name + " - cloudsieve" : "cloudsieve").c_str());
+  /// The layer whose box stands out, where there are several.
+  [[nodiscard]] const Layer* marked_layer() const {
+    return workspace_.rig.subject.size() > 1 ? &workspace_.current() : nullptr;
+  }
+
+  void follow_layers() {
+    workspace_.follow_layers();
+    const Layers& shown = workspace_.rig.subject;
+    renderer_.show(shown, marked_layer());
+    const std::string title = shown.empty() ? "cloudsieve" : shown.front()->name() + " - cloudsieve";
+    if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_.handle(), title.c_str());
+  }
+
+  void move_pointer() {
+    if (workspace_.is_ready()) return pointer_.update(workspace_.editor(), document_.measurements, renderer_);
+    workspace_.focus.tool = Tool::inspect;
+    if (workspace_.has_cloud()) pointer_.look_around(workspace_.rig, renderer_);
   }
 
   /// What has happened outside the widgets: the window manager, other programs, and work in the background.
   void take_requests() {
     if (glfwWindowShouldClose(window_.handle()) == GLFW_TRUE) {
       glfwSetWindowShouldClose(window_.handle(), GLFW_FALSE);
-      workspace_.quit();
+      attempt([&] { workspace_.quit(); });
     }
     if (std::vector<std::string> paths = Interface::take_dropped(); !paths.empty())
-      workspace_.attempt([&] { workspace_.open_paths(paths); });
-    workspace_.attempt([&] { workspace_.pipeline().poll(); });
-    workspace_.attempt([&] { workspace_.continue_opening(); });
-    workspace_.attempt([&] { workspace_.continue_playback(); });
+      attempt([&] { workspace_.open_paths(paths); });
+    workspace_.continue_work();
   }
 
   void draw_widgets() {
-    draw_toolbar(workspace_);
-    draw_panel(workspace_);
-    draw_look_panel(workspace_);
-    draw_overlay(workspace_);
-    workspace_.attempt([&] { handle_shortcuts(workspace_); });
-    dialogs_.draw(workspace_);
-    // The widgets may have opened or closed a panel.
+    attempt([&] { draw_toolbar(workspace_); });
+    attempt([&] { draw_panel(workspace_); });
+    if (workspace_.shows_look_panel) {
+      const auto editor = workspace_.is_ready() ? std::optional(workspace_.editor()) : std::nullopt;
+      attempt([&] { draw_look_panel(document_.look, workspace_.rig, editor); });
+    }
+    attempt([&] { draw_overlay(workspace_); });
+    attempt([&] { handle_shortcuts(workspace_); });
+    attempt([&] { dialogs_.draw(workspace_); });
+    // The widgets may have opened or closed a layer or a panel.
+    follow_layers();
     lay_out();
-    draw_bottom_bars(workspace_);
-    if (!ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown()) workspace_.history.record();
+    if (workspace_.playback) draw_playback_bar(*workspace_.playback, viewport_, workspace_.is_ready());
+    status_.tool = workspace_.has_cloud() ? std::optional(workspace_.focus.tool) : std::nullopt;
+    draw_status_bar(status_);
   }
 
-  void draw_picture(bool in_full) {
-    const Size size = workspace_.viewport.size;
-    Look look = look_for_editing(workspace_);
-    const bool has_changed =
-        !renderer_.has_drawn(workspace_.camera, look, Thinning::size_at(workspace_.thinning, size));
-    if (const auto timed = timer_.take_timed()) thinning_.learn(*timed, timed_level_, drawn_->numbers().kept);
-    workspace_.thinning = in_full ? 0 : thinning_.level(has_changed, glfwGetTime());
-    renderer_.thin(workspace_.thinning);
-    if (!timer_.is_pending()) timed_level_ = workspace_.thinning;
-    const Size drawn = Thinning::size_at(workspace_.thinning, size);
-    const auto draw = [&] { return renderer_.draw(workspace_.camera, look, drawn, true); };
-    // A look may need more memory than there is.
-    if (!workspace_.attempt([&] { timer_.time(draw); })) {
-      look = workspace_.look = drawn_look_;
-      workspace_.selected.reset();
-      draw();
-    }
-    drawn_look_ = look;
+  /// A look or an edit may need more memory than there is. It is then taken back, and the work before it stays.
+  bool draw_picture(bool in_full) {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glClear(GL_COLOR_BUFFER_BIT);
+    const auto draw = [&] { draw_layers(in_full); };
+    if (attempt(draw)) return true;
+    document_.look = good_look_;
+    workspace_.focus.step.reset();
+    if (attempt(draw)) return true;
+    // A program's own edits are not the window's to take back.
+    if (workspace_.has_files()) attempt([&] { document_.history.revert(); });
+    follow_layers();
+    if (attempt(draw)) return true;
+    status_.thinning = 0;
+    return false;
+  }
+
+  void draw_layers(bool in_full) {
+    const Size size = viewport_.size;
+    const Camera& camera = document_.camera;
+    const Look look = workspace_.is_ready() ? look_for_editing(document_.look, workspace_.editor()) : document_.look;
+    const bool has_changed = !renderer_.has_drawn(camera, look, Thinning::size_at(status_.thinning, size));
+    if (const auto timed = timer_.take_timed()) thinning_.learn(*timed, timed_level_, kept_in(workspace_.rig.subject));
+    status_.thinning = in_full ? 0 : thinning_.level(has_changed, glfwGetTime());
+    renderer_.thin(status_.thinning);
+    if (!timer_.is_pending()) timed_level_ = status_.thinning;
+    const Size drawn = Thinning::size_at(status_.thinning, size);
+    timer_.time([&] { return renderer_.draw(camera, look, drawn, true); });
+    drawn_look_ = look;
+    good_look_ = document_.look;
     const glm::ivec2 far = picture_corner_ + glm::ivec2(size.width, size.height);
     glBlitNamedFramebuffer(renderer_.framebuffer(), 0, 0, 0, drawn.width, drawn.height, picture_corner_.x,
                            picture_corner_.y, far.x, far.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     if (has_changed) thinning_.moved_at(glfwGetTime());
+  }
+
+  void draw_annotations() {
+    std::span<const Measurement> measurements = document_.measurements;
+    if (workspace_.opener.preview()) measurements = {};
+    annotate(canvas_, {workspace_.rig.subject, marked_layer(), document_.camera, drawn_look_, measurements,
+                       viewport_.size, dp(1) * static_cast<float>(viewport_.density)});
+    canvas_.finish(picture_corner_, viewport_.size);
   }
 
   void save_screenshot(const Image& image) {
@@ -211,8 +240,11 @@ class Viewer::Loop {
   gl::Window window_{"cloudsieve"};
   Interface interface_{window_};
   Workspace workspace_;
-  std::shared_ptr<Pipeline> drawn_ = workspace_.share_shown();
-  Renderer renderer_{*drawn_};
+  Document& document_ = workspace_.document;
+  Viewport& viewport_ = workspace_.rig.viewport;
+  Device& device_ = *workspace_.loader.engine()->device;
+  Status status_{device_.name(), device_.backend()};
+  Renderer renderer_{device_};
   Canvas canvas_;
   Dialogs dialogs_;
   Pointer pointer_;
@@ -220,6 +252,8 @@ class Viewer::Loop {
   Thinning thinning_;
   std::uint32_t timed_level_ = 0;
   Look drawn_look_;
+  Look good_look_ = start_.look;  ///< The document's, when it was last drawn.
+  std::string title_;
   Size window_size_;
   glm::ivec2 picture_corner_{0};  ///< Its lower left, in the framebuffer.
   bool is_changing_ = false;
@@ -232,13 +266,15 @@ Viewer::~Viewer() = default;
 
 void Viewer::open() {
   Session session = loop_->start();
-  if (session.files.empty()) session.files = {"sample"};
-  loop_->workspace().open(session);
-  loop_->workspace().opening->paths =
-      session.frame ? std::vector{std::filesystem::absolute(session.files[0]).parent_path().string()} : session.files;
+  if (session.layers.empty()) session.layers.emplace_back();
+  SavedLayer& first = session.layers[0];
+  if (first.files.empty()) first.files = {"sample"};
+  std::vector<std::string> paths = first.files;
+  if (first.frame) paths = {std::filesystem::absolute(paths[0]).parent_path()};
+  loop_->workspace().open(std::move(session), std::move(paths));
 }
 
-std::shared_ptr<Engine> Viewer::engine() const { return loop_->workspace().engine; }
+std::shared_ptr<Engine> Viewer::engine() const { return loop_->workspace().loader.engine(); }
 
 void Viewer::show(std::shared_ptr<Pipeline> pipeline) {
   loop_->workspace().borrow(std::move(pipeline), loop_->start());
@@ -246,11 +282,11 @@ void Viewer::show(std::shared_ptr<Pipeline> pipeline) {
 
 bool Viewer::draw_frame() {
   glfwPollEvents();
-  if (!loop_->workspace().has_quit) loop_->draw_frame();
-  return !loop_->workspace().has_quit;
+  if (!loop_->workspace().has_quit()) loop_->draw_frame();
+  return !loop_->workspace().has_quit();
 }
 
-void Viewer::frame(const Bounds& bounds) { loop_->workspace().camera.fit(bounds, loop_->workspace().viewport.size); }
+void Viewer::frame(const Bounds& bounds) { loop_->workspace().rig.fit(bounds); }
 
 void Viewer::wait(std::optional<double> seconds) { loop_->wait_for_cause(seconds); }
 

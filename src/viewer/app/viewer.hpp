@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "render/session.hpp"
+#include "document/session.hpp"
 
 namespace cloudsieve {
 
@@ -25,7 +25,7 @@ class Viewer {
   void open();
 
   [[nodiscard]] std::shared_ptr<Engine> engine() const;
-  /// Shows a pipeline of engine(), with its own steps and colours, from the session's view. Its owner may change it
+  /// Shows a pipeline of engine(), with its own steps, in the session's colours and view. Its owner may change it
   /// between frames.
   void show(std::shared_ptr<Pipeline> pipeline);
 

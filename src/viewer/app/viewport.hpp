@@ -2,7 +2,7 @@
 
 #include <imgui.h>
 
-#include "render/camera.hpp"
+#include "document/camera.hpp"
 
 namespace cloudsieve {
 

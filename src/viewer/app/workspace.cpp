@@ -1,83 +1,143 @@
 #include "viewer/app/workspace.hpp"
 
+#include <filesystem>
+
+#include "document/session_file.hpp"
+#include "steps/recipe.hpp"
+#include "viewer/app/remarks.hpp"
+
 namespace cloudsieve {
+namespace {
 
-Workspace::Workspace(std::shared_ptr<Engine> opened)
-    : engine(std::move(opened)), pipeline_(make_pipeline(engine, Sample{0})) {}
-
-Session Workspace::session() const {
-  return {.files = files,
-          .columns = columns,
-          .hidden = pipeline().stack().hidden(),
-          .frame = playback ? std::optional(playback->shown()) : std::nullopt,
-          .steps = pipeline().all_steps(),
-          .colour = pipeline().colouring().name,
-          .by_rank = pipeline().is_by_rank(),
-          .colour_range = pipeline().colour_range(),
-          .look = look,
-          .camera = camera,
-          .up = camera.up_axis,
-          .measurements = measurements};
+SavedLayer layer_of(const std::vector<std::string>& paths) {
+  SavedLayer layer{.files = paths};
+  expand_folders(layer);
+  return layer;
 }
 
-bool Workspace::has_unsaved_work() const {
-  return !is_borrowed_ && (!std::ranges::equal(pipeline().all_steps(), saved_steps_, same_effect) ||
-                           (!measurements.empty() && measurements != saved_measurements_));
+}  // namespace
+
+Layer& Workspace::current() const {
+  Layer* layer = find_layer(document.layers, focus.layer);
+  return layer != nullptr ? *layer : *document.layers.back();
 }
 
-void Workspace::mark_saved(bool with_measurements) {
-  saved_steps_ = pipeline().all_steps();
-  if (with_measurements) saved_measurements_ = measurements;
+void Workspace::open_paths(const std::vector<std::string>& paths) {
+  if (is_borrowed_ && !(paths.size() == 1 && names_json(paths[0]) && is_recipe(paths[0])))
+    throw Error("this window shows its program's cloud, and opens only recipes");
+  Session wanted{.look = document.look, .up = document.camera.up_axis};
+  if (std::ranges::none_of(paths, names_json)) {
+    wanted.layers = {layer_of(paths)};
+  } else if (paths.size() > 1) {
+    throw Error("a session or a recipe opens alone");
+  } else if (!is_recipe(paths[0])) {
+    wanted = read_session(paths[0]);
+  } else {
+    if (!is_ready()) throw Error("{} is a recipe; open a point cloud first", paths[0]);
+    current().pipeline->set_steps(read_recipe(paths[0]));
+    notice = {fmt::format("The steps are now those of {}", std::filesystem::path(paths[0]).filename().string())};
+    if (!prompt.is_saving) prompt.dialog = Dialog::none;
+    return;
+  }
+  guard([this, paths, wanted] { open(wanted, paths); });
+}
+
+void Workspace::open(Session session, std::vector<std::string> paths) {
+  notice = {};
+  opener.open(std::move(session));
+  opened_paths_ = std::move(paths);
+}
+
+void Workspace::add_paths(const std::vector<std::string>& paths) {
+  if (!has_files() || std::ranges::any_of(paths, names_json)) return open_paths(paths);
+  // The sample opens alone.
+  if (names_sample(current().files[0])) return document.layers.size() > 1 ? add_layer(paths) : open_paths(paths);
+  SavedLayer wanted = current().saved();
+  for (const std::string& file : layer_of(paths).files) {
+    const auto is_it = [&](const std::string& other) {
+      std::error_code absent;
+      return std::filesystem::equivalent(file, other, absent);
+    };
+    if (std::ranges::none_of(wanted.files, is_it)) wanted.files.push_back(file);
+  }
+  opener.replace(current().id, std::move(wanted), !playback);
+  prompt.dialog = Dialog::none;
+  opened_paths_.clear();
+}
+
+void Workspace::add_layer(const std::vector<std::string>& paths) {
+  if (!has_files()) return open_paths(paths);
+  if (std::ranges::any_of(paths, names_json)) throw Error("a session or a recipe cannot be a layer; open it instead");
+  opener.add(layer_of(paths));
+  prompt.dialog = Dialog::none;
+  opened_paths_ = paths;
+}
+
+void Workspace::borrow(std::shared_ptr<Pipeline> lent, const Session& view) {
+  opener.cancel();
+  lent->enable_histograms();
+  const Layers layers{std::make_shared<Layer>(std::move(lent))};
+  layers[0]->set_colours(view.layers.at(0).colours);
+  document.camera = camera_for(layers, view, rig.viewport.size);
+  document.reset(layers, view);
+  focus = {};
+  is_borrowed_ = true;
 }
 
 void Workspace::guard(std::function<void()> action) {
-  if (is_saving) {
-    once_saved = std::move(action);
-  } else if (has_unsaved_work()) {
-    once_saved = std::move(action);
-    dialog = Dialog::unsaved;
+  if (prompt.is_saving) {
+    prompt.once_saved = std::move(action);
+  } else if (!is_borrowed_ && document.has_unsaved_work()) {
+    prompt.once_saved = std::move(action);
+    prompt.dialog = Dialog::unsaved;
   } else {
-    dialog = Dialog::none;
+    prompt.dialog = Dialog::none;
     action();
   }
 }
 
 void Workspace::quit() {
-  guard([this] { has_quit = true; });
+  guard([this] { has_quit_ = true; });
 }
 
-void Workspace::add_step(const Step& step) {
-  std::vector<Step> steps = pipeline().steps();
-  steps.push_back(step);
-  pipeline().set_steps(steps);
-  selected = revealed = steps.size() - 1;
+void Workspace::continue_opening() {
+  if (!opener.is_busy()) return opened_paths_.clear();
+  const Layers opened = opener.update();
+  if (opened.empty()) return;
+  focus = {.layer = opened.front()->id};
+  preferences.remember(std::exchange(opened_paths_, {}));
+  notice = remarks_on(opened);
 }
 
-void Workspace::edit_step(std::size_t index, const std::function<void(Step&)>& edit) {
-  std::vector<Step> steps = pipeline().steps();
-  edit(steps.at(index));
-  pipeline().set_steps(std::move(steps));
+void Workspace::continue_work() {
+  for (const LayerPtr& layer : document.layers) notice.attempt([&] { layer->pipeline->poll(); });
+  notice.attempt([&] { continue_opening(); });
+  follow_layers();
+  if (!playback) return;
+  // What a dialog is about must hold still.
+  if (opener.is_busy() || prompt.dialog != Dialog::none) playback->play(false);
+  notice.attempt([&] {
+    if (!opener.is_busy() && playback->advance()) focus.inspected.reset();
+  });
 }
 
-void Workspace::colour_by(const std::string& field) {
-  pipeline().set_colouring(field, pipeline().is_by_rank());
-  pipeline().set_colour_range(std::nullopt);
+bool Workspace::is_working() {
+  const auto is_searching = [](const LayerPtr& layer) { return layer->pipeline->stack().progress().has_value(); };
+  return prompt.is_saving || opener.is_busy() || std::ranges::any_of(document.layers, is_searching) ||
+         (playback && playback->is_busy()) || loader.sweep() > 0;
 }
 
-void Workspace::fit() {
-  destination.reset();
-  camera.fit(framed_bounds(shown(), shown().numbers().bounds), viewport.size);
-}
-
-void Workspace::look_from(View view) {
-  camera.look(view);
-  fit();
-}
-
-void Workspace::fly_to(glm::dvec3 point, double distance) {
-  destination = camera;
-  destination->target = point;
-  destination->distance = distance;
+void Workspace::follow_layers() {
+  rig.subject = shown();
+  if (document.layers.empty()) return;
+  Layer& layer = current();
+  if (focus.layer != layer.id) focus = {.layer = layer.id};
+  if (playback && &playback->layer() != &layer) playback.reset();
+  if (!playback && layer.frame) playback.emplace(loader, *std::ranges::find(document.layers, layer.id, &Layer::id));
+  document.move_measurements();
+  if (!focus.inspected) return;
+  const Layer* owner = find_layer(document.layers, focus.inspected->place.layer);
+  owner != nullptr && owner->visible ? focus.inspected->place.follow(*owner) : focus.inspected.reset();
 }
 
 }  // namespace cloudsieve

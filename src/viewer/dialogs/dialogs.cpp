@@ -1,6 +1,6 @@
 #include "viewer/dialogs/dialogs.hpp"
 
-#include "render/session_file.hpp"
+#include "document/session_file.hpp"
 #include "viewer/app/shortcuts.hpp"
 #include "viewer/widgets/ui_report.hpp"
 #include "viewer/widgets/widgets.hpp"
@@ -20,21 +20,21 @@ void unsaved_dialog(Workspace& workspace) {
       colours::quiet);
   ImGui::Dummy({0, dp(6)});
   if (button("Discard", "", dp(90))) {
-    workspace.dialog = Dialog::none;
-    workspace.attempt(std::exchange(workspace.once_saved, nullptr));
+    workspace.prompt.dialog = Dialog::none;
+    workspace.notice.attempt(std::exchange(workspace.prompt.once_saved, nullptr));
   }
   align_right(dp(90 + 2 * 120) + 2 * ImGui::GetStyle().ItemSpacing.x);
-  if (button("Cancel", "", dp(90))) workspace.dialog = Dialog::none;
+  if (button("Cancel", "", dp(90))) workspace.prompt.dialog = Dialog::none;
   ImGui::SameLine();
-  if (button("Save points…", "", dp(120))) workspace.dialog = Dialog::save_points;
+  if (button("Save points…", "", dp(120))) workspace.prompt.dialog = Dialog::save_points;
   ImGui::SameLine();
-  if (main_button("Save session…", dp(120))) workspace.dialog = Dialog::save_session;
+  if (main_button("Save session…", dp(120))) workspace.prompt.dialog = Dialog::save_session;
 }
 
 void shortcuts_dialog(Workspace& workspace) {
   bold_text("Mouse and keys", 19);
   align_right(dp(24));
-  if (tool_button(Icon::close, "Close", "", {.side = 24})) workspace.dialog = Dialog::none;
+  if (tool_button(Icon::close, "Close", "", {.side = 24})) workspace.prompt.dialog = Dialog::none;
   draw_shortcut_sheet();
 }
 
@@ -49,15 +49,16 @@ void Dialogs::start(Workspace& workspace) {
   for (const auto& paths : workspace.preferences.recent) places.push_back(fs::path(paths[0]).parent_path());
   if (is_for_saving(shown_)) {
     save_.emplace(workspace, shown_, places);
-  } else if (shown_ == Dialog::open || shown_ == Dialog::add) {
+  } else if (shown_ >= Dialog::open && shown_ <= Dialog::add_layer) {
     const auto opens = [](const fs::path& file) { return has_cloud_ending(file) || names_json(file); };
-    browser_.emplace(workspace.files.empty() ? "." : fs::path(workspace.files[0]).parent_path(), opens, places, true);
+    browser_.emplace(workspace.has_files() ? fs::path(workspace.current().files[0]).parent_path() : ".", opens, places,
+                     true);
   }
 }
 
 void Dialogs::open_dialog(Workspace& workspace, float list_height) {
-  const bool adds = shown_ == Dialog::add;
-  bold_text(adds ? "Add to this scene" : "Open", 19);
+  const bool adds = shown_ != Dialog::open;
+  bold_text(!adds ? "Open" : shown_ == Dialog::add_layer ? "Add a layer" : "Add to this layer", 19);
   const FileBrowser::Event event = browser_->draw(list_height);
   if (event != FileBrowser::Event::none) problem_.clear();
   std::vector<std::string> paths = browser_->selection();
@@ -69,12 +70,16 @@ void Dialogs::open_dialog(Workspace& workspace, float list_height) {
                                         takes_folder       ? "folder"
                                         : paths.size() > 1 ? fmt::format("{} files", paths.size())
                                                            : "file");
-  if (dialog_footer(problem_, "Ctrl or Shift picks several. A folder opens every cloud in it.", colours::quiet,
-                    dp(130)))
-    workspace.dialog = Dialog::none;
+  const bool offers_layer = !adds && workspace.has_files();
+  if (dialog_footer(problem_, "Ctrl or Shift picks several, and a folder opens whole.", colours::quiet,
+                    dp(130) + (offers_layer ? dp(120) + ImGui::GetStyle().ItemSpacing.x : 0)))
+    workspace.prompt.dialog = Dialog::none;
+  const bool as_layer = offers_layer && button("As a new layer", "Beside what is open, with its own steps", dp(120));
+  if (offers_layer) ImGui::SameLine();
   const bool entered = !takes_folder && !ImGui::GetIO().WantTextInput && Interface::was_pressed(GLFW_KEY_ENTER);
-  if (!main_button(label, dp(130)) && event != FileBrowser::Event::chosen && !entered) return;
+  if (!main_button(label, dp(130)) && event != FileBrowser::Event::chosen && !entered && !as_layer) return;
   try {
+    if (as_layer || shown_ == Dialog::add_layer) return workspace.add_layer(paths);
     adds ? workspace.add_paths(paths) : workspace.open_paths(paths);
   } catch (const std::exception& error) {
     problem_ = error.what();
@@ -82,12 +87,12 @@ void Dialogs::open_dialog(Workspace& workspace, float list_height) {
 }
 
 void Dialogs::draw(Workspace& workspace) {
-  if (workspace.dialog != shown_) {
-    shown_ = workspace.dialog;
-    if (!workspace.attempt([&] { start(workspace); })) shown_ = workspace.dialog = Dialog::none;
+  if (workspace.prompt.dialog != shown_) {
+    shown_ = workspace.prompt.dialog;
+    if (!workspace.notice.attempt([&] { start(workspace); })) shown_ = workspace.prompt.dialog = Dialog::none;
     if (shown_ != Dialog::none) ImGui::OpenPopup("dialog");
   }
-  if (shown_ == Dialog::none) workspace.once_saved = nullptr;
+  if (shown_ == Dialog::none) workspace.prompt.once_saved = nullptr;
   if (!ImGui::IsPopupOpen("dialog")) return;
 
   const ImVec2 window = ImGui::GetIO().DisplaySize;
@@ -108,8 +113,8 @@ void Dialogs::draw(Workspace& workspace) {
   if (browser_) open_dialog(workspace, list_height);
   if (shown_ == Dialog::unsaved) unsaved_dialog(workspace);
   if (shown_ == Dialog::shortcuts) shortcuts_dialog(workspace);
-  if (Interface::was_pressed(GLFW_KEY_ESCAPE) && !workspace.is_saving) workspace.dialog = Dialog::none;
-  if (workspace.dialog == Dialog::none) ImGui::CloseCurrentPopup();
+  if (Interface::was_pressed(GLFW_KEY_ESCAPE) && !workspace.prompt.is_saving) workspace.prompt.dialog = Dialog::none;
+  if (workspace.prompt.dialog == Dialog::none) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }
 

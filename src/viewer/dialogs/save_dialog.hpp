@@ -1,26 +1,23 @@
 #pragma once
 
-#include <atomic>
-#include <future>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "core/job.hpp"
 #include "pipeline/saving.hpp"
 #include "viewer/app/workspace.hpp"
 #include "viewer/dialogs/file_browser.hpp"
 
 namespace cloudsieve {
 
-/// Beside the first input, and named after it. Points keep its format where that is one that is written.
-std::filesystem::path suggested_path(const Workspace& workspace, Dialog kind);
+/// Beside the layer's first file, and named after it. Points keep its format where that is one that is written.
+std::filesystem::path suggested_path(const Layer& layer, Dialog kind);
 
-/// Asks for a file's name, and writes the recipe, the session or a picture there, or on another thread the kept points.
+/// Asks for a file's name, and writes there the session, a picture, or the current layer's recipe or kept points.
 class SaveDialog {
  public:
   SaveDialog(const Workspace& workspace, Dialog kind, const std::vector<std::filesystem::path>& places);
-  ~SaveDialog() { cancelled_ = true; }
-  SaveDialog(const SaveDialog&) = delete;
-  SaveDialog& operator=(const SaveDialog&) = delete;
 
   void draw(Workspace& workspace, float list_height);
 
@@ -41,9 +38,7 @@ class SaveDialog {
   bool shown_only_ = false;
   std::array<double, 2> picture_size_;
   std::string problem_;
-  std::atomic<double> progress_ = 0;
-  std::atomic<bool> cancelled_ = false;
-  std::future<SaveResult> job_;  ///< Last, so that it is waited for while the rest is alive.
+  std::optional<Job<SaveResult>> job_;
 };
 
 }  // namespace cloudsieve

@@ -2,19 +2,34 @@
 
 // The strips along the window's top and bottom. Lengths are in the window's units.
 
-#include "viewer/app/workspace.hpp"
+#include <optional>
+#include <string>
+
+#include "viewer/app/layer_editor.hpp"
 
 namespace cloudsieve {
 
+class Playback;
+class Workspace;
+
 float toolbar_height();
 float status_bar_height();
-/// 0 unless there are frames to play.
-float playback_bar_height(const Workspace& workspace);
+float playback_bar_height();
 
 void draw_toolbar(Workspace& workspace);
-void draw_bottom_bars(Workspace& workspace);
-
 /// A row for each recent file. Returns whether one was chosen, and so is being opened.
 bool recent_rows(Workspace& workspace, std::size_t most);
+
+struct Status {
+  std::string device;
+  Backend backend;
+  std::optional<Tool> tool;  ///< None while there is no cloud.
+  double frame_milliseconds = 0;
+  std::uint32_t thinning = 0;
+};
+
+void draw_status_bar(const Status& status);
+/// Beneath the picture.
+void draw_playback_bar(Playback& playback, const Viewport& viewport, bool is_enabled);
 
 }  // namespace cloudsieve

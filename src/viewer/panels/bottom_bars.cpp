@@ -1,3 +1,4 @@
+#include "viewer/app/playback.hpp"
 #include "viewer/panels/bars.hpp"
 #include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/ui_report.hpp"
@@ -5,9 +6,9 @@
 namespace cloudsieve {
 namespace {
 
-std::string_view hint_for(const Workspace& workspace) {
-  if (!workspace.has_cloud()) return "";
-  switch (workspace.tool) {
+std::string_view hint_for(std::optional<Tool> tool) {
+  if (!tool) return "";
+  switch (*tool) {
     case Tool::distance: return "Click two points to measure between them  ·  Esc to stop";
     case Tool::angle: return "Click three points; the angle is at the second  ·  Esc to stop";
     case Tool::lasso: return "Drag round the points, or click each corner and then the first again  ·  Esc to stop";
@@ -17,7 +18,9 @@ std::string_view hint_for(const Workspace& workspace) {
   }
 }
 
-void draw_status_bar(const Workspace& workspace) {
+}  // namespace
+
+void draw_status_bar(const Status& status) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   const float top = window.y - status_bar_height();
   begin_bar("status", {0, top}, window, colours::bar, {0, 0});
@@ -31,22 +34,21 @@ void draw_status_bar(const Workspace& workspace) {
     ui_report::note(name, {x - width_of(words), top}, {x, window.y}, words);
     x -= std::max(width_of(words), least) + dp(10);
   };
-  put("frame time", fmt::format("{:.1f} ms", workspace.frame_milliseconds), colours::text, dp(52));
-  put("device", workspace.device_name, colours::quiet);
-  put("mode", name_of(workspace.engine->device->backend()), colours::kept);
-  if (workspace.thinning > 0)
-    put("thinning", fmt::format("1 point in {} while moving", 1 << workspace.thinning), colours::accent);
-  text_at({dp(14), y}, fitted(hint_for(workspace), x - dp(24)), colours::quiet);
+  put("frame time", fmt::format("{:.1f} ms", status.frame_milliseconds), colours::text, dp(52));
+  put("device", status.device, colours::quiet);
+  put("mode", name_of(status.backend), colours::kept);
+  if (status.thinning > 0)
+    put("thinning", fmt::format("1 point in {} while moving", 1 << status.thinning), colours::accent);
+  text_at({dp(14), y}, fitted(hint_for(status.tool), x - dp(24)), colours::quiet);
   ImGui::PopFont();
   ImGui::End();
 }
 
-void draw_playback_bar(Workspace& workspace) {
-  Playback& playback = *workspace.playback;
-  const ImVec2 picture_end = workspace.viewport.max();
-  begin_bar("playback", {workspace.viewport.min().x, picture_end.y},
+void draw_playback_bar(Playback& playback, const Viewport& viewport, bool is_enabled) {
+  const ImVec2 picture_end = viewport.max();
+  begin_bar("playback", {viewport.min().x, picture_end.y},
             {picture_end.x, ImGui::GetIO().DisplaySize.y - status_bar_height()}, colours::panel, {10, 8});
-  ImGui::BeginDisabled(!workspace.is_ready());
+  ImGui::BeginDisabled(!is_enabled);
   if (tool_button(Icon::previous, "Previous frame", "Previous frame (Left)", {.side = 25})) playback.step(-1);
   ImGui::SameLine(0, dp(2));
   if (tool_button(playback.is_playing() ? Icon::pause : Icon::play, "Play", "Play or pause (Space)",
@@ -79,15 +81,8 @@ void draw_playback_bar(Workspace& workspace) {
   ImGui::End();
 }
 
-}  // namespace
-
 float status_bar_height() { return std::round(dp(26)); }
 
-float playback_bar_height(const Workspace& workspace) { return workspace.playback ? std::round(dp(41)) : 0; }
-
-void draw_bottom_bars(Workspace& workspace) {
-  if (workspace.playback) draw_playback_bar(workspace);
-  draw_status_bar(workspace);
-}
+float playback_bar_height() { return std::round(dp(41)); }
 
 }  // namespace cloudsieve

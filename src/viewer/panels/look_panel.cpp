@@ -1,7 +1,7 @@
 #include "viewer/panels/look_panel.hpp"
 
+#include "document/settings.hpp"
 #include "pipeline/value_text.hpp"
-#include "render/settings.hpp"
 #include "viewer/panels/bars.hpp"
 #include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/ui_report.hpp"
@@ -12,14 +12,14 @@ namespace {
 constexpr float label_width = 78;
 
 /// A swatch for each map; the one in use is outlined.
-void colour_maps(Workspace& workspace) {
+void colour_maps(Layer& layer) {
   const std::vector<std::string> names = choices_in(colour_map_names);
-  const Palette& current = palette_for(workspace.pipeline().colouring(), workspace.look.colour_map);
+  const Palette& current = palette_for(layer);
   const ImVec2 size(std::floor(share_of_row(static_cast<int>(names.size()) - 1)), std::round(dp(20)));
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   for (std::size_t map = 1; map < names.size(); ++map) {
     if (map > 1) ImGui::SameLine();
-    if (ImGui::InvisibleButton(names[map].c_str(), size)) workspace.look.colour_map = static_cast<ColourMap>(map);
+    if (ImGui::InvisibleButton(names[map].c_str(), size)) layer.colour_map = static_cast<ColourMap>(map);
     ui_report::note("map " + names[map]);
     const Palette& palette = palette_of(static_cast<ColourMap>(map));
     const ImVec2 min = ImGui::GetItemRectMin();
@@ -27,7 +27,7 @@ void colour_maps(Workspace& workspace) {
     for (int column = 0; column < columns; ++column) {
       const Rgba colour = palette[column * 255 / std::max(columns - 1, 1)];
       const float x = min.x + static_cast<float>(column);
-      canvas.AddRectFilled({x, min.y}, {x + 1, min.y + size.y}, IM_COL32(colour[0], colour[1], colour[2], 255));
+      canvas.AddRectFilled({x, min.y}, {x + 1, min.y + size.y}, packed(colour));
     }
     if (palette == current || ImGui::IsItemHovered()) {
       canvas.AddRect({min.x - dp(2), min.y - dp(2)}, {min.x + size.x + dp(2), min.y + size.y + dp(2)},
@@ -61,20 +61,22 @@ void float_row(const char* label, const char* tip, float& value, std::array<floa
     value = std::clamp(static_cast<float>(edited), limits[0], limits[1]);
 }
 
-void colour_section(Workspace& workspace) {
-  Pipeline& pipeline = workspace.pipeline();
+void colour_section(const LayerEditor& editor) {
+  Pipeline& pipeline = editor.pipeline();
   const Paint::Kind kind = pipeline.colouring().kind;
   bold_text("COLOUR", 12, colours::quiet);
-  colour_choice(workspace);
+  colour_choice(editor);
+  if (editor.rig.subject.size() > 1) tint_swatches(editor.layer.tint);
+  if (editor.layer.tint != Tint::none) return;
   if (kind == Paint::Kind::rgb)
-    float_row("Brightness", "Lifts a dark scan's colours; the file is not changed", workspace.look.brightness,
+    float_row("Brightness", "Lifts a dark scan's colours; the file is not changed", editor.layer.brightness,
               brightness_limits, true);
   if (kind != Paint::Kind::scalar && kind != Paint::Kind::rank) return;
-  colour_maps(workspace);
+  colour_maps(editor.layer);
   bool by_rank = kind == Paint::Kind::rank;
   if (switch_row("by rank", "By rank", "Give each part of the map as many points, which makes a skewed field readable",
                  by_rank))
-    workspace.attempt([&] { pipeline.set_colouring(pipeline.colouring().name, by_rank); });
+    editor.notice.attempt([&] { pipeline.set_colouring(pipeline.colouring().name, by_rank); });
   if (kind == Paint::Kind::scalar) colour_range(pipeline);
 }
 
@@ -91,16 +93,15 @@ void points_section(Look& look) {
   ImGui::EndDisabled();
 }
 
-void pipeline_section(Workspace& workspace) {
-  Look& look = workspace.look;
+void scene_section(Look& look, CameraRig& rig) {
   heading("SCENE");
   row_label("Backdrop", label_width);
   if (const auto background = segments("", {"Dark", "Light"}, static_cast<std::size_t>(look.background)))
     look.background = static_cast<Background>(*background);
   row_label("Up axis", label_width);
-  if (const auto up = segments("up ", choices_in(up_names), static_cast<std::size_t>(workspace.camera.up_axis))) {
-    workspace.camera.up_axis = static_cast<Up>(*up);
-    workspace.look_from(View::iso);
+  if (const auto up = segments("up ", choices_in(up_names), static_cast<std::size_t>(rig.camera.up_axis))) {
+    rig.camera.up_axis = static_cast<Up>(*up);
+    rig.look_from(View::iso);
   }
   switch_row("ghost", "Ghost of the whole cloud", "Faintly, behind the kept points", look.ghost);
   switch_row("show box", "Bounding box", "", look.box);
@@ -115,32 +116,48 @@ void pipeline_section(Workspace& workspace) {
 
 }  // namespace
 
-float look_panel_width(const Workspace& workspace) { return workspace.shows_look_panel ? std::round(dp(264)) : 0; }
+float look_panel_width() { return std::round(dp(264)); }
 
-void colour_choice(Workspace& workspace) {
-  Pipeline& pipeline = workspace.pipeline();
-  if (!begin_choice("colour", pipeline.colouring().name)) return;
+void tint_swatches(Tint& tint) {
+  const std::vector<std::string> names = choices_in(tint_names);
+  const ImVec2 size(std::floor(share_of_row(static_cast<int>(names.size()) - 1)), ImGui::GetFrameHeight());
+  for (std::size_t i = 1; i < names.size(); ++i) {
+    const auto own = static_cast<Tint>(i);
+    if (i > 1) ImGui::SameLine();
+    if (ImGui::InvisibleButton(names[i].c_str(), size)) tint = tint == own ? Tint::none : own;
+    ui_report::note("tint " + names[i]);
+    const ImVec2 centre(ImGui::GetItemRectMin().x + size.x / 2, ImGui::GetItemRectMin().y + size.y / 2);
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    canvas.AddCircleFilled(centre, dp(8), ImGui::GetColorU32(packed(colour_of(own))));
+    if (tint == own || ImGui::IsItemHovered())
+      canvas.AddCircle(centre, dp(11.5F), tint == own ? colours::text : colours::hover, 0, dp(1.5F));
+    tooltip(tint == own ? "Back to its own colours" : "One colour for the whole layer");
+  }
+}
+
+void colour_choice(const LayerEditor& editor) {
+  Pipeline& pipeline = editor.pipeline();
+  if (!begin_choice("colour", editor.layer.tint == Tint::none ? pipeline.colouring().name : "One colour")) return;
   std::vector<std::string> names;
   if (pipeline.cloud().header().colour) names.emplace_back("rgb");
   for (const Field& field : pipeline.stack().final_schema().fields()) names.push_back(field.name);
   for (const std::string& name : names) {
-    if (menu_row(name, name == pipeline.colouring().name)) workspace.attempt([&] { workspace.colour_by(name); });
+    if (menu_row(name, name == pipeline.colouring().name)) editor.notice.attempt([&] { editor.colour_by(name); });
   }
   ImGui::EndPopup();
 }
 
-void draw_look_panel(Workspace& workspace) {
-  if (!workspace.shows_look_panel) return;
+void draw_look_panel(Look& look, CameraRig& rig, const std::optional<LayerEditor>& editor) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
-  begin_bar("look", {window.x - look_panel_width(workspace), toolbar_height()},
-            {window.x, window.y - status_bar_height()}, colours::panel, {0, 0});
+  begin_bar("look", {window.x - look_panel_width(), toolbar_height()}, {window.x, window.y - status_bar_height()},
+            colours::panel, {0, 0});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {dp(14), dp(14)});
   ImGui::BeginChild("settings", {0, 0}, ImGuiChildFlags_AlwaysUseWindowPadding);
   ImGui::PopStyleVar();
-  ImGui::BeginDisabled(!workspace.is_ready());
-  colour_section(workspace);
-  points_section(workspace.look);
-  pipeline_section(workspace);
+  ImGui::BeginDisabled(!editor);
+  if (editor) colour_section(*editor);
+  points_section(look);
+  scene_section(look, rig);
   ImGui::EndDisabled();
   ImGui::EndChild();
   ImGui::End();

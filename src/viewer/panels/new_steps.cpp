@@ -13,18 +13,18 @@ namespace {
 /// About a car with a lidar on its roof, in metres from the sensor, whichever way it faces.
 constexpr std::string_view vehicle = "-2.5,-2.5,-2.5,2.5,2.5,0.5";
 
-Shape first_shape(Workspace& workspace, Shape::Kind kind) {
-  Pipeline& pipeline = workspace.pipeline();
+Shape first_shape(const LayerEditor& editor, Shape::Kind kind) {
+  Pipeline& pipeline = editor.pipeline();
   const Bounds bounds = framed_bounds(pipeline, pipeline.numbers().bounds);
   const glm::dvec3 sides = vector_of(bounds.max) - vector_of(bounds.min);
   const double grain = grain_for(std::max(glm::length(sides), 1e-6) / 100);
   const auto rounded = [&](glm::dvec3 values) { return grain * glm::round(values / grain); };
-  const glm::dvec3 upright = glm::abs(workspace.camera.zenith());
+  const glm::dvec3 upright = glm::abs(editor.rig.camera.zenith());
   Shape shape{kind, rounded(vector_of(bounds.min) + 0.5 * sides),
               2.0 * rounded(sides * (0.3 + 0.2 * upright) + 2 * grain * upright + grain)};
   if (kind == Shape::Kind::slab) {
     // Across the level axis that is nearest to the line of sight.
-    Camera facing = workspace.camera;
+    Camera facing = editor.rig.camera;
     facing.heading = glm::radians(90 * std::round(glm::degrees(facing.heading) / 90));
     facing.tilt = 0;
     shape.axes[1] = glm::round(glm::abs(facing.forward()));
@@ -35,9 +35,9 @@ Shape first_shape(Workspace& workspace, Shape::Kind kind) {
 }
 
 /// A step that suits the cloud. Its lengths are a few times the points' spacing, and it drops no class.
-Step first_step(Workspace& workspace, const StepKind& kind) {
-  Pipeline& pipeline = workspace.pipeline();
-  if (const StepTool* tool = tool_for(kind)) return parse_step(kind, first_shape(workspace, *tool->shape).argument());
+Step first_step(const LayerEditor& editor, const StepKind& kind) {
+  Pipeline& pipeline = editor.pipeline();
+  if (const StepTool* tool = tool_for(kind)) return parse_step(kind, first_shape(editor, *tool->shape).argument());
   if (kind.suggest != nullptr)
     return parse_step(kind, kind.suggest(framed_bounds(pipeline, pipeline.numbers().bounds)));
 
@@ -74,13 +74,13 @@ std::optional<std::string> obstacle_to_adding(Pipeline& pipeline, const StepKind
 }
 
 /// It needs the points that others pick among by the fields that it reads, so it goes first. Its threshold goes last.
-void add_with_threshold(Workspace& workspace, const Step& step, const Plan& plan) {
-  const std::vector<Stage>& stages = workspace.pipeline().stack().stages();
+void add_with_threshold(const LayerEditor& editor, const Step& step, const Plan& plan) {
+  const std::vector<Stage>& stages = editor.pipeline().stack().stages();
   const auto picks = [&](const Stage& stage) { return std::ranges::count(plan.reads, stage.plan().slider) > 0; };
-  std::vector<Step> steps = workspace.pipeline().steps();
+  std::vector<Step> steps = editor.pipeline().steps();
   steps.insert(steps.begin() + (std::ranges::find_if(stages, picks) - stages.begin()), step);
-  workspace.pipeline().set_steps(std::move(steps));
-  workspace.add_step(range_step({std::string(step.kind->leads_to)}));
+  editor.pipeline().set_steps(std::move(steps));
+  editor.add_step(range_step({std::string(step.kind->leads_to)}));
 }
 
 bool surrounds_origin(Pipeline& pipeline) {
@@ -90,26 +90,26 @@ bool surrounds_origin(Pipeline& pipeline) {
 
 }  // namespace
 
-void add_new_step(Workspace& workspace, std::string_view name) {
+void add_new_step(const LayerEditor& editor, std::string_view name) {
   const StepKind& kind = step_kind(name);
   const StepTool* tool = tool_for(kind);
-  workspace.tool = tool != nullptr && !tool->shape ? Tool::lasso : Tool::inspect;
-  if (workspace.tool == Tool::lasso) return;
-  const Step step = first_step(workspace, kind);
-  const Plan plan = plan_for(workspace.pipeline(), step);
-  if (!kind.leads_to.empty()) return add_with_threshold(workspace, step, plan);
-  workspace.add_step(step);
+  editor.focus.tool = tool != nullptr && !tool->shape ? Tool::lasso : Tool::inspect;
+  if (editor.focus.tool == Tool::lasso) return;
+  const Step step = first_step(editor, kind);
+  const Plan plan = plan_for(editor.pipeline(), step);
+  if (!kind.leads_to.empty()) return add_with_threshold(editor, step, plan);
+  editor.add_step(step);
   // A card that lists a field's values is the legend to its colours.
-  if (!plan.slider.empty() && !has_threshold(kind)) workspace.colour_by(plan.slider);
+  if (!plan.slider.empty() && !has_threshold(kind)) editor.colour_by(plan.slider);
 }
 
-void new_step_menu(Workspace& workspace) {
-  Pipeline& pipeline = workspace.pipeline();
+void new_step_menu(const LayerEditor& editor) {
+  Pipeline& pipeline = editor.pipeline();
   const std::vector<Field> fields = pipeline.stack().final_schema().fields();
   bool chosen = false;
   const auto row = [&](std::string_view title, const auto& add) {
     if (!menu_row(title)) return;
-    workspace.attempt(add);
+    editor.notice.attempt(add);
     chosen = true;
   };
   const float height =
@@ -122,7 +122,7 @@ void new_step_menu(Workspace& workspace) {
     if (has_threshold(*kind) && kind->parameters[0].type == Parameter::Type::field) continue;
     const auto obstacle = obstacle_to_adding(pipeline, *kind);
     ImGui::BeginDisabled(obstacle.has_value());
-    row(kind->title, [&] { add_new_step(workspace, kind->name); });
+    row(kind->title, [&] { add_new_step(editor, kind->name); });
     ImGui::EndDisabled();
     tooltip(obstacle.value_or(std::string(kind->help)));
     const StepTool* tool = tool_for(*kind);
@@ -130,14 +130,14 @@ void new_step_menu(Workspace& workspace) {
     row("Cut out the vehicle", [&] {
       Step step = parse_step(*kind, vehicle);
       step.inverted = true;
-      workspace.add_step(step);
+      editor.add_step(step);
     });
   }
   ImGui::EndChild();
   ImGui::SameLine(0, dp(18));
   ImGui::BeginChild("fields", {dp(190), height});
   bold_text("THRESHOLD ON", 12, colours::quiet);
-  for (const Field& field : fields) row(field.name, [&] { workspace.add_step(range_step({field.name})); });
+  for (const Field& field : fields) row(field.name, [&] { editor.add_step(range_step({field.name})); });
   ImGui::EndChild();
   if (chosen) ImGui::CloseCurrentPopup();
 }

@@ -20,70 +20,66 @@ ImVec2 place_in(const Viewport& viewport, float across, float down, ImVec2 shift
 }
 
 void view_buttons(Workspace& workspace) {
-  begin_plate("views", place_in(workspace.viewport, 1, 0, {-12, 12}), {1, 0}, {4, 4});
+  begin_plate("views", place_in(workspace.rig.viewport, 1, 0, {-12, 12}), {1, 0}, {4, 4});
   for (const auto& [name, view, tip] : {std::tuple{"3D", View::iso, "From above and aside, in perspective (0)"},
                                         {"Top", View::top, "From above (1)"},
                                         {"Front", View::front, "From the front (2)"},
                                         {"Side", View::side, "From the side (3)"}}) {
-    if (flat_button(name, tip)) workspace.look_from(view);
+    if (flat_button(name, tip)) workspace.rig.look_from(view);
     ImGui::SameLine(0, 0);
   }
-  if (flat_button("Fit", "Frame the kept points (F)")) workspace.fit();
+  if (flat_button("Fit", "Frame the kept points (F)")) workspace.rig.fit();
   divider();
-  if (flat_button("Ortho", "Orthographic: no perspective (P)", !workspace.camera.perspective))
-    workspace.camera.perspective = !workspace.camera.perspective;
+  if (flat_button("Ortho", "Orthographic: no perspective (P)", !workspace.rig.camera.perspective))
+    workspace.rig.camera.perspective = !workspace.rig.camera.perspective;
   if (!workspace.shows_look_panel && workspace.is_ready()) {
     divider();
     ImGui::BeginChild("colour", {dp(128), dp(26)});
-    colour_choice(workspace);
+    colour_choice(workspace.editor());
     tooltip("What the points are coloured by");
     ImGui::EndChild();
   }
   ImGui::End();
 }
 
-void progress(Workspace& workspace) {
-  const Opening& opening = *workspace.opening;
-  const bool is_alone = !workspace.has_cloud();
-  begin_plate("opening",
-              is_alone ? place_in(workspace.viewport, 0.5F, 0.45F) : place_in(workspace.viewport, 0.5F, 1, {0, -110}),
+void progress(Opener& opener, const Viewport& viewport, bool is_alone) {
+  begin_plate("opening", is_alone ? place_in(viewport, 0.5F, 0.45F) : place_in(viewport, 0.5F, 1, {0, -110}),
               {0.5F, 0.5F}, {16, 14}, dp(400));
-  const auto files = opening.session.files_to_read();
+  const auto files = opener.reading().files_to_read();
   const std::string name =
       files.size() > 1 ? fmt::format("{} files", files.size()) : std::filesystem::path(files[0]).filename().string();
   ImGui::AlignTextToFramePadding();
-  text(fitted((opening.job.progress() < 1 ? "Reading " : "Arranging ") + name, room() - dp(90)));
-  ui_report::note("opening", opening.preview ? "preview" : "");
+  text(fitted((opener.progress() < 1 ? "Reading " : "Arranging ") + name, room() - dp(90)));
+  ui_report::note("opening", opener.preview() ? "preview" : "");
   align_right(dp(76));
   const bool cancelled = button("Cancel", "", dp(76));
-  progress_bar(opening.job.progress());
+  progress_bar(opener.progress());
   ImGui::End();
-  if (cancelled) workspace.cancel_opening();
+  if (cancelled) opener.cancel();
 }
 
 void welcome(Workspace& workspace) {
-  begin_plate("welcome", place_in(workspace.viewport, 0.5F, 0.42F), {0.5F, 0.5F}, {26, 24}, dp(400));
+  begin_plate("welcome", place_in(workspace.rig.viewport, 0.5F, 0.42F), {0.5F, 0.5F}, {26, 24}, dp(400));
   bold_text("Drop a point cloud here", 22);
   wrapped_text(formats::format_names_in_words() + "; several tiles, a folder of frames, or a session.", colours::quiet);
   ImGui::Dummy({0, dp(4)});
   const float width = share_of_row(2);
-  if (main_button("Open…", width)) workspace.dialog = Dialog::open;
+  if (main_button("Open…", width)) workspace.prompt.dialog = Dialog::open;
   ImGui::SameLine();
-  if (button("Try the sample", "", width)) workspace.attempt([&] { workspace.open_paths({"sample"}); });
+  if (button("Try the sample", "", width)) workspace.notice.attempt([&] { workspace.open_paths({"sample"}); });
   if (!workspace.preferences.recent.empty()) heading("RECENT");
   recent_rows(workspace, 4);
   ImGui::End();
 }
 
-void notice_plate(Workspace& workspace) {
-  Notice& notice = workspace.notice;
+void notice_plate(Notice& notice, const Viewport& viewport) {
   const bool is_news = notice.kind == Notice::Kind::news;
   if (is_news && std::chrono::steady_clock::now() - notice.time > news_lasts) notice = {};
   if (notice.text.empty()) return;
-  const float across = workspace.viewport.max().x - workspace.viewport.min().x;
+  const float across = viewport.max().x - viewport.min().x;
   const float width =
       std::min({dp(620), across - dp(24), ImGui::CalcTextSize(notice.text.c_str()).x + dp(is_news ? 32 : 60)});
-  begin_plate("notice", place_in(workspace.viewport, 0.5F, 1, {0, -64}), {0.5F, 1}, {14, 10}, width, dp(220));
+  begin_plate("notice", place_in(viewport, 0.5F, 1, {0, -64}), {0.5F, 1}, {14, 10}, width, dp(220));
   ImGui::PushTextWrapPos(width - dp(is_news ? 14 : 42));
   text(notice.text, is_news                                ? colours::text
                     : notice.kind == Notice::Kind::warning ? colours::accent
@@ -100,16 +96,14 @@ void notice_plate(Workspace& workspace) {
 }  // namespace
 
 void draw_overlay(Workspace& workspace) {
-  if (workspace.has_cloud()) {
-    view_buttons(workspace);
-    draw_readings(workspace);
-  }
-  if (workspace.opening) {
-    progress(workspace);
+  if (workspace.has_cloud()) view_buttons(workspace);
+  if (workspace.is_ready()) draw_readings(workspace.document, workspace.focus.inspected, workspace.rig.viewport);
+  if (workspace.opener.is_busy()) {
+    progress(workspace.opener, workspace.rig.viewport, !workspace.has_cloud());
   } else if (!workspace.has_cloud()) {
     welcome(workspace);
   }
-  notice_plate(workspace);
+  notice_plate(workspace.notice, workspace.rig.viewport);
 }
 
 }  // namespace cloudsieve

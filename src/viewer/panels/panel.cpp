@@ -3,6 +3,7 @@
 #include "core/text.hpp"
 #include "pipeline/value_text.hpp"
 #include "viewer/panels/bars.hpp"
+#include "viewer/panels/layer_list.hpp"
 #include "viewer/panels/new_steps.hpp"
 #include "viewer/panels/step_card.hpp"
 #include "viewer/widgets/controls.hpp"
@@ -11,24 +12,24 @@
 namespace cloudsieve {
 namespace {
 
-constexpr std::size_t clouds_in_sight = 5;
-
-void draw_name(const Table& header) {
+void draw_name(const Layer& layer) {
+  const CoordinateSystem& crs = layer.pipeline->crs();
   ImGui::PushFont(bold_font(), 17);
-  text(fitted(header.name, room()));
+  text(fitted(layer.name(), room()));
   ImGui::PopFont();
-  ui_report::note("name", header.name);
-  tooltip(header.name);
-  if (header.crs.name().empty()) return;
+  ui_report::note("name", layer.name());
+  tooltip(layer.name());
+  if (crs.name().empty()) return;
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() - dp(3));
   ImGui::PushFont(nullptr, 13);
-  text(fitted(header.crs.name(), room()), colours::quiet);
+  text(fitted(crs.name(), room()), colours::quiet);
   ImGui::PopFont();
-  ui_report::note("crs", header.crs.name());
-  tooltip(header.crs.name());
+  ui_report::note("crs", crs.name());
+  tooltip(crs.name());
 }
 
-void draw_numbers(Pipeline& pipeline) {
+void draw_numbers(const Layer& layer) {
+  Pipeline& pipeline = *layer.pipeline;
   const std::uint64_t points = pipeline.cloud().header().size;
   const Numbers& numbers = pipeline.numbers();
   bold_text(with_commas(numbers.kept), 30);
@@ -44,7 +45,12 @@ void draw_numbers(Pipeline& pipeline) {
   }
   const std::string box = numbers.bounds ? size_text(*numbers.bounds) : "none";
   text("Box", colours::quiet);
-  right_text(box + (numbers.bounds ? unit_of(pipeline) : ""), colours::accent);
+  std::string with_units = box;
+  if (numbers.bounds) {
+    if (unit_of(layer, 1) != unit_of(layer, 2)) with_units.insert(box.rfind(" ×"), unit_of(layer, 1));
+    with_units += unit_of(layer, 2);
+  }
+  right_text(with_units, colours::accent);
   ui_report::note("box", box);
   if (numbers.bounds) {
     const auto& [min, max] = *numbers.bounds;
@@ -53,81 +59,33 @@ void draw_numbers(Pipeline& pipeline) {
   }
 }
 
-void close_cloud(Workspace& workspace, std::size_t index) {
-  Session session = workspace.session();
-  session.files.erase(session.files.begin() + static_cast<std::ptrdiff_t>(index));
-  std::erase(session.hidden, index);
-  for (std::size_t& hidden : session.hidden) hidden -= hidden > index ? 1 : 0;
-  workspace.open(std::move(session), true);
-}
-
-void cloud_row(Workspace& workspace, std::size_t index, const Part& part) {
-  const std::string name = fmt::format("cloud {}", index + 1);
-  std::vector<std::size_t> hidden = workspace.pipeline().stack().hidden();
-  bool is_shown = std::erase(hidden, index) == 0;
-  if (tick_box(name, is_shown)) {
-    if (!is_shown) hidden.insert(std::ranges::lower_bound(hidden, index), index);
-    workspace.attempt([&] { workspace.pipeline().hide(hidden); });
-  }
-  tooltip("A hidden cloud is neither drawn nor saved");
-  const std::string count = with_commas(part.size);
-  const ImVec2 start(ImGui::GetItemRectMax().x + dp(8), ImGui::GetItemRectMin().y + dp(10));
-  const float width = room() - dp(50) - width_of(count);
-  text_at(start, fitted(part.name, width - dp(8)), is_shown ? colours::text : colours::quiet);
-  text_at({start.x + width, start.y}, count, colours::quiet);
-  if (workspace.files.empty()) return;
-  align_right(dp(20));
-  if (tool_button(Icon::close, name + " close", "Close " + part.name, {.side = 20}))
-    workspace.attempt([&] { close_cloud(workspace, index); });
-}
-
-void draw_clouds(Workspace& workspace) {
-  const std::vector<Part>& parts = workspace.pipeline().cloud().header().parts;
-  if (workspace.files.size() < 2 && parts.empty()) return;
-  heading("CLOUDS");
-  if (!workspace.files.empty()) {
-    if (const auto way = segments("", {"Together", "As frames"}, workspace.playback ? 1 : 0)) {
-      Session session = workspace.session();
-      session.frame = *way == 1 ? std::optional<std::size_t>(0) : std::nullopt;
-      session.hidden.clear();
-      workspace.attempt([&] { workspace.open(std::move(session), true); });
-    }
-  }
-  if (parts.empty()) return;
-  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, dp(3));
-  ImGui::BeginChild("clouds", {0, dp(23) * static_cast<float>(std::min(parts.size(), clouds_in_sight))});
-  for (std::size_t i = 0; i < parts.size(); ++i) cloud_row(workspace, i, parts[i]);
-  ImGui::EndChild();
-  ImGui::PopStyleVar();
-}
-
-void draw_steps(Workspace& workspace) {
-  Pipeline& pipeline = workspace.pipeline();
+void draw_steps(const LayerEditor& editor) {
+  Pipeline& pipeline = editor.pipeline();
   std::vector<Step> steps = pipeline.steps();
-  for (std::size_t i = 0; i < steps.size(); ++i) step_card(workspace, i, steps);
+  for (std::size_t i = 0; i < steps.size(); ++i) step_card(editor, i, steps);
   // A new card takes a few frames to find its height, so it stays in sight until the user does something.
-  if (ImGui::GetIO().MouseWheel != 0 || ImGui::IsAnyMouseDown()) workspace.revealed.reset();
+  if (ImGui::GetIO().MouseWheel != 0 || ImGui::IsAnyMouseDown()) editor.focus.revealed.reset();
   std::erase_if(steps, [](const Step& step) { return step.kind == nullptr; });
-  workspace.attempt([&] { pipeline.set_steps(std::move(steps)); });
+  editor.notice.attempt([&] { pipeline.set_steps(std::move(steps)); });
   if (pipeline.steps().empty()) wrapped_text("Every point is kept. Add a step to sieve them.", colours::quiet);
 }
 
-void draw_actions(Workspace& workspace) {
-  Pipeline& pipeline = workspace.pipeline();
+void draw_actions(const LayerEditor& editor, History& history) {
+  Pipeline& pipeline = editor.pipeline();
   const float apply_width = dp(76);
   if (main_button("Add step", room() - apply_width - ImGui::GetStyle().ItemSpacing.x)) ImGui::OpenPopup("add");
   if (ImGui::IsPopupOpen("add"))
     ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMin().y - dp(6)}, ImGuiCond_Always, {0, 1});
   if (ImGui::BeginPopup("add")) {
-    new_step_menu(workspace);
+    new_step_menu(editor);
     ImGui::EndPopup();
   }
   ImGui::SameLine();
-  const bool can_apply =
-      !pipeline.stack().progress() && !pipeline.steps().empty() && !workspace.playback && pipeline.cloud().can_apply();
+  const bool can_apply = !pipeline.stack().progress() && (!pipeline.steps().empty() || editor.layer.is_moved()) &&
+                         !editor.layer.frame && pipeline.cloud().can_apply();
   if (button("Apply", "Make the kept points the cloud, so that sliders and colours span only them", apply_width,
              can_apply))
-    workspace.attempt([&] { workspace.history.apply(); });
+    editor.notice.attempt([&] { history.apply(editor.layer); });
 }
 
 }  // namespace
@@ -137,25 +95,27 @@ float panel_width() { return std::round(dp(336)); }
 void draw_panel(Workspace& workspace) {
   const ImVec2 end(panel_width(), ImGui::GetIO().DisplaySize.y - status_bar_height());
   begin_bar("panel", {0, toolbar_height()}, end, colours::panel, {14, 12});
-  if (&workspace.shown() != &workspace.pipeline()) {
-    draw_name(workspace.shown().cloud().header());
+  if (const LayerPtr preview = workspace.opener.preview()) {
+    draw_name(*preview);
     wrapped_text("These are the first few points. The steps come once all are read.", colours::quiet);
   } else if (workspace.has_cloud()) {
     ImGui::BeginDisabled(!workspace.is_ready());
-    draw_name(workspace.pipeline().cloud().header());
-    draw_numbers(workspace.pipeline());
-    draw_clouds(workspace);
+    draw_layer_list(workspace.document, workspace.focus, workspace.rig, workspace.prompt);
+    const LayerEditor editor = workspace.editor();
+    draw_name(editor.layer);
+    draw_numbers(editor.layer);
+    draw_file_list(editor, workspace.opener);
     heading("STEPS");
     // The scrollbar lies in the margin, so that the cards keep their width.
     ImGui::BeginChild("steps",
                       {room() + ImGui::GetStyle().ScrollbarSize + dp(2), -ImGui::GetFrameHeightWithSpacing() - dp(2)});
-    draw_steps(workspace);
+    draw_steps(editor);
     ui_report::note(
         "steps", ImGui::GetWindowPos(),
         {ImGui::GetWindowPos().x + ImGui::GetWindowWidth(), ImGui::GetWindowPos().y + ImGui::GetWindowHeight()});
     ImGui::EndChild();
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + dp(2));
-    draw_actions(workspace);
+    draw_actions(editor, workspace.document.history);
     ImGui::EndDisabled();
   } else {
     bold_text("cloudsieve", 17);

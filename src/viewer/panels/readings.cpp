@@ -1,6 +1,5 @@
 #include "viewer/panels/readings.hpp"
 
-#include "core/text.hpp"
 #include "viewer/widgets/ui_report.hpp"
 #include "viewer/widgets/widgets.hpp"
 
@@ -39,37 +38,38 @@ bool section(const std::string& name, const std::string& title, const std::vecto
   return closed;
 }
 
-void point_section(Workspace& workspace) {
-  const PointFacts& facts = *workspace.inspected;
+void point_section(std::optional<InspectedPoint>& inspected) {
+  const PointFacts& facts = inspected->facts;
   std::vector<Reading> readings{{"File", facts.file}, {"Source index", std::to_string(facts.source_index)}};
   for (const auto& [name, value] : facts.fields) {
-    const Number code = lower_case(name) == "classification" ? parse_number(value).value_or(-1) : -1;
+    const Number code = holds_classes(name) ? parse_number(value).value_or(-1) : -1;
     const bool is_named = code >= 0 && code < standard_classes;
     readings.push_back({name, is_named ? fmt::format("{} ({})", value, class_name(static_cast<int>(code))) : value});
   }
-  if (section("point", "Point", readings)) workspace.inspected.reset();
+  if (section("point", "Point", readings)) inspected.reset();
 }
 
 }  // namespace
 
-void draw_readings(Workspace& workspace) {
-  std::vector<Measurement>& measurements = workspace.measurements;
-  if (!workspace.is_ready() || (!workspace.inspected && measurements.empty())) return;
-  const ImVec2 min = workspace.viewport.min();
-  const ImVec2 max = workspace.viewport.max();
+void draw_readings(Document& document, std::optional<InspectedPoint>& inspected, const Viewport& viewport) {
+  std::vector<Measurement>& measurements = document.measurements;
+  const auto is_listed = [&](const Measurement& points) { return is_shown(points, document.layers); };
+  if (!inspected && std::ranges::none_of(measurements, is_listed)) return;
+  const ImVec2 min = viewport.min();
+  const ImVec2 max = viewport.max();
   // In a narrow picture it goes beneath the view buttons.
   const float top = min.y + dp(max.x - min.x < dp(760) ? 54 : 12);
   begin_plate("readings", {min.x + dp(12), top}, {0, 0}, {12, 9}, dp(264), max.y - top - dp(104));
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, dp(4));
-  const std::string unit = unit_of(workspace.pipeline());
   for (std::size_t i = measurements.size(); i-- > 0;) {
+    if (!is_listed(measurements[i])) continue;
     const std::string number = std::to_string(i + 1);
     if (section("measurement " + number, "Measurement " + number,
-                readings_of(measurements[i], workspace.camera.zenith(), unit)))
+                readings_of(measurements[i], document.camera.zenith(), document.layers)))
       measurements.erase(measurements.begin() + static_cast<std::ptrdiff_t>(i));
-    if (i > 0 || workspace.inspected) ImGui::Separator();
+    if (i > 0 || inspected) ImGui::Separator();
   }
-  if (workspace.inspected) point_section(workspace);
+  if (inspected) point_section(inspected);
   ImGui::PopStyleVar();
   ImGui::End();
 }

@@ -6,6 +6,7 @@
 
 #include "core/text.hpp"
 #include "pipeline/value_text.hpp"
+#include "render/palette.hpp"
 #include "viewer/tools/step_tools.hpp"
 #include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/range_slider.hpp"
@@ -15,8 +16,6 @@ namespace cloudsieve {
 namespace {
 
 using Type = Parameter::Type;
-
-ImU32 packed(Rgba colour) { return IM_COL32(colour[0], colour[1], colour[2], 255); }
 
 bool lists_classes(const StepKind& kind) {
   return !kind.parameters.empty() && kind.parameters[0].type == Type::classes;
@@ -55,7 +54,7 @@ void StepBody::draw() {
 }
 
 void StepBody::set_argument(const std::string& argument) {
-  workspace.attempt([&] { step = with_argument(step, argument); });
+  editor.notice.attempt([&] { step = with_argument(step, argument); });
 }
 
 void StepBody::argument_box() {
@@ -143,13 +142,13 @@ bool StepBody::parameter_box(const Parameter& parameter, std::string& value, flo
   const auto typed = text_box(fmt::format("{} {}", name, parameter.label), value, hint, width);
   tooltip(parameter.help);
   if (!typed) return false;
-  if (parameter.type == Type::bound) return workspace.attempt([&] { value = to_text(parse_bound(*typed)); });
+  if (parameter.type == Type::bound) return editor.notice.attempt([&] { value = to_text(parse_bound(*typed)); });
   value = *typed;
   return true;
 }
 
 bool StepBody::length_slider(const Parameter& parameter, std::string& value, double length) {
-  const Bounds bounds = workspace.pipeline().footprint().bounds.value_or(Bounds{});
+  const Bounds bounds = editor.pipeline().footprint().bounds.value_or(Bounds{});
   const double across = std::max(glm::distance(vector_of(bounds.min), vector_of(bounds.max)), 1e-6);
   if (!slider_row(name + " " + lower_case(parameter.label), parameter.label, parameter.help, length,
                   {across / 1e4, across / 30, true}))

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "viewer/app/workspace.hpp"
+#include "viewer/app/layer_editor.hpp"
 #include "viewer/tools/shape.hpp"
 
 namespace cloudsieve {
 
 /// The widgets under a card's title, which make the user's edits to `step`.
 struct StepBody {
-  Workspace& workspace;
+  const LayerEditor& editor;
   std::string name;  ///< "step 1"
   Step& step;
   const Numbers::OfStep& numbers;
@@ -16,7 +16,7 @@ struct StepBody {
   /// The step's own controls if it has handles, and otherwise those that follow from its parameters.
   void draw();
 
-  /// As the command line would have it. A bad one becomes the workspace's notice.
+  /// As the command line would have it. A bad one becomes the notice.
   void set_argument(const std::string& argument);
   void argument_box();
   void inside_or_outside();

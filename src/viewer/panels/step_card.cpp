@@ -11,29 +11,30 @@
 namespace cloudsieve {
 namespace {
 
-void fly_to_extreme(Workspace& workspace, const std::string& field, std::size_t end) {
-  const FieldExtent extent = field_extent(workspace.pipeline(), field);
+void fly_to_extreme(const LayerEditor& editor, const std::string& field, std::size_t end) {
+  const FieldExtent extent = field_extent(editor.pipeline(), field);
   if (extent.keys.empty()) throw Error("no kept point has a value of {}", field);
   const auto& [index, position] = extent.holders[end];
   // To where single points can be told apart.
-  const double spacing = workspace.pipeline().footprint().spacing;
-  workspace.fly_to(vector_of(position), std::min(workspace.camera.distance, spacing > 0 ? 150 * spacing : HUGE_VAL));
-  workspace.notice = {fmt::format("{} is {} at point {}: {:.12g}, {:.12g}, {:.12g}", field,
-                                  value_text(extent.field.encoding, end == 0 ? extent.keys.low : extent.keys.high),
-                                  index, position[0], position[1], position[2])};
+  const double spacing = editor.pipeline().footprint().spacing;
+  editor.rig.fly_to(editor.layer.placed(vector_of(position)),
+                    std::min(editor.rig.camera.distance, spacing > 0 ? 150 * spacing : HUGE_VAL));
+  editor.notice = {fmt::format("{} is {} at point {}: {:.12g}, {:.12g}, {:.12g}", field,
+                               value_text(extent.field.encoding, end == 0 ? extent.keys.low : extent.keys.high), index,
+                               position[0], position[1], position[2])};
 }
 
-void menu(Workspace& workspace, std::size_t index, const std::string& field, std::vector<Step>& steps) {
+void menu(const LayerEditor& editor, std::size_t index, const std::string& field, std::vector<Step>& steps) {
   Step& step = steps[index];
   if (menu_row("Invert", step.inverted)) step.inverted = !step.inverted;
   if (menu_row("Show rejected in red", step.shows_rejected)) step.shows_rejected = !step.shows_rejected;
-  if (index > 0 && menu_row("Move up")) std::swap(step, steps[*(workspace.selected = index - 1)]);
-  if (index + 1 < steps.size() && menu_row("Move down")) std::swap(step, steps[*(workspace.selected = index + 1)]);
+  if (index > 0 && menu_row("Move up")) std::swap(step, steps[*(editor.focus.step = index - 1)]);
+  if (index + 1 < steps.size() && menu_row("Move down")) std::swap(step, steps[*(editor.focus.step = index + 1)]);
   if (field.empty()) return;
   ImGui::Separator();
-  if (menu_row("Colour by it")) workspace.attempt([&] { workspace.colour_by(field); });
-  if (menu_row("Fly to the minimum")) workspace.attempt([&] { fly_to_extreme(workspace, field, 0); });
-  if (menu_row("Fly to the maximum")) workspace.attempt([&] { fly_to_extreme(workspace, field, 1); });
+  if (menu_row("Colour by it")) editor.notice.attempt([&] { editor.colour_by(field); });
+  if (menu_row("Fly to the minimum")) editor.notice.attempt([&] { fly_to_extreme(editor, field, 0); });
+  if (menu_row("Fly to the maximum")) editor.notice.attempt([&] { fly_to_extreme(editor, field, 1); });
 }
 
 std::string title_of(const Step& step) {
@@ -75,8 +76,8 @@ bool title_row(const std::string& name, Step& step, const std::string& count) {
 
 }  // namespace
 
-void step_card(Workspace& workspace, std::size_t index, std::vector<Step>& steps) {
-  Pipeline& pipeline = workspace.pipeline();
+void step_card(const LayerEditor& editor, std::size_t index, std::vector<Step>& steps) {
+  Pipeline& pipeline = editor.pipeline();
   Step& step = steps[index];
   const std::string name = fmt::format("step {}", index + 1);
   const Field field = pipeline.stack().threshold_field(index);
@@ -84,8 +85,8 @@ void step_card(Workspace& workspace, std::size_t index, std::vector<Step>& steps
   static const Numbers::OfStep not_arrived{};
   const Numbers::OfStep& numbers =
       index < arrived.size() && arrived[index].field == field ? arrived[index] : not_arrived;
-  const bool is_selected = workspace.selected == index;
-  const bool has_handles = is_selected && shape_of(step, workspace.camera.zenith());
+  const bool is_selected = editor.focus.step == index;
+  const bool has_handles = is_selected && shape_of(step, editor.rig.camera.zenith());
 
   ImGui::PushStyleColor(ImGuiCol_ChildBg, colours::card);
   ImGui::PushStyleColor(ImGuiCol_Border, colours::kept);
@@ -105,22 +106,22 @@ void step_card(Workspace& workspace, std::size_t index, std::vector<Step>& steps
         {corner.x + dp(10) + std::max(static_cast<float>(*progress), 0.03F) * room(), corner.y + dp(33)}, colours::kept,
         dp(2));
   }
-  StepBody{workspace, name, step, numbers, is_selected}.draw();
+  StepBody{editor, name, step, numbers, is_selected}.draw();
   show_findings(name, pipeline.stack().stages()[index].findings());
   // On release, so that a card that opens moves nothing from under a held button.
   if (ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
       ImGui::IsMouseReleased(ImGuiMouseButton_Left))
-    workspace.selected = index;
+    editor.focus.step = index;
   if (ImGui::BeginPopup("menu")) {
-    menu(workspace, index, field.name, steps);
+    menu(editor, index, field.name, steps);
     ImGui::EndPopup();
   }
   ImGui::EndChild();
-  if (workspace.revealed == index) ImGui::SetScrollHereY(1);
+  if (editor.focus.revealed == index) ImGui::SetScrollHereY(1);
   if (!removed) return;
   // Marked rather than erased, so that the later cards still find their steps.
   step.kind = nullptr;
-  workspace.selected.reset();
+  editor.focus.step.reset();
 }
 
 }  // namespace cloudsieve

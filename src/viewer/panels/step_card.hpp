@@ -1,10 +1,10 @@
 #pragma once
 
-#include "viewer/app/workspace.hpp"
+#include "viewer/app/layer_editor.hpp"
 
 namespace cloudsieve {
 
-/// Draws one step's card, and makes the user's edit to `steps`. A bad typed value becomes the workspace's notice.
-void step_card(Workspace& workspace, std::size_t index, std::vector<Step>& steps);
+/// Draws one step's card, and makes the user's edit to `steps`. A bad typed value becomes the notice.
+void step_card(const LayerEditor& editor, std::size_t index, std::vector<Step>& steps);
 
 }  // namespace cloudsieve

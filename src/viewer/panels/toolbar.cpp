@@ -21,15 +21,16 @@ bool begin_menu(const char* name, bool opens, ImVec2 place) {
 }
 
 void copy_command(Workspace& workspace) {
-  const Session session = workspace.session();
+  const SavedLayer layer = workspace.current().saved();
   std::string command = "cloudsieve filter";
-  for (std::size_t i = 0; i < session.files_to_read().size(); ++i) {
-    if (std::ranges::count(session.hidden, i) == 0) command += " " + shell_word(session.files_to_read()[i]);
+  for (std::size_t i = 0; i < layer.files_to_read().size(); ++i) {
+    if (std::ranges::count(layer.hidden, i) == 0) command += " " + shell_word(layer.files_to_read()[i]);
   }
   std::string columns;
-  for (const std::string& column : session.columns) columns += (columns.empty() ? "" : ",") + column;
+  for (const std::string& column : layer.columns) columns += (columns.empty() ? "" : ",") + column;
   if (!columns.empty()) command += " --columns " + shell_word(columns);
-  command += " -o " + shell_word(suggested_path(workspace, Dialog::save_points).string()) + flags_of(session.steps);
+  command += " -o " + shell_word(suggested_path(workspace.current(), Dialog::save_points).string()) +
+             flags_of(workspace.current().all_steps());
   ImGui::SetClipboardText(command.c_str());
   workspace.notice = {"Copied: " + command};
 }
@@ -38,11 +39,12 @@ void file_buttons(Workspace& workspace) {
   const ImVec2 below(ImGui::GetCursorScreenPos().x, toolbar_height());
   if (tool_button(Icon::open, "Open", "Point clouds, a folder of frames, a session or a recipe (Ctrl+O)",
                   {.labelled = true}))
-    workspace.dialog = Dialog::open;
+    workspace.prompt.dialog = Dialog::open;
   ImGui::SameLine(0, 0);
   if (begin_menu("recent", tool_button(Icon::down, "Recent", "Recent files"), below)) {
-    if (menu_row("Add files to this scene…")) workspace.dialog = Dialog::add;
-    if (menu_row("The sample valley")) workspace.attempt([&] { workspace.open_paths({"sample"}); });
+    if (menu_row("Add a layer…", false, "Ctrl+L")) workspace.prompt.dialog = Dialog::add_layer;
+    if (menu_row("Add files to this layer…", false, "Ctrl+Shift+O")) workspace.prompt.dialog = Dialog::add_files;
+    if (menu_row("The sample valley")) workspace.notice.attempt([&] { workspace.open_paths({"sample"}); });
     if (!workspace.preferences.recent.empty()) heading("RECENT");
     recent_rows(workspace, workspace.preferences.recent.size());
     ImGui::EndPopup();
@@ -52,37 +54,37 @@ void file_buttons(Workspace& workspace) {
   const bool opens = tool_button(Icon::save, "Save", "The points, the recipe, the session or a picture",
                                  {.labelled = true, .enabled = workspace.is_ready()});
   if (begin_menu("save", opens, below_save)) {
-    if (menu_row("Points…", false, "Ctrl+S")) workspace.dialog = Dialog::save_points;
-    if (menu_row("Picture…", false, "Ctrl+P")) workspace.dialog = Dialog::save_picture;
-    if (menu_row("Recipe…")) workspace.dialog = Dialog::save_recipe;
+    if (menu_row("Points…", false, "Ctrl+S")) workspace.prompt.dialog = Dialog::save_points;
+    if (menu_row("Picture…", false, "Ctrl+P")) workspace.prompt.dialog = Dialog::save_picture;
+    if (menu_row("Recipe…")) workspace.prompt.dialog = Dialog::save_recipe;
     tooltip("The steps alone, to run on other files");
-    if (!workspace.files.empty()) {
-      if (menu_row("Session…", false, "Ctrl+Shift+S")) workspace.dialog = Dialog::save_session;
-      tooltip("The files' names, the steps, the camera and the look");
+    if (workspace.has_files()) {
+      if (menu_row("Session…", false, "Ctrl+Shift+S")) workspace.prompt.dialog = Dialog::save_session;
+      tooltip("Every layer's files and steps, the camera and the look");
       ImGui::Separator();
-      if (menu_row("Copy as a command")) workspace.attempt([&] { copy_command(workspace); });
+      if (menu_row("Copy as a command")) workspace.notice.attempt([&] { copy_command(workspace); });
     }
     ImGui::EndPopup();
   }
 }
 
 void history_buttons(Workspace& workspace) {
-  History& history = workspace.history;
+  History& history = workspace.document.history;
   if (tool_button(Icon::undo, "Undo", "Undo (Ctrl+Z)", {.enabled = workspace.is_ready() && history.can_undo()}))
-    workspace.attempt([&] { history.undo(); });
+    workspace.notice.attempt([&] { history.undo(); });
   ImGui::SameLine(0, dp(2));
   if (tool_button(Icon::redo, "Redo", "Redo (Ctrl+Shift+Z)", {.enabled = workspace.is_ready() && history.can_redo()}))
-    workspace.attempt([&] { history.redo(); });
+    workspace.notice.attempt([&] { history.redo(); });
 }
 
 void tool_buttons(Workspace& workspace, bool labelled) {
   const auto tool = [&](Tool which, Icon icon, const char* name, const char* tip) {
-    if (tool_button(icon, name, tip, {labelled, workspace.tool == which, workspace.is_ready()}))
-      workspace.tool = workspace.tool == which ? Tool::inspect : which;
+    if (tool_button(icon, name, tip, {labelled, workspace.focus.tool == which, workspace.is_ready()}))
+      workspace.focus.tool = workspace.focus.tool == which ? Tool::inspect : which;
   };
   const auto shape = [&](const char* kind, Icon icon, const char* name, const char* tip) {
     if (tool_button(icon, name, tip, {labelled, false, workspace.is_ready()}))
-      workspace.attempt([&] { add_new_step(workspace, kind); });
+      workspace.notice.attempt([&] { add_new_step(workspace.editor(), kind); });
     ImGui::SameLine(0, dp(2));
   };
   tool(Tool::inspect, Icon::inspect, "Inspect", "Click a point to read its fields (I)");
@@ -108,7 +110,7 @@ bool recent_rows(Workspace& workspace, std::size_t most) {
     const std::filesystem::path first = paths[0];
     const std::string name = (first.has_filename() ? first : first.parent_path()).filename();
     if (menu_row(fitted(name, dp(280)), false, paths.size() > 1 ? fmt::format("and {} more", paths.size() - 1) : ""))
-      chosen = workspace.attempt([&] { workspace.open_paths(paths); });
+      chosen = workspace.notice.attempt([&] { workspace.open_paths(paths); });
     tooltip(paths[0]);
   }
   return chosen;
@@ -126,7 +128,7 @@ void draw_toolbar(Workspace& workspace) {
   if (tool_button(Icon::look, "Look", "Colours, points, lighting and labels", {true, workspace.shows_look_panel}))
     workspace.shows_look_panel = !workspace.shows_look_panel;
   ImGui::SameLine(0, dp(2));
-  if (tool_button(Icon::help, "Help", "The mouse and the keys (F1)")) workspace.dialog = Dialog::shortcuts;
+  if (tool_button(Icon::help, "Help", "The mouse and the keys (F1)")) workspace.prompt.dialog = Dialog::shortcuts;
   ImGui::GetWindowDrawList()->AddRectFilled({0, toolbar_height() - 1}, {width, toolbar_height()}, colours::line);
   ImGui::End();
 }

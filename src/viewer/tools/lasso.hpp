@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/app/workspace.hpp"
+#include "viewer/app/layer_editor.hpp"
 
 namespace cloudsieve {
 
@@ -8,11 +8,11 @@ namespace cloudsieve {
 class Lasso {
  public:
   /// `can_start` is whether the mouse is over the picture.
-  void update(Workspace& workspace, bool can_start);
-  void draw(const Workspace& workspace) const;
+  void update(const LayerEditor& editor, bool can_start);
+  void draw(const LayerEditor& editor) const;
 
  private:
-  void finish(Workspace& workspace);
+  void finish(const LayerEditor& editor);
 
   std::vector<glm::dvec2> corners_;  ///< In pixels.
   bool is_held_ = false;

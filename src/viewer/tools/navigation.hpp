@@ -1,6 +1,7 @@
 #pragma once
 
-#include "viewer/app/workspace.hpp"
+#include "render/renderer.hpp"
+#include "viewer/app/camera_rig.hpp"
 
 namespace cloudsieve {
 
@@ -11,7 +12,7 @@ inline constexpr float click_slack = 4;
 /// zooms to the cursor, and the keys fly.
 class Navigation {
  public:
-  void update(Workspace& workspace, const Renderer& renderer, bool over_picture, bool has_left_button);
+  void update(CameraRig& rig, const Renderer& renderer, bool over_picture, bool has_left_button);
 
   [[nodiscard]] bool is_flying() const { return is_flying_; }
   /// While orbiting.
@@ -22,7 +23,7 @@ class Navigation {
  private:
   enum class Drag : std::uint8_t { none, pressed, orbit, pan };
 
-  void fly_by_keys(Workspace& workspace);
+  void fly_by_keys(CameraRig& rig);
 
   Drag drag_ = Drag::none;
   glm::dvec2 last_cursor_{0};
@@ -32,6 +33,6 @@ class Navigation {
 };
 
 /// The drawn point under the cursor, or near it.
-std::optional<Pick> pick_at_cursor(const Workspace& workspace, const Renderer& renderer);
+std::optional<Pick> pick_at_cursor(const Viewport& viewport, const Renderer& renderer);
 
 }  // namespace cloudsieve

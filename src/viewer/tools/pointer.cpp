@@ -7,88 +7,104 @@
 namespace cloudsieve {
 namespace {
 
-void ring(const Workspace& workspace, glm::dvec3 point, ImU32 colour) {
-  const auto pixel = workspace.camera.project(workspace.viewport.size, point);
+void ring(const CameraRig& rig, glm::dvec3 point, ImU32 colour) {
+  const auto pixel = rig.camera.project(rig.viewport.size, point);
   if (!pixel) return;
-  const ImVec2 at = workspace.viewport.place_of(*pixel);
+  const ImVec2 at = rig.viewport.place_of(*pixel);
   ImGui::GetBackgroundDrawList()->AddCircle(at, dp(8), IM_COL32(0, 0, 0, 170), 0, dp(4));
   ImGui::GetBackgroundDrawList()->AddCircle(at, dp(8), colour, 0, dp(2));
 }
 
+bool is_over(const Viewport& viewport) {
+  return !ImGui::GetIO().WantCaptureMouse && viewport.holds(ImGui::GetMousePos());
+}
+
+std::optional<InspectedPoint> point_at_cursor(const Viewport& viewport, const Renderer& renderer) {
+  const auto pick = pick_at_cursor(viewport, renderer);
+  if (!pick) return std::nullopt;
+  const PointFacts facts = facts_of(*pick->layer->pipeline, pick->point);
+  return InspectedPoint{facts, point_on(*pick->layer, vector_of(facts.position))};
+}
+
 /// Brings the point under the cursor to the middle, at half its distance.
-void focus(Workspace& workspace, const Renderer& renderer) {
-  const auto pick = pick_at_cursor(workspace, renderer);
-  if (!pick) return;
-  const Camera& camera = workspace.camera;
-  workspace.fly_to(vector_of(facts_of(workspace.shown(), pick->point).position),
-                   0.5 * (camera.distance + (camera.perspective ? pick->ahead : 0)));
+void close_in(CameraRig& rig, const Renderer& renderer) {
+  const auto point = point_at_cursor(rig.viewport, renderer);
+  if (!point) return;
+  const Camera& camera = rig.camera;
+  const double ahead = camera.perspective ? glm::dot(point->place.position - camera.target, camera.forward()) : 0;
+  rig.fly_to(point->place.position, 0.5 * (camera.distance + ahead));
 }
 
 }  // namespace
 
-void Pointer::click(Workspace& workspace, const Renderer& renderer) {
-  const auto pick = pick_at_cursor(workspace, renderer);
-  const auto facts = pick ? std::optional(facts_of(workspace.pipeline(), pick->point)) : std::nullopt;
-  if (workspace.tool == Tool::inspect) {
-    inspected_before_ = std::exchange(workspace.inspected, facts);
-    if (!facts) workspace.selected.reset();
+void Pointer::click(const LayerEditor& editor, std::vector<Measurement>& measurements, const Renderer& renderer) {
+  Focus& focus = editor.focus;
+  const auto point = point_at_cursor(editor.rig.viewport, renderer);
+  if (focus.tool == Tool::inspect) {
+    inspected_before_ = std::exchange(focus.inspected, point);
+    if (!point) focus.step.reset();
     return;
   }
-  if (!facts || (!pending_.empty() && pending_.back() == vector_of(facts->position))) return;
-  pending_.push_back(vector_of(facts->position));
-  if (pending_.size() == (workspace.tool == Tool::angle ? 3 : 2))
-    workspace.measurements.push_back(std::exchange(pending_, {}));
+  if (!point || (!pending_.empty() && pending_.back() == point->place)) return;
+  pending_.push_back(point->place);
+  if (pending_.size() == (focus.tool == Tool::angle ? 3 : 2)) measurements.push_back(std::exchange(pending_, {}));
 }
 
-void Pointer::update(Workspace& workspace, const Renderer& renderer) {
-  if (!workspace.is_ready()) workspace.tool = Tool::inspect;
-  if (std::exchange(last_tool_, workspace.tool) != workspace.tool) pending_.clear();
-  if (!workspace.has_cloud()) return;
-  const bool over_picture = !ImGui::GetIO().WantCaptureMouse && workspace.viewport.holds(ImGui::GetMousePos());
-  const bool is_lasso = workspace.tool == Tool::lasso;
-  const bool on_handle =
-      handles_.update(workspace, over_picture && workspace.tool == Tool::inspect && !navigation_.pivot());
-  const bool has_left_button = !on_handle && !is_lasso;
-  navigation_.update(workspace, renderer, over_picture, has_left_button);
+void Pointer::look_around(CameraRig& rig, const Renderer& renderer) {
+  pending_.clear();
+  lasso_ = {};
+  const bool over_picture = is_over(rig.viewport);
+  navigation_.update(rig, renderer, over_picture, true);
+  if (over_picture && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) close_in(rig, renderer);
+}
+
+void Pointer::update(const LayerEditor& editor, std::vector<Measurement>& measurements, const Renderer& renderer) {
+  CameraRig& rig = editor.rig;
+  const Tool tool = editor.focus.tool;
+  if (std::exchange(last_tool_, tool) != tool) pending_.clear();
+  const bool over_picture = is_over(rig.viewport);
+  const bool on_handle = handles_.update(editor, over_picture && tool == Tool::inspect && !navigation_.pivot());
+  const bool has_left_button = !on_handle && tool != Tool::lasso;
+  navigation_.update(rig, renderer, over_picture, has_left_button);
 
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
     may_be_click_ = over_picture && has_left_button;
-    if (may_be_click_ && workspace.tool == Tool::inspect && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
-      focus(workspace, renderer);
-      workspace.inspected = inspected_before_;
+    if (may_be_click_ && tool == Tool::inspect && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
+      close_in(rig, renderer);
+      editor.focus.inspected = inspected_before_;
       may_be_click_ = false;
     }
   }
   if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, dp(click_slack))) may_be_click_ = false;
-  if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && std::exchange(may_be_click_, false) && workspace.is_ready())
-    click(workspace, renderer);
+  if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && std::exchange(may_be_click_, false))
+    click(editor, measurements, renderer);
   const ImVec2 moved = ImGui::GetIO().MouseDelta;
-  const bool is_aiming =
-      over_picture && !ImGui::IsAnyMouseDown() && (workspace.tool == Tool::distance || workspace.tool == Tool::angle);
+  const bool is_aiming = over_picture && !ImGui::IsAnyMouseDown() && (tool == Tool::distance || tool == Tool::angle);
   if (!is_aiming || moved.x != 0 || moved.y != 0) {
-    const auto pick = is_aiming ? pick_at_cursor(workspace, renderer) : std::nullopt;
-    aimed_ = pick ? std::optional(vector_of(facts_of(workspace.pipeline(), pick->point).position)) : std::nullopt;
+    const auto point = is_aiming ? point_at_cursor(rig.viewport, renderer) : std::nullopt;
+    aimed_ = point ? std::optional(point->place.position) : std::nullopt;
   }
-  lasso_.update(workspace, over_picture);
-  draw(workspace);
+  lasso_.update(editor, over_picture);
+  draw(editor);
 }
 
-void Pointer::draw(Workspace& workspace) const {
-  const Viewport& viewport = workspace.viewport;
+void Pointer::draw(const LayerEditor& editor) const {
+  const CameraRig& rig = editor.rig;
+  const Viewport& viewport = rig.viewport;
   ImDrawList& canvas = *ImGui::GetBackgroundDrawList();
   canvas.PushClipRect(viewport.min(), viewport.max());
-  if (workspace.tool == Tool::inspect) handles_.draw(workspace);
-  lasso_.draw(workspace);
-  for (const glm::dvec3 point : pending_) {
-    ring(workspace, point, colours::text);
-    if (const auto pixel = workspace.camera.project(viewport.size, point)) canvas.PathLineTo(viewport.place_of(*pixel));
+  if (editor.focus.tool == Tool::inspect) handles_.draw(editor);
+  lasso_.draw(editor);
+  for (const MeasuredPoint& point : pending_) ring(rig, point.position, colours::text);
+  for (const MeasuredPoint& point : pending_) {
+    if (const auto pixel = rig.camera.project(viewport.size, point.position))
+      canvas.PathLineTo(viewport.place_of(*pixel));
   }
   if (viewport.holds(ImGui::GetMousePos())) canvas.PathLineTo(ImGui::GetMousePos());
   canvas.PathStroke(colours::text, 0, dp(1.5F));
-  if (workspace.inspected && workspace.is_ready())
-    ring(workspace, vector_of(workspace.inspected->position), colours::text);
-  if (aimed_) ring(workspace, *aimed_, colours::kept);
-  if (const auto pivot = navigation_.pivot()) ring(workspace, *pivot, colours::accent);
+  if (editor.focus.inspected) ring(rig, editor.focus.inspected->place.position, colours::text);
+  if (aimed_) ring(rig, *aimed_, colours::kept);
+  if (const auto pivot = navigation_.pivot()) ring(rig, *pivot, colours::accent);
   canvas.PopClipRect();
 }
 

@@ -9,13 +9,15 @@ namespace cloudsieve {
 /// Shares the mouse over the picture among the handles, the tool and the camera, and draws their marks.
 class Pointer {
  public:
-  /// The renderer's last picture must be of the pipeline as it is.
-  void update(Workspace& workspace, const Renderer& renderer);
+  /// The renderer's last picture must be of the layers as they are.
+  void update(const LayerEditor& editor, std::vector<Measurement>& measurements, const Renderer& renderer);
+  /// While nothing can be edited, it only moves the camera.
+  void look_around(CameraRig& rig, const Renderer& renderer);
   [[nodiscard]] bool is_flying() const { return navigation_.is_flying(); }
 
  private:
-  void click(Workspace& workspace, const Renderer& renderer);
-  void draw(Workspace& workspace) const;
+  void click(const LayerEditor& editor, std::vector<Measurement>& measurements, const Renderer& renderer);
+  void draw(const LayerEditor& editor) const;
 
   Navigation navigation_;
   ShapeHandles handles_;
@@ -24,7 +26,7 @@ class Pointer {
   std::optional<glm::dvec3> aimed_;  ///< The point that a measuring click would take.
   Tool last_tool_ = Tool::inspect;
   bool may_be_click_ = false;
-  std::optional<PointFacts> inspected_before_;  ///< For a click that turns out to be half of a double one.
+  std::optional<InspectedPoint> inspected_before_;  ///< For a click that turns out to be half of a double one.
 };
 
 }  // namespace cloudsieve

@@ -3,7 +3,7 @@
 #include <glm/mat3x3.hpp>
 #include <optional>
 
-#include "render/camera.hpp"
+#include "document/camera.hpp"
 #include "steps/step.hpp"
 
 namespace cloudsieve {

@@ -18,15 +18,16 @@ constexpr double end_on = 0.97;
 constexpr std::array axis_colours{IM_COL32(238, 96, 96, 255), IM_COL32(112, 194, 96, 255), IM_COL32(92, 156, 250, 255)};
 constexpr ImU32 shadow = IM_COL32(0, 0, 0, 150);
 
-/// A later transform moves the points away from where the shape cut them.
-std::optional<Shape> selected_shape(const Workspace& workspace) {
-  const std::vector<Step>& steps = workspace.pipeline().steps();
-  if (!workspace.is_ready() || !workspace.selected || *workspace.selected >= steps.size()) return std::nullopt;
+/// A later transform, or the layer's matrix, moves the points away from where the shape cut them.
+std::optional<Shape> selected_shape(const LayerEditor& editor) {
+  const std::vector<Step>& steps = editor.pipeline().steps();
+  if (!editor.layer.visible || editor.layer.is_moved() || !editor.focus.step || *editor.focus.step >= steps.size())
+    return std::nullopt;
   const auto moves = [](const Stage& stage) { return stage.plan().moves != identity; };
-  const std::span onwards = std::span(workspace.pipeline().stack().stages()).subspan(*workspace.selected);
-  const Step& step = steps[*workspace.selected];
+  const std::span onwards = std::span(editor.pipeline().stack().stages()).subspan(*editor.focus.step);
+  const Step& step = steps[*editor.focus.step];
   if (!step.enabled || std::ranges::any_of(onwards, moves)) return std::nullopt;
-  return shape_of(step, workspace.camera.zenith());
+  return shape_of(step, editor.rig.camera.zenith());
 }
 
 /// A slab has no ends, and is drawn as far as the cloud goes.
@@ -106,8 +107,8 @@ Shape dragged(Shape shape, const Handle& handle, glm::dvec3 from, glm::dvec3 to,
   return shape;
 }
 
-void draw_outline(const Shape& outline, const Workspace& workspace) {
-  const Viewport& viewport = workspace.viewport;
+void draw_outline(const Shape& outline, const LayerEditor& editor) {
+  const Viewport& viewport = editor.rig.viewport;
   for (int edge = 0; edge < 12; ++edge) {
     const int axis = edge / 4;
     glm::dvec3 from(-1);
@@ -115,7 +116,7 @@ void draw_outline(const Shape& outline, const Workspace& workspace) {
     from[(axis + 2) % 3] = (edge & 2) != 0 ? 1 : -1;
     glm::dvec3 to = from;
     to[axis] = 1;
-    if (const auto ends = workspace.camera.project(viewport.size, outline.point(from), outline.point(to)))
+    if (const auto ends = editor.rig.camera.project(viewport.size, outline.point(from), outline.point(to)))
       ImGui::GetBackgroundDrawList()->AddLine(viewport.place_of((*ends)[0]), viewport.place_of((*ends)[1]),
                                               colours::kept, dp(1.5F));
   }
@@ -149,21 +150,20 @@ void draw_knob(const Handle& handle, ImVec2 at, ImVec2 towards, bool is_lit) {
 
 }  // namespace
 
-Look look_for_editing(const Workspace& workspace) {
-  Look look = workspace.look;
-  const auto shape = selected_shape(workspace);
+Look look_for_editing(Look look, const LayerEditor& editor) {
+  const auto shape = selected_shape(editor);
   const bool is_section = shape && shape->kind == Shape::Kind::slab &&
-                          std::abs(glm::dot(shape->axes[1], workspace.camera.forward())) > end_on;
-  if (!shape || workspace.tool != Tool::inspect) return look;
+                          std::abs(glm::dot(shape->axes[1], editor.rig.camera.forward())) > end_on;
+  if (!shape || editor.focus.tool != Tool::inspect) return look;
   look.ghost = look.ghost || !is_section;
   look.box = false;
   return look;
 }
 
-bool ShapeHandles::update(Workspace& workspace, bool can_grab) {
-  const auto shape = selected_shape(workspace);
-  const Camera& camera = workspace.camera;
-  const Viewport& viewport = workspace.viewport;
+bool ShapeHandles::update(const LayerEditor& editor, bool can_grab) {
+  const auto shape = selected_shape(editor);
+  const Camera& camera = editor.rig.camera;
+  const Viewport& viewport = editor.rig.viewport;
   const glm::dvec2 mouse = viewport.pixel_at(ImGui::GetMousePos());
   if (!shape || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) grip_.reset();
   if (grip_) {
@@ -172,14 +172,14 @@ bool ShapeHandles::update(Workspace& workspace, bool can_grab) {
     const double depth = camera.distance + glm::dot(grip_->handle.place - camera.target, camera.forward());
     const Shape moved = dragged(grip_->shape, grip_->handle, aim(grip_->pixel), aim(mouse),
                                 grain_for(camera.pixel_length(viewport.size, depth)));
-    workspace.edit_step(*workspace.selected, [&](Step& step) { step = with_argument(step, moved.argument()); });
+    editor.edit_step(*editor.focus.step, [&](Step& step) { step = with_argument(step, moved.argument()); });
     return true;
   }
   hovered_.clear();
   if (!shape || !can_grab) return false;
   std::optional<Handle> nearest;
   double least = dp(grab_radius) * viewport.density;
-  for (const Handle& handle : handles_of(outline_of(*shape, workspace.pipeline()), camera)) {
+  for (const Handle& handle : handles_of(outline_of(*shape, editor.pipeline()), camera)) {
     const auto pixel = camera.project(viewport.size, handle.place);
     if (!pixel || glm::distance(*pixel, mouse) >= least) continue;
     least = glm::distance(*pixel, mouse);
@@ -192,16 +192,16 @@ bool ShapeHandles::update(Workspace& workspace, bool can_grab) {
   return true;
 }
 
-void ShapeHandles::draw(Workspace& workspace) const {
-  const auto shape = selected_shape(workspace);
+void ShapeHandles::draw(const LayerEditor& editor) const {
+  const auto shape = selected_shape(editor);
   if (!shape) return;
-  const Camera& camera = workspace.camera;
-  const Shape outline = outline_of(*shape, workspace.pipeline());
-  draw_outline(outline, workspace);
+  const Camera& camera = editor.rig.camera;
+  const Shape outline = outline_of(*shape, editor.pipeline());
+  draw_outline(outline, editor);
   for (const Handle& handle : handles_of(outline, camera)) {
-    const auto pixel = camera.project(workspace.viewport.size, handle.place);
+    const auto pixel = camera.project(editor.rig.viewport.size, handle.place);
     if (!pixel) continue;
-    const ImVec2 at = workspace.viewport.place_of(*pixel);
+    const ImVec2 at = editor.rig.viewport.place_of(*pixel);
     const glm::vec2 way(glm::dot(handle.direction, camera.right()), -glm::dot(handle.direction, camera.up()));
     const glm::vec2 towards = way / std::max(glm::length(way), 1e-6F);
     draw_knob(handle, at, {towards.x, towards.y}, handle.name == hovered_);

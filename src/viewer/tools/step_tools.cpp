@@ -9,22 +9,6 @@
 namespace cloudsieve {
 namespace {
 
-bool vector_row(const std::string& name, const char* label, glm::dvec3& values, const char* axes = "xyz") {
-  row_label(label, 50);
-  ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, dp(3));
-  ImGui::PushFont(nullptr, 13);
-  const float width = share_of_row(3);
-  bool edited = false;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (axis > 0) ImGui::SameLine();
-    edited |= number_box(fmt::format("{} {} {}", name, label, axes[axis]), values[axis], width);
-    tooltip(fmt::format("{}  {:.12g}", axes[axis], values[axis]));
-  }
-  ImGui::PopFont();
-  ImGui::PopStyleVar();
-  return edited;
-}
-
 void crop_controls(StepBody& body) {
   if (!body.is_selected) return;
   const std::vector<double> corners = body.step.numbers(0);
@@ -39,7 +23,7 @@ void crop_controls(StepBody& body) {
 
 void box_controls(StepBody& body) {
   if (!body.is_selected) return;
-  Shape shape = *shape_of(body.step, body.workspace.camera.zenith());
+  Shape shape = *shape_of(body.step, body.editor.rig.camera.zenith());
   glm::dvec3 angles = shape.angles();
   bool edited = vector_row(body.name, "Centre", shape.centre);
   edited |= vector_row(body.name, "Size", shape.size);
@@ -49,9 +33,9 @@ void box_controls(StepBody& body) {
 }
 
 void slab_controls(StepBody& body) {
-  Workspace& workspace = body.workspace;
-  Shape shape = *shape_of(body.step, workspace.camera.zenith());
-  const Bounds bounds = workspace.pipeline().footprint().bounds.value_or(Bounds{});
+  const LayerEditor& editor = body.editor;
+  Shape shape = *shape_of(body.step, editor.rig.camera.zenith());
+  const Bounds bounds = editor.pipeline().footprint().bounds.value_or(Bounds{});
   const glm::dvec3 middle = 0.5 * (vector_of(bounds.min) + vector_of(bounds.max));
   const glm::dvec3 normal = shape.axes[1];
   const auto [low, high] = reach_along(bounds, middle, normal);
@@ -65,7 +49,7 @@ void slab_controls(StepBody& body) {
   if (edited) shape.centre += (position - before) * normal;
   edited |= slider_row(body.name + " thickness", "Thickness", "", shape.size.y, {across / 1e4, across / 4, true});
 
-  Camera facing = workspace.camera;
+  Camera facing = editor.rig.camera;
   facing.aim(normal);
   const double heading = glm::degrees(facing.heading);
   double turned = std::round(100 * heading) / 100;
@@ -76,9 +60,9 @@ void slab_controls(StepBody& body) {
   }
   if (edited) body.set_argument(shape.argument());
   if (button("View side-on", "Face the slab, without perspective", room())) {
-    workspace.camera.aim(glm::dot(normal, workspace.camera.forward()) < -1e-6 ? -normal : normal);
-    workspace.camera.perspective = false;
-    workspace.fit();
+    editor.rig.camera.aim(glm::dot(normal, editor.rig.camera.forward()) < -1e-6 ? -normal : normal);
+    editor.rig.camera.perspective = false;
+    editor.rig.fit();
   }
 }
 

@@ -81,6 +81,22 @@ bool slider_row(const std::string& name, std::string_view label, std::string_vie
   return number_box(name, value, box) || dragged;
 }
 
+bool vector_row(const std::string& name, const char* label, glm::dvec3& values, const char* axes) {
+  row_label(label, 50);
+  ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, dp(3));
+  ImGui::PushFont(nullptr, 13);
+  const float width = share_of_row(3);
+  bool edited = false;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (axis > 0) ImGui::SameLine();
+    edited |= number_box(fmt::format("{} {} {}", name, label, axes[axis]), values[axis], width);
+    tooltip(fmt::format("{}  {:.12g}", axes[axis], values[axis]));
+  }
+  ImGui::PopFont();
+  ImGui::PopStyleVar();
+  return edited;
+}
+
 bool tick_box(const std::string& name, bool& ticked, ImU32 colour) {
   const float side = std::round(dp(16));
   const float height = std::round(dp(20));

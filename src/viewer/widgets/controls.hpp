@@ -2,6 +2,7 @@
 
 // Widgets that edit a value. Each returns whether the user changed it, or the new value if they did.
 
+#include <glm/vec3.hpp>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,6 +15,8 @@ namespace cloudsieve {
 /// Once the text has been edited and entered.
 std::optional<std::string> text_box(const std::string& name, std::string value, const std::string& hint, float width);
 bool number_box(const std::string& name, double& value, float width);
+/// A label and three of those.
+bool vector_row(const std::string& name, const char* label, glm::dvec3& values, const char* axes = "xyz");
 /// What was last entered in one of those that is no number, once.
 std::optional<std::string> take_refused_number();
 

@@ -2,11 +2,11 @@
 
 #include <filesystem>
 
-#include "render/session.hpp"
+#include "document/session.hpp"
 
 namespace cloudsieve {
 
-inline constexpr int session_version = 1;
+inline constexpr int session_version = 2;
 
 /// Whether the name ends in .json, as a session's or a recipe's does.
 bool names_json(const std::filesystem::path& file);

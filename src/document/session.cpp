@@ -1,11 +1,12 @@
-#include "render/session.hpp"
+#include "document/session.hpp"
 
+#include <algorithm>
 #include <cstring>
+#include <filesystem>
 #include <map>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "render/renderer.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -36,24 +37,19 @@ std::vector<std::string> clouds_in(const fs::path& folder) {
 
 }  // namespace
 
-void apply_session(Pipeline& pipeline, const Session& session) {
-  if (!session.frame && session.files.size() > 1) pipeline.hide(session.hidden);
-  pipeline.set_steps(session.steps);
-  pipeline.set_colouring(session.colour, session.by_rank);
-  pipeline.set_colour_range(session.colour_range);
-}
-
-Camera camera_for(Pipeline& pipeline, const Session& session, Size size) {
+Camera camera_for(std::span<const LayerPtr> layers, const Session& session, Size size) {
   Camera camera = session.camera.value_or(Camera{.up_axis = session.up});
   if (!session.camera) camera.look(session.view);
   camera.perspective = session.perspective.value_or(camera.perspective);
-  if (!session.camera) camera.fit(framed_bounds(pipeline, pipeline.wait_for_numbers().bounds), size);
+  if (session.camera) return camera;
+  for (const LayerPtr& layer : layers) layer->pipeline->wait_for_numbers();
+  camera.fit(framed_bounds(layers), size);
   return camera;
 }
 
-void expand_folders(Session& session) {
+void expand_folders(SavedLayer& layer) {
   std::vector<std::string> files;
-  for (const std::string& name : session.files) {
+  for (const std::string& name : layer.files) {
     std::error_code absent;
     if (names_sample(name) || !fs::is_directory(name, absent)) {
       files.push_back(name);
@@ -61,9 +57,9 @@ void expand_folders(Session& session) {
     }
     std::ranges::move(clouds_in(name), std::back_inserter(files));
     const std::string ending = ending_of(files.back());
-    if (session.files.size() == 1 && files.size() > 1 && (ending == ".bin" || ending == ".pcd")) session.frame = 0;
+    if (layer.files.size() == 1 && files.size() > 1 && (ending == ".bin" || ending == ".pcd")) layer.frame = 0;
   }
-  session.files = std::move(files);
+  layer.files = std::move(files);
 }
 
 }  // namespace cloudsieve

@@ -16,21 +16,22 @@ enum class ColourMap : std::uint8_t {
   balance,
 };
 
+enum class Tint : std::uint8_t { none, teal, orange, violet, green, pink, grey };
+
+/// How all the layers are drawn.
 struct Look {
   Raster raster = Raster::splat;
   bool box = true;
   float point_scale = 1;  ///< 1 just closes the surface.
   float eye_dome = 1;     ///< 0 is unlit.
   bool smooth = false;    ///< Blends the points of a pixel. It draws by splat, whatever the raster.
-  ColourMap colour_map = ColourMap::automatic;
   Background background = Background::dark;
   // annotate() draws these four over the picture.
   bool legend = false;
   bool axes = false;
   bool scale_bar = false;
   bool dimensions = false;
-  bool ghost = false;    ///< Shows the whole cloud faintly behind the kept points.
-  float brightness = 1;  ///< Of the file's own colours: they are raised to the power of its inverse.
+  bool ghost = false;  ///< Shows the whole cloud faintly behind the kept points.
 
   bool operator==(const Look&) const = default;
 };

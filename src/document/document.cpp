@@ -1,0 +1,64 @@
+#include "document/document.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+
+namespace cloudsieve {
+
+void Document::reset(Layers opened, const Session& session) {
+  layers = std::move(opened);
+  history = History(layers);
+  look = session.look;
+  measurements = saved_measurements_ = session.measurements;
+  next_id_ = layers.size();
+  move_measurements();
+}
+
+void Document::put(LayerPtr layer) {
+  const auto old = std::ranges::find(layers, layer->id, &Layer::id);
+  if (old == layers.end() && layers.size() >= max_layers) throw Error("there may be at most {} layers", max_layers);
+  if (old == layers.end()) return layers.push_back(std::move(layer));
+  layer->saved_steps = (*old)->saved_steps;
+  *old = std::move(layer);
+}
+
+void Document::close(std::size_t id) {
+  std::erase_if(layers, [&](const LayerPtr& layer) { return layer->id == id; });
+}
+
+void Document::move_measurements() {
+  for (Measurement& points : measurements) {
+    for (MeasuredPoint& point : points) {
+      if (const Layer* layer = find_layer(layers, point.layer)) point.follow(*layer);
+    }
+  }
+}
+
+Session Document::session() const {
+  Session session{.look = look, .camera = camera, .up = camera.up_axis};
+  for (const LayerPtr& layer : layers) session.layers.push_back(layer->saved());
+  for (const Measurement& points : measurements) {
+    Measurement saved;
+    for (const MeasuredPoint& point : points) {
+      const std::size_t place = std::ranges::find(layers, point.layer, &Layer::id) - layers.begin();
+      if (place < layers.size() && !point.is_lost) saved.push_back({point.position, place});
+    }
+    if (saved.size() == points.size()) session.measurements.push_back(std::move(saved));
+  }
+  return session;
+}
+
+bool Document::has_unsaved_work() const {
+  const auto is_edited = [](const LayerPtr& layer) {
+    return !std::ranges::equal(layer->all_steps(), layer->saved_steps, same_effect);
+  };
+  return std::ranges::any_of(layers, is_edited) || (!measurements.empty() && measurements != saved_measurements_);
+}
+
+void Document::mark_saved() {
+  for (const LayerPtr& layer : layers) layer->mark_saved();
+  saved_measurements_ = measurements;
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,83 @@
+#include "document/history.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace cloudsieve {
+
+History::State History::present() const {
+  State state;
+  for (const LayerPtr& layer : *layers_) state.push_back({layer, layer->pipeline->steps(), layer->matrix});
+  return state;
+}
+
+bool History::is_recorded() const {
+  return std::ranges::equal(*layers_, recorded_, [](const LayerPtr& layer, const LayerState& state) {
+    return layer == state.layer && layer->pipeline->steps() == state.steps && layer->matrix == state.matrix;
+  });
+}
+
+void History::restore(const State& state) {
+  Layers layers;
+  for (const auto& [layer, steps, matrix] : state) {
+    layer->pipeline->set_steps(steps);
+    layer->matrix = matrix;
+    layers.push_back(layer);
+  }
+  *layers_ = std::move(layers);
+}
+
+void History::push(std::vector<Edit>& edits, Layer* applied) {
+  State state = present();
+  edits.push_back({recorded_, applied});
+  recorded_ = std::move(state);
+}
+
+void History::record() {
+  if (is_recorded()) return;
+  push(past_, nullptr);
+  future_.clear();
+  forget_closed_layers();
+}
+
+void History::apply(Layer& layer) {
+  record();
+  layer.apply();
+  push(past_, &layer);
+  future_.clear();
+}
+
+void History::undo() { travel(past_, future_); }
+
+void History::redo() { travel(future_, past_); }
+
+void History::travel(std::vector<Edit>& from, std::vector<Edit>& to) {
+  record();
+  if (from.empty()) return;
+  const auto& [state, applied] = from.back();
+  try {
+    if (applied != nullptr) &from == &past_ ? applied->pipeline->undo() : applied->apply();
+    restore(state);
+  } catch (...) {
+    revert();
+    throw;
+  }
+  push(to, applied);
+  from.pop_back();
+}
+
+void History::forget_closed_layers() {
+  std::set<LayerPtr> seen(layers_->begin(), layers_->end());
+  std::uint64_t points = 0;
+  for (auto edit = past_.rbegin(); edit != past_.rend(); ++edit) {
+    for (const LayerState& state : edit->state) {
+      if (seen.insert(state.layer).second) points += state.layer->pipeline->cloud().header().size;
+    }
+    if (points <= closed_points_ || edit == past_.rbegin()) continue;
+    past_.erase(past_.begin(), edit.base());
+    return;
+  }
+}
+
+}  // namespace cloudsieve

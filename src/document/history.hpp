@@ -1,0 +1,57 @@
+#pragma once
+
+#include <vector>
+
+#include "document/layer.hpp"
+
+namespace cloudsieve {
+
+/// Undo and redo for a list of layers: of adding, replacing and closing one, of edits to its steps and its matrix, and
+/// of Apply. A method that throws leaves the layers as they were.
+class History {
+ public:
+  /// A closed layer keeps its memory for undo. Beyond so many such points, all but the latest edit may be forgotten.
+  static constexpr std::uint64_t max_closed_points = 200'000'000;
+
+  explicit History(Layers& layers, std::uint64_t closed_points = max_closed_points)
+      : layers_(&layers), closed_points_(closed_points), recorded_(present()) {}
+
+  /// Makes all edits since the last call one step back. Call it between drags, not during one.
+  void record();
+  /// Takes back the edits since the last record(), for good.
+  void revert() { restore(recorded_); }
+  void apply(Layer& layer);
+
+  [[nodiscard]] bool can_undo() const { return !past_.empty() || !is_recorded(); }
+  [[nodiscard]] bool can_redo() const { return !future_.empty(); }
+  void undo();
+  void redo();
+
+ private:
+  struct LayerState {
+    LayerPtr layer;
+    std::vector<Step> steps;
+    glm::dmat4 matrix;
+  };
+  using State = std::vector<LayerState>;
+  struct Edit {
+    State state;               ///< On its other side.
+    Layer* applied = nullptr;  ///< One of the state's, if the edit is an Apply.
+  };
+
+  [[nodiscard]] State present() const;
+  [[nodiscard]] bool is_recorded() const;
+  void restore(const State& state);
+  /// Keeps the recorded state among `edits`, and records the present one.
+  void push(std::vector<Edit>& edits, Layer* applied);
+  void travel(std::vector<Edit>& from, std::vector<Edit>& to);
+  void forget_closed_layers();
+
+  Layers* layers_;
+  std::uint64_t closed_points_;
+  State recorded_;
+  std::vector<Edit> past_;
+  std::vector<Edit> future_;
+};
+
+}  // namespace cloudsieve

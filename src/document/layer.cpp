@@ -1,0 +1,148 @@
+#include "document/layer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <glm/common.hpp>
+
+namespace cloudsieve {
+namespace {
+
+Step matrix_step(const glm::dmat4& matrix) {
+  std::string numbers;
+  for (int i = 0; i < 16; ++i) numbers += fmt::format("{}{}", i > 0 ? "," : "", matrix[i % 4][i / 4] + 0.0);
+  return parse_step("matrix", numbers);
+}
+
+void include(std::optional<Bounds>& whole, const Bounds& part) {
+  if (!whole) whole = part;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    whole->min[axis] = std::min(whole->min[axis], part.min[axis]);
+    whole->max[axis] = std::max(whole->max[axis], part.max[axis]);
+  }
+}
+
+}  // namespace
+
+Layer::Layer(std::shared_ptr<Pipeline> opened, const SavedLayer& saved, std::size_t number)
+    : pipeline(std::move(opened)),
+      id(number),
+      files(saved.files),
+      columns(saved.columns),
+      frame(saved.frame),
+      given_name(saved.name),
+      visible(saved.visible),
+      matrix(saved.matrix) {
+  if (!frame && files.size() > 1) pipeline->hide(saved.hidden);
+  pipeline->set_steps(saved.steps);
+  set_colours(saved.colours);
+  mark_saved();
+}
+
+const std::string& Layer::name() const { return given_name.empty() ? pipeline->cloud().header().name : given_name; }
+
+SavedLayer Layer::saved() const {
+  return {.files = files,
+          .columns = columns,
+          .hidden = pipeline->stack().hidden(),
+          .frame = frame,
+          .steps = pipeline->all_steps(),
+          .colours = colours(),
+          .matrix = matrix,
+          .name = given_name,
+          .visible = visible};
+}
+
+Colours Layer::colours() const {
+  return {pipeline->colouring().name, pipeline->is_by_rank(), pipeline->colour_range(), colour_map, brightness, tint};
+}
+
+void Layer::set_colours(const Colours& colours) {
+  pipeline->set_colouring(colours.field, colours.by_rank);
+  pipeline->set_colour_range(colours.range);
+  colour_map = colours.map;
+  brightness = colours.brightness;
+  tint = colours.tint;
+}
+
+Bounds Layer::placed(const Bounds& bounds) const {
+  std::optional<Bounds> whole;
+  for (int i = 0; i < 8; ++i) {
+    const glm::bvec3 is_high((i & 1) != 0, (i & 2) != 0, (i & 4) != 0);
+    const glm::dvec3 corner = placed(glm::mix(vector_of(bounds.min), vector_of(bounds.max), is_high));
+    include(whole, {{corner.x, corner.y, corner.z}, {corner.x, corner.y, corner.z}});
+  }
+  return whole.value_or(bounds);
+}
+
+std::vector<Step> Layer::all_steps() const {
+  std::vector<Step> steps = pipeline->all_steps();
+  if (is_moved()) steps.push_back(matrix_step(matrix));
+  return steps;
+}
+
+void Layer::with_matrix_as_step(const std::function<void(Pipeline&)>& action) const {
+  const std::vector<Step> own = pipeline->steps();
+  std::vector<Step> steps = own;
+  if (is_moved()) steps.push_back(matrix_step(matrix));
+  pipeline->set_steps(std::move(steps));
+  try {
+    action(*pipeline);
+  } catch (...) {
+    pipeline->set_steps(own);
+    throw;
+  }
+  // Apply leaves none.
+  if (!pipeline->steps().empty()) pipeline->set_steps(own);
+}
+
+void Layer::apply() {
+  with_matrix_as_step(&Pipeline::apply);
+  matrix = glm::dmat4(1);
+}
+
+LayerPtr borrowed_layer(Pipeline& pipeline) {
+  return std::make_shared<Layer>(std::shared_ptr<Pipeline>(std::shared_ptr<void>(), &pipeline));
+}
+
+Layer* find_layer(std::span<const LayerPtr> layers, std::size_t id) {
+  const auto layer = std::ranges::find(layers, id, &Layer::id);
+  return layer != layers.end() ? layer->get() : nullptr;
+}
+
+std::uint64_t kept_in(std::span<const LayerPtr> layers) {
+  std::uint64_t kept = 0;
+  for (const LayerPtr& layer : layers) kept += layer->visible ? layer->pipeline->numbers().kept : 0;
+  return kept;
+}
+
+std::shared_ptr<Pipeline> make_pipeline(std::shared_ptr<Engine> engine, Source source) {
+  struct Owner {
+    Owner(std::shared_ptr<Engine> shared, Source source)
+        : engine(std::move(shared)), pipeline(*engine, std::move(source)) {}
+    std::shared_ptr<Engine> engine;
+    Pipeline pipeline;
+  };
+  const auto owner = std::make_shared<Owner>(std::move(engine), std::move(source));
+  return {owner, &owner->pipeline};
+}
+
+Bounds framed_bounds(Pipeline& pipeline, const std::optional<Bounds>& bounds) {
+  return bounds ? *bounds : pipeline.footprint().bounds.value_or(Bounds{});
+}
+
+Bounds framed_bounds(std::span<const LayerPtr> layers) {
+  std::optional<Bounds> kept;
+  std::optional<Bounds> whole;
+  for (const LayerPtr& layer : layers) {
+    if (!layer->visible) continue;
+    if (const auto& bounds = layer->pipeline->numbers().bounds) {
+      include(kept, layer->placed(*bounds));
+    } else if (const auto all = layer->pipeline->footprint().bounds) {
+      include(whole, layer->placed(*all));
+    }
+  }
+  return kept.value_or(whole.value_or(Bounds{}));
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <functional>
+#include <glm/mat4x4.hpp>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "document/camera.hpp"
+#include "document/look.hpp"
+#include "pipeline/pipeline.hpp"
+
+namespace cloudsieve {
+
+inline constexpr std::size_t max_layers = 64;
+
+/// How a layer is coloured.
+struct Colours {
+  std::string field;  ///< As choose_colouring() takes it.
+  bool by_rank = false;
+  std::optional<ColourRange> range;
+  ColourMap map = ColourMap::automatic;
+  float brightness = 1;    ///< Of the file's own colours: they are raised to the power of its inverse.
+  Tint tint = Tint::none;  ///< One colour for every point, in place of all the above.
+
+  bool operator==(const Colours&) const = default;
+};
+
+/// All that a layer is made from, as plain data.
+struct SavedLayer {
+  std::vector<std::string> files;
+  std::vector<std::string> columns;
+  std::vector<std::size_t> hidden;   ///< Places in `files`, in order.
+  std::optional<std::size_t> frame;  ///< If set, the files are frames, and this one is shown.
+  std::vector<Step> steps;
+  Colours colours;
+  glm::dmat4 matrix{1};
+  std::string name;  ///< If empty, the cloud's.
+  bool visible = true;
+
+  /// The files that make the cloud: all of them, or the one frame.
+  [[nodiscard]] std::span<const std::string> files_to_read() const {
+    return frame ? std::span(files).subspan(*frame, 1) : std::span(files);
+  }
+  bool operator==(const SavedLayer&) const = default;
+};
+
+/// A cloud with its own steps, colours and place among the others.
+struct Layer {
+  /// With the pipeline's own steps and colours.
+  explicit Layer(std::shared_ptr<Pipeline> opened) : pipeline(std::move(opened)) {}
+  /// `opened` is of the saved layer's files. Throws if the steps or the colours do not fit it.
+  Layer(std::shared_ptr<Pipeline> opened, const SavedLayer& saved, std::size_t number);
+
+  std::shared_ptr<Pipeline> pipeline;
+  std::size_t id = 0;              ///< A layer that is read again, with other files, keeps it.
+  std::vector<std::string> files;  ///< None for a pipeline that a program lent.
+  std::vector<std::string> columns;
+  std::optional<std::size_t> frame;
+  std::string given_name;
+  bool visible = true;
+  ColourMap colour_map = ColourMap::automatic;
+  float brightness = 1;
+  Tint tint = Tint::none;
+  /// Moves what the steps leave. It is affine and has an inverse, and no column holds it until Apply or export.
+  glm::dmat4 matrix{1};
+  std::vector<Step> saved_steps;  ///< all_steps(), as they were last opened or saved.
+
+  [[nodiscard]] const std::string& name() const;
+  [[nodiscard]] SavedLayer saved() const;
+  [[nodiscard]] Colours colours() const;
+  void set_colours(const Colours& colours);
+
+  [[nodiscard]] bool is_moved() const { return matrix != glm::dmat4(1); }
+  /// Where a position that the steps leave is drawn.
+  [[nodiscard]] glm::dvec3 placed(glm::dvec3 position) const { return matrix * glm::dvec4(position, 1); }
+  [[nodiscard]] Bounds placed(const Bounds& bounds) const;
+
+  /// All that leads from the files to the points as they are drawn. The matrix is the last.
+  [[nodiscard]] std::vector<Step> all_steps() const;
+  void mark_saved() { saved_steps = all_steps(); }
+  /// Runs `action` while the pipeline has the matrix as its last step.
+  void with_matrix_as_step(const std::function<void(Pipeline&)>& action) const;
+  /// Makes the kept points, where they are drawn, the cloud.
+  void apply();
+};
+
+using LayerPtr = std::shared_ptr<Layer>;
+using Layers = std::vector<LayerPtr>;
+
+/// The pipeline must outlive it.
+LayerPtr borrowed_layer(Pipeline& pipeline);
+/// Null if there is none with this id.
+Layer* find_layer(std::span<const LayerPtr> layers, std::size_t id);
+/// The visible layers' kept points, by their latest numbers.
+std::uint64_t kept_in(std::span<const LayerPtr> layers);
+
+/// A pipeline that keeps its engine alive.
+std::shared_ptr<Pipeline> make_pipeline(std::shared_ptr<Engine> engine, Source source);
+
+/// The box, or where there is none that of the pipeline's whole cloud.
+Bounds framed_bounds(Pipeline& pipeline, const std::optional<Bounds>& bounds);
+/// Round the visible layers' kept points, by their latest numbers, or while none is kept round their whole clouds.
+Bounds framed_bounds(std::span<const LayerPtr> layers);
+
+}  // namespace cloudsieve

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "document/measurement.hpp"
+
+namespace cloudsieve {
+
+/// All that a document is made from, as plain data.
+struct Session {
+  std::vector<SavedLayer> layers;  ///< The id of each is its place here.
+  Look look;
+
+  /// With none, the kept points are framed by the next three.
+  std::optional<Camera> camera;
+  View view = View::iso;
+  Up up = Up::z;
+  std::optional<bool> perspective;
+  std::vector<Measurement> measurements;
+};
+
+/// Waits for the device, unless the session has a camera.
+Camera camera_for(std::span<const LayerPtr> layers, const Session& session, Size size);
+
+/// Replaces each folder among the layer's files with the clouds in it of its commonest format, in the order of the
+/// numbers in their names. A lone folder of .bin or .pcd files becomes frames.
+void expand_folders(SavedLayer& layer);
+
+}  // namespace cloudsieve

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "document/measurement.hpp"
+#include "pipeline/inspect.hpp"
+#include "viewer/app/camera_rig.hpp"
+#include "viewer/app/notice.hpp"
+
+namespace cloudsieve {
+
+/// What a click in the picture does.
+enum class Tool : std::uint8_t { inspect, distance, angle, lasso };
+
+struct InspectedPoint {
+  PointFacts facts;
+  MeasuredPoint place;
+};
+
+/// What the user is working on. It is no part of the document, and is neither saved nor undone.
+struct Focus {
+  std::size_t layer = 0;  ///< The id of the one that the panels show.
+  Tool tool = Tool::inspect;
+  std::optional<std::size_t> step;      ///< The one whose handles show.
+  std::optional<std::size_t> revealed;  ///< A new step, to keep in sight.
+  std::optional<InspectedPoint> inspected;
+};
+
+/// One layer, as the cards, the handles and the colour controls are handed it.
+struct LayerEditor {
+  Layer& layer;
+  Focus& focus;
+  CameraRig& rig;
+  Notice& notice;
+
+  [[nodiscard]] Pipeline& pipeline() const { return *layer.pipeline; }
+
+  void add_step(const Step& step) const;
+  void edit_step(std::size_t index, const std::function<void(Step&)>& edit) const;
+  void colour_by(const std::string& field) const;
+};
+
+}  // namespace cloudsieve

@@ -1,0 +1,99 @@
+#include "viewer/app/opener.hpp"
+
+#include <fmt/format.h>
+
+namespace cloudsieve {
+namespace {
+
+void give_a_slider(SavedLayer& layer) {
+  if (layer.steps.empty()) layer.steps = {range_step({"z"})};
+}
+
+bool overlap(const Bounds& a, const Bounds& b) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (a.max[axis] < b.min[axis] || b.max[axis] < a.min[axis]) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+void Opener::open(Session session) {
+  if (!session.camera) std::ranges::for_each(session.layers, give_a_slider);
+  start({std::move(session)});
+}
+
+void Opener::add(SavedLayer layer) {
+  if (document_.layers.size() >= max_layers) throw Error("there may be at most {} layers", max_layers);
+  give_a_slider(layer);
+  replace(document_.new_layer_id(), std::move(layer));
+}
+
+void Opener::replace(std::size_t id, SavedLayer layer, bool refits) { start({{{std::move(layer)}}, id, refits}); }
+
+void Opener::start(Opening opening) {
+  cancel();
+  read_next(opening);
+  opening_ = std::move(opening);
+}
+
+void Opener::read_next(Opening& opening) {
+  const SavedLayer& layer = opening.session.layers[opening.read.size()];
+  const bool with_preview = !opening.id && opening.read.empty();
+  opening.job = std::make_unique<LoadJob>(loader_, layer.files_to_read(), layer.columns, with_preview);
+}
+
+void Opener::cancel() {
+  if (preview()) document_.camera = opening_->camera_before;
+  opening_.reset();
+}
+
+Layers Opener::update() {
+  if (!opening_) return {};
+  try {
+    Opening& opening = *opening_;
+    auto pipeline = opening.job->take();
+    if (!pipeline) {
+      if (auto first = opening.job->take_preview()) show_preview(std::move(first));
+      return {};
+    }
+    opening.read.push_back(std::make_shared<Layer>(pipeline, reading(), opening.id.value_or(opening.read.size())));
+    pipeline->wait_for_numbers();
+    if (opening.read.size() < opening.session.layers.size()) {
+      read_next(opening);
+      return {};
+    }
+    finish();
+    return std::exchange(opening_, std::nullopt)->read;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "cloudsieve: {}\n", error.what());
+    cancel();
+    throw;
+  }
+}
+
+void Opener::show_preview(std::shared_ptr<Pipeline> pipeline) {
+  const Layers preview{std::make_shared<Layer>(std::move(pipeline))};
+  preview[0]->set_colours({});
+  preview[0]->matrix = reading().matrix;
+  opening_->first_camera = camera_for(preview, opening_->session, rig_.viewport.size);
+  opening_->camera_before = std::exchange(document_.camera, opening_->first_camera);
+  opening_->preview = preview[0];
+}
+
+void Opener::finish() {
+  const Opening& opening = *opening_;
+  if (!opening.id) {
+    const bool was_moved = opening.preview && document_.camera != opening.first_camera;
+    if (!was_moved) document_.camera = camera_for(opening.read, opening.session, rig_.viewport.size);
+    rig_.destination.reset();
+    return document_.reset(opening.read, opening.session);
+  }
+  // A layer over the same ground is there to be compared where the user is looking.
+  const bool is_elsewhere = find_layer(document_.layers, *opening.id) == nullptr &&
+                            !overlap(framed_bounds(document_.layers), framed_bounds(opening.read));
+  document_.put(opening.read[0]);
+  if (opening.refits || is_elsewhere) rig_.fit(framed_bounds(document_.layers));
+}
+
+}  // namespace cloudsieve

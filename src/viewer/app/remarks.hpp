@@ -1,0 +1,10 @@
+#pragma once
+
+#include "viewer/app/workspace.hpp"
+
+namespace cloudsieve {
+
+/// What there is to say about layers that have just been opened. It has no text if all is well.
+Notice remarks_on(const Layers& opened);
+
+}  // namespace cloudsieve

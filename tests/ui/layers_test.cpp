@@ -1,0 +1,94 @@
+#include <gmock/gmock.h>
+
+#include "formats/fixtures.hpp"
+#include "support/modes.hpp"
+#include "support/program.hpp"
+#include "ui/desktop.hpp"
+
+namespace cloudsieve {
+namespace {
+
+using testing::HasSubstr;
+
+/// Terraces 20 points wide: point i is at (i % 20, y + i / 20, i % 10).
+std::string terraces(int points, int y) {
+  std::string bytes;
+  for (int i = 0; i < points; ++i) {
+    const int row = y + i / 20;
+    bytes += bytes_of(1.0F * (i % 20), 1.0F * row, 1.0F * (i % 10), 0.5F);
+  }
+  return bytes;
+}
+
+class LayerList : public InEachMode {
+ protected:
+  ScratchDir scratch_;
+  std::filesystem::path south_ = scratch_.write("south.bin", terraces(400, 0));
+  std::filesystem::path north_ = scratch_.write("north.bin", terraces(200, 30));
+};
+RUN_IN_EACH_MODE(LayerList);
+
+TEST_P(LayerList, EachLayerHasItsOwnStepsAndClosingOneIsUndoneWithoutItsFile) {
+  Desktop desktop(fmt::format("{} --backend {}", word(south_), backend()));
+  desktop.type("step 1 low", "5");
+  EXPECT_FALSE(desktop.shows("layer 1"));
+  std::filesystem::remove(south_);
+  for (const char* widget : {"Open", "file north.bin", "As a new layer"}) desktop.click(widget);
+  EXPECT_EQ(desktop.text("name"), "north.bin");
+  desktop.type("step 1 high", "1");
+  EXPECT_EQ(desktop.text("layer 1 kept"), "200");
+  EXPECT_EQ(desktop.text("layer 2 kept"), "40");
+  desktop.click("layer 1");
+  EXPECT_EQ(desktop.text("step 1 low"), "5");
+  EXPECT_EQ(desktop.text("step 1 high"), "");
+
+  const Image both = desktop.screenshot();
+  desktop.click("layer 2 shown");
+  EXPECT_FALSE(compare(desktop.screenshot(), both).matches());
+  desktop.click("layer 2 shown");
+  desktop.click("layer 1 close");
+  EXPECT_EQ(desktop.text("kept"), "40");
+  desktop.click("Undo");
+  desktop.click("layer 1");
+  EXPECT_EQ(compare(desktop.screenshot(), both).pixels, 0);
+  desktop.click("Undo");
+  desktop.click("Undo");
+  EXPECT_FALSE(desktop.shows("layer 2"));
+  EXPECT_EQ(desktop.text("kept"), "200");
+}
+
+TEST_P(LayerList, AShiftedLayerIsMeasuredAndSavedWhereItIsDrawn) {
+  Desktop desktop(
+      fmt::format("{} --layer {} --range z::0 --view top --backend {}", word(south_), word(north_), backend()));
+  desktop.click("Distance");
+  desktop.click(desktop.spot_of({10, 19, 0}));
+  desktop.click(desktop.spot_of({10, 31, 0}));
+  EXPECT_THAT(desktop.text("measurement 1 Distance"), testing::StartsWith("12.000"));
+  desktop.send("key Escape");
+  desktop.click("layer 2");
+  desktop.click("layer 2 menu");
+  desktop.type("layer Shift z", "5");
+  desktop.click("tint violet");
+  desktop.click(desktop.spot("status", 0.6));
+  EXPECT_THAT(desktop.text("measurement 1 Distance"), testing::StartsWith("13.000"));
+  EXPECT_EQ(values_of(load(desktop.save("Points…", "north.ply")), "z"), Values(20, 5));
+
+  const Image before = desktop.screenshot();
+  const auto session = desktop.save("Session…", "both.json");
+  desktop.drop({session});
+  desktop.click("layer 2");
+  EXPECT_THAT(desktop.text("measurement 1 Distance"), testing::StartsWith("13.000"));
+  EXPECT_TRUE(compare(desktop.screenshot(), before).matches());
+}
+
+TEST_P(LayerList, ALayerThatFailsLeavesTheOthers) {
+  scratch_.write("cut.ply", "ply\nformat ascii 1.0\nelement vertex 9\n");
+  Desktop desktop(fmt::format("{} --layer {} --backend {}", word(south_), word(north_), backend()));
+  for (const char* widget : {"Add a layer", "file cut.ply", "Add file"}) desktop.click(widget);
+  EXPECT_THAT(desktop.text("notice"), HasSubstr("cut.ply: "));
+  EXPECT_EQ(desktop.text("layer 2 kept"), "200");
+  EXPECT_FALSE(desktop.shows("layer 3"));
+}
+
+}  // namespace
+}  // namespace cloudsieve

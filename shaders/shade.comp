@@ -10,6 +10,7 @@ layout(binding = 2) uniform sampler2D palette;
 layout(binding = 3) uniform sampler2D ghost_depth_image;
 layout(binding = 4) uniform usampler2D id_image;
 layout(binding = 0, rgba8) writeonly uniform image2D picture;
+layout(std430, binding = 0) readonly buffer Normals { uint normals[]; };  // of the ids that this run shades
 
 layout(location = 0) uniform int paint_kind;  // Paint::Kind
 layout(location = 1) uniform float eye_dome;
@@ -25,6 +26,8 @@ layout(location = 10) uniform uvec2 ids;  // the first that this run shades, and
 layout(location = 11) uniform bool has_all_ids;
 layout(location = 12) uniform bool has_background;
 layout(location = 13) uniform vec4 tint;  // every point's colour, if it is opaque
+layout(location = 14) uniform bool has_normals;
+layout(location = 15) uniform mat3 normal_to_eye;
 
 const vec3 no_value = vec3(0.45);
 
@@ -61,6 +64,16 @@ float light(sampler2D depths, ivec2 pixel, float depth, ivec2 last) {
   return exp2(-0.5 * eye_dome * shade);
 }
 
+// A lamp over the viewer's left shoulder. Normals have no reliable sign, so both sides are lit alike. A point with no
+// normal, whose NaNs were packed as zeros, keeps its colour.
+float facing(uint bytes) {
+  vec3 normal = 2.0 * unpackUnorm4x8(bytes).xyz - 1.0;
+  if (bytes == 0u || dot(normal, normal) < 0.01) return 1.0;
+  const vec3 lamp = normalize(vec3(-2, 2, 3));
+  normal = normalize(normal_to_eye * normal);
+  return 0.3 + 0.8 * max(dot(normal.z < 0.0 ? -normal : normal, lamp), 0.0);
+}
+
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   ivec2 last = imageSize(picture) - 1;
@@ -73,6 +86,7 @@ void main() {
     if (id - ids.x >= ids.y) return;
     uint paint = texelFetch(paint_image, pixel, 0).r;
     colour = paint == rejected_paint ? red : colour_of(paint) * light(depth_image, pixel, depth, last);
+    if (has_normals && paint != rejected_paint) colour *= facing(normals[id - ids.x]);
   } else if (!has_background) {
     return;
   } else if (ghost) {

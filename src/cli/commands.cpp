@@ -108,6 +108,9 @@ ExitStatus run_render(const Options& options) {
   }
   const Image image =
       take_picture(layers, camera_for(layers, options, options.size), options.look, options.size, options.measurements);
+  if (options.look.shaded &&
+      std::ranges::all_of(layers, [](const LayerPtr& layer) { return layer->normals().empty(); }))
+    print_warnings(std::vector<std::string>{"--shaded needs the fields nx, ny and nz; make them with --normals 16"});
   write_png(image, options.output);
   fmt::print("{}: {} of {} points, mode {}\n", options.output, with_commas(kept_in(layers)), with_commas(points),
              name_of(engine->device->backend()));

@@ -65,6 +65,19 @@ void Layer::set_colours(const Colours& colours) {
   tint = colours.tint;
 }
 
+std::vector<ColumnPtr> Layer::normals() const {
+  const Schema& schema = pipeline->stack().schema();
+  const std::vector<Field> fields = schema.fields();
+  for (const std::string_view prefix : {"n", "normal_", "normal"}) {
+    std::vector<ColumnPtr> columns;
+    for (const char axis : {'x', 'y', 'z'}) {
+      if (const auto index = find_field(fields, std::string(prefix) + axis)) columns.push_back(schema.columns[*index]);
+    }
+    if (columns.size() == 3) return columns;
+  }
+  return {};
+}
+
 Bounds Layer::placed(const Bounds& bounds) const {
   std::optional<Bounds> whole;
   for (int i = 0; i < 8; ++i) {

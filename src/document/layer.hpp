@@ -72,6 +72,8 @@ struct Layer {
   [[nodiscard]] SavedLayer saved() const;
   [[nodiscard]] Colours colours() const;
   void set_colours(const Colours& colours);
+  /// nx, ny and nz as the steps so far leave them, or none.
+  [[nodiscard]] std::vector<ColumnPtr> normals() const;
 
   [[nodiscard]] bool is_moved() const { return matrix != glm::dmat4(1); }
   /// Where a position that the steps leave is drawn.

@@ -31,7 +31,8 @@ struct Look {
   bool axes = false;
   bool scale_bar = false;
   bool dimensions = false;
-  bool ghost = false;  ///< Shows the whole cloud faintly behind the kept points.
+  bool ghost = false;   ///< Shows the whole cloud faintly behind the kept points.
+  bool shaded = false;  ///< Lights each point by its normal, in the layers that have nx, ny and nz.
 
   bool operator==(const Look&) const = default;
 };

@@ -71,6 +71,7 @@ constexpr std::array look_table{
     number_setting<Look, &Look::eye_dome, eye_dome_limits>("eye-dome",
                                                            "The lighting's strength; default 1, and 0 is unlit"),
     switch_setting<Look, &Look::smooth>("smooth", "Blend the points of each pixel"),
+    switch_setting<Look, &Look::shaded>("shaded", "Light each point by its normal: the fields nx, ny and nz"),
     switch_setting<Look, &Look::ghost>("ghost", "Show the whole cloud faintly behind the kept points"),
     choice_setting<Look, &Look::raster, raster_names>("raster", "The compute rasteriser (the default), or GL_POINTS"),
     switch_setting<Look, &Look::box>("box", "Leave out the bounding box"),

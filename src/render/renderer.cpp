@@ -147,10 +147,14 @@ void Renderer::prepare_layers() {
     const Layer& layer = *drawn.layer;
     Pipeline& pipeline = *layer.pipeline;
     const LayerState old = std::exchange(drawn.state, LayerState(layer));
-    if (old.pipeline != layer.pipeline || !layer.visible) drawn.paint = {};
+    if (old.pipeline != layer.pipeline || !layer.visible) {
+      drawn.paint = {};
+      drawn.normals.reset();
+    }
     if (old.visible != layer.visible || old.matrix != layer.matrix) forget_ghost();
     if (!layer.visible) continue;
     drawn.footprint = pipeline.footprint();
+    pack_normals(drawn);
     const std::uint64_t stamp = pipeline.stack().schema().position_stamp();
     if (std::exchange(drawn.position_stamp, stamp) != stamp) forget_ghost();
     if (const auto& bounds = drawn.footprint.bounds)
@@ -165,6 +169,19 @@ void Renderer::prepare_layers() {
     drawn->projection =
         project(camera_, frame_.size, *drawn->layer, drawn->footprint, frame_.look.point_scale, frame_.thinning);
   }
+}
+
+void Renderer::pack_normals(DrawnLayer& drawn) const {
+  const std::vector<ColumnPtr> columns = frame_.look.shaded ? drawn.layer->normals() : std::vector<ColumnPtr>();
+  if (columns.empty()) return drawn.normals.reset();
+  ResidentCloud& cloud = drawn.layer->pipeline->cloud();
+  Paint paint{.kind = Paint::Kind::rgb, .gain = 0.5F, .bias = 0.5F};
+  std::uint64_t stamp = 0;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    paint.columns[axis] = cloud.view(*columns[axis]);
+    stamp += columns[axis]->stamp();
+  }
+  (drawn.normals ? *drawn.normals : drawn.normals.emplace()).update(cloud, paint, stamp);
 }
 
 void Renderer::splat() {

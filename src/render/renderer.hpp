@@ -84,7 +84,8 @@ class Renderer {
     Projection projection{};
     std::uint32_t first_id = 0;
     std::uint64_t position_stamp = 0;
-    PaintColumn paint;  ///< For GL_POINTS.
+    PaintColumn paint;                   ///< For GL_POINTS.
+    std::optional<PaintColumn> normals;  ///< A byte for each part, while the layer is shaded.
     gl::Handle palette_texture = gl::make_texture(GL_RGBA8, 256, 1);
     const Palette* palette = nullptr;
   };
@@ -114,10 +115,12 @@ class Renderer {
   void forget_ghost();
   // Within the frame's Mapping.
   void prepare_layers();
+  void pack_normals(DrawnLayer& drawn) const;
   void splat();
   void splat_ghost();
 
   void shade_layer(DrawnLayer& drawn, GLuint summary_vbo);
+  void shade_by_normals(DrawnLayer& drawn, bool with_background);
   void run_shader(bool with_background) const;
   void draw_box(const Layer& layer, GLuint summary_vbo) const;
 

@@ -1,6 +1,8 @@
 // The part of Renderer that makes the picture from the point images.
 
 #include <algorithm>
+#include <glm/gtc/type_ptr.hpp>
+#include <glm/matrix.hpp>
 #include <utility>
 
 #include "render/renderer.hpp"
@@ -9,6 +11,8 @@ namespace cloudsieve {
 namespace {
 
 constexpr int box_edges = 12;
+/// Every OpenGL lets a shader see 2^27 bytes of a buffer.
+constexpr std::uint32_t normals_at_once = 1U << 25;
 
 void set_colour(GLint location, Rgba colour) {
   glUniform3f(location, colour[0] / 255.0F, colour[1] / 255.0F, colour[2] / 255.0F);
@@ -64,9 +68,31 @@ void Renderer::shade_layer(DrawnLayer& drawn, GLuint summary_vbo) {
   glUniform1f(8, kind == Paint::Kind::rgb ? 1 / layer.brightness : 1);
   const Rgba tint = colour_of(layer.tint);
   glUniform4f(13, tint[0] / 255.0F, tint[1] / 255.0F, tint[2] / 255.0F, tint[3]);
+  glUniform1i(14, drawn.normals ? 1 : 0);
+  if (drawn.normals) return shade_by_normals(drawn, &drawn == visible_.front());
   glUniform2ui(10, drawn.first_id, layer.pipeline->cloud().layout().points);
   glUniform1i(11, visible_.size() == 1 ? 1 : 0);
   run_shader(&drawn == visible_.front());
+}
+
+void Renderer::shade_by_normals(DrawnLayer& drawn, bool with_background) {
+  const glm::mat3 to_eye = glm::transpose(glm::dmat3(camera_.right(), camera_.up(), -camera_.forward())) *
+                           glm::transpose(glm::inverse(glm::dmat3(drawn.layer->matrix)));
+  glUniformMatrix3fv(15, 1, GL_FALSE, glm::value_ptr(to_eye));
+  glUniform1i(11, 0);
+  const Layout layout = drawn.layer->pipeline->cloud().layout();
+  if (layout.points == 0) return run_shader(with_background);
+  for (std::uint32_t segment = 0; segment < layout.segments(); ++segment) {
+    for (std::uint32_t first = 0; first < layout.points_in(segment); first += normals_at_once) {
+      const std::uint32_t count = std::min<std::uint32_t>(layout.points_in(segment) - first, normals_at_once);
+      glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, drawn.normals->vbo(segment), GLintptr{4} * first,
+                        GLsizeiptr{4} * count);
+      glUniform2ui(10, drawn.first_id + layout.first_of(segment) + first, count);
+      run_shader(std::exchange(with_background, false));
+    }
+  }
+  // A binding keeps a deleted buffer alive, and its memory is CUDA's to free.
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, 0);
 }
 
 void Renderer::run_shader(bool with_background) const {

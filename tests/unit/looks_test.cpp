@@ -139,6 +139,34 @@ TEST_P(Looks, AnyCategoryHasColoursOfItsOwnAndALegend) {
   EXPECT_THAT(colours, testing::IsSupersetOf({colour_in(category_palette(), 254), colour_in(category_palette(), 1)}));
 }
 
+TEST_P(Looks, ShadingFollowsTheCosineOfEachNormalToTheLamp) {
+  Engine engine(GetParam(), Graphics::opengl);
+  // A band of 40 pixels for each. The lamp is along (-2, 2, 3).
+  const std::array<glm::dvec3, 5> normals{{{0, 0, 1}, {0, 0, -1}, {-0.6, 0, 0.8}, {0.96, 0, 0.28}, glm::dvec3(NAN)}};
+  const std::array<double, 5> cosines{3 / std::sqrt(17), 3 / std::sqrt(17), 3.6 / std::sqrt(17), 0, 0.875};
+  Table table = table_of(grid());
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<double> values;
+    for (const Point& point : grid()) values.push_back(normals[static_cast<std::size_t>(point[0] / 40)][axis]);
+    add_column(table, {std::string("n") + "xyz" [axis], { ScalarType::float32 }}, values);
+  }
+  Pipeline pipeline(engine, table, {.segment_shift = 13});
+  Renderer renderer(pipeline);
+  show_in_grey(renderer, pipeline);
+  const double grey = palette_of(ColourMap::grey)[128][0];
+  for (const Raster raster : {Raster::splat, Raster::points}) {
+    Look look = flat;
+    look.raster = raster;
+    look.shaded = true;
+    renderer.draw(plan_view(), look, size);
+    const Image image = renderer.read();
+    for (int band = 0; band < 5; ++band) {
+      for (const int y : {10, 190})
+        EXPECT_NEAR(colour_at(image, {40 * band + 20, y})[0], grey * (0.3 + 0.8 * cosines[band]), 2) << band;
+    }
+  }
+}
+
 TEST_P(Looks, SmoothGivesAPixelTheMeanOfTheSurfaceInFront) {
   // Each pixel holds greys of 40 and 200 on one surface, and white far beneath it.
   std::vector<Point> points = grid(3);

@@ -31,6 +31,7 @@ class Look(TypedDict, total=False):
     eye_dome: float
     brightness: float
     smooth: bool
+    shaded: bool
     ghost: bool
     raster: Literal["splat", "points"]
     box: bool

@@ -80,11 +80,16 @@ void colour_section(const LayerEditor& editor) {
   if (kind == Paint::Kind::scalar) colour_range(pipeline);
 }
 
-void points_section(Look& look) {
+void points_section(Look& look, const Layers& layers) {
   heading("POINTS");
   float_row("Size", "At 1, points just close the surface", look.point_scale, point_scale_limits, true);
   float_row("Lighting", "Eye-dome lighting darkens what lies behind its neighbours", look.eye_dome, eye_dome_limits,
             false);
+  const bool has_normals = std::ranges::any_of(layers, [](const LayerPtr& layer) { return !layer->normals().empty(); });
+  ImGui::BeginDisabled(!has_normals && !look.shaded);
+  switch_row("shaded", "Shade by normals",
+             has_normals ? "Light each point as the surface faces" : "Add the step Normals first", look.shaded);
+  ImGui::EndDisabled();
   switch_row("smooth", "Smooth", "Blend the points of each pixel, so that nothing shimmers", look.smooth);
   ImGui::BeginDisabled(look.smooth);
   row_label("Draw by", label_width);
@@ -156,7 +161,7 @@ void draw_look_panel(Look& look, CameraRig& rig, const std::optional<LayerEditor
   ImGui::PopStyleVar();
   ImGui::BeginDisabled(!editor);
   if (editor) colour_section(*editor);
-  points_section(look);
+  points_section(look, rig.subject);
   scene_section(look, rig);
   ImGui::EndDisabled();
   ImGui::EndChild();

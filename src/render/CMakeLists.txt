@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(cloudsieve_render STATIC ${sources})
-target_link_libraries(cloudsieve_render PUBLIC cloudsieve_document PRIVATE Freetype::Freetype PNG::PNG)
+target_link_libraries(cloudsieve_render PUBLIC cloudsieve_document PRIVATE Fontconfig::Fontconfig Freetype::Freetype PNG::PNG)
 cmake_path(GET CLOUDSIEVE_FONT PARENT_PATH font_dir)
 set_source_files_properties(fonts.cpp PROPERTIES COMPILE_DEFINITIONS "FONT_DIR=\"${font_dir}\"")
 

@@ -27,9 +27,17 @@ Glyphs::Glyphs() : atlas_(gl::make_texture(GL_R8, atlas_side, atlas_side)) {
   }
 }
 
+FT_Face Glyphs::face_for(char32_t letter, Weight weight) {
+  FT_Face own = faces_[static_cast<std::size_t>(weight)];
+  const auto font = FT_Get_Char_Index(own, letter) == 0 ? system_font_for(letter) : std::nullopt;
+  if (!font) return own;
+  FT_Face& face = system_faces_[*font];
+  return face != nullptr || FT_New_Face(library_.get(), font->file.c_str(), font->index, &face) == 0 ? face : own;
+}
+
 const Glyph& Glyphs::find(char32_t letter, int size, Weight weight) {
   if (const auto known = glyphs_.find({letter, size, weight}); known != glyphs_.end()) return known->second;
-  FT_Face face = faces_[static_cast<std::size_t>(weight)];
+  FT_Face face = face_for(letter, weight);
   check(FT_Set_Pixel_Sizes(face, 0, size));
   check(FT_Load_Char(face, letter, FT_LOAD_RENDER | FT_LOAD_TARGET_LIGHT));
   const FT_Bitmap& bitmap = face->glyph->bitmap;

@@ -34,8 +34,11 @@ class Glyphs {
   [[nodiscard]] GLuint atlas() const { return atlas_.name(); }
 
  private:
+  FT_FaceRec_* face_for(char32_t letter, Weight weight);
+
   std::shared_ptr<FT_LibraryRec_> library_;
   std::array<FT_FaceRec_*, 2> faces_{};  ///< The library owns them.
+  std::map<SystemFont, FT_FaceRec_*> system_faces_;
   gl::Handle atlas_;
   std::map<std::tuple<char32_t, int, Weight>, Glyph> glyphs_;
   glm::ivec2 next_{0};

@@ -52,6 +52,39 @@ TEST_P(WholeWindow, TheShortcutSheetMatches) {
   expect_window(desktop, "shortcuts");
 }
 
+TEST(Letters, ThatTheBuiltInFontLacksComeFromTheSystems) {
+  const ScratchDir scratch;
+  // Of the Ubuntu fonts, only the monospaced one draws boxes. Without it both names are the same stand-ins.
+  const auto differing = [&](const std::string& fonts) {
+    const fs::path config = scratch.write(
+        "fonts.conf",
+        fmt::format("<fontconfig><dir>{}</dir><cachedir>{}</cachedir></fontconfig>", fonts, scratch.path().string()));
+    Desktop desktop("sample:0 --tint teal --backend cpu", smallest, "FONTCONFIG_FILE=" + word(config));
+    std::vector<Image> images;
+    for (const char* name : {"╬╬╬╬", "────"}) {
+      desktop.drop(
+          {scratch.write("s.json", fmt::format(R"({{"cloudsieve_session": 2, "look": {{"legend": true}}, "layers":
+          [{{"name": "{}", "files": [{{"path": "sample:0"}}], "look": {{"tint": "teal"}}}}]}})",
+                                               name))});
+      images.push_back(desktop.screenshot(true));
+      desktop.send("key Escape");
+    }
+    const auto differs = [&](Spot from, Spot to) {
+      for (std::ptrdiff_t y = from.y; y < to.y; ++y) {
+        const auto row = [&](int image, int x) {
+          return images[image].rgb.begin() + 3 * (y * smallest.size.width + x);
+        };
+        if (!std::equal(row(0, from.x), row(0, to.x), row(1, from.x))) return true;
+      }
+      return false;
+    };
+    return std::pair{differs(desktop.spot("name", 0, 0), desktop.spot("name", 1, 1)),
+                     differs(desktop.spot("picture", 0.88, 0.93), desktop.spot("picture", 1, 1))};
+  };
+  EXPECT_EQ(differing(FONT_DIR), std::pair(true, true)) << "in the panel, and in the legend";
+  EXPECT_EQ(differing(scratch.path() / "none"), std::pair(false, false));
+}
+
 TEST(HighDensity, A4kScreenHasTheLayoutOfOneOfHalfItsSides) {
   Desktop ordinary("sample:2000 --backend cpu", {{1920, 1080}});
   Desktop dense("sample:2000 --backend cpu", {{3840, 2160}, 192});

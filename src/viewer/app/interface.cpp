@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "render/fonts.hpp"
+#include "viewer/app/lettering.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -34,14 +34,6 @@ void on_key(GLFWwindow* /*window*/, int key, int scancode, int action, int modif
 }
 
 void on_drop(GLFWwindow* /*window*/, int count, const char** paths) { dropped.assign(paths, paths + count); }
-
-void add_font(Weight weight) {
-  ImFontConfig config;
-  config.FontDataOwnedByAtlas = false;
-  const auto file = font_file(weight);
-  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<unsigned char*>(file.data()), static_cast<int>(file.size()), 0,
-                                             &config);
-}
 
 void set_theme(float scale) {
   ImGuiStyle& style = ImGui::GetStyle();
@@ -85,8 +77,7 @@ Interface::Interface(const gl::Window& window) : window_(window.handle()) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   ImGui::GetIO().MouseDoubleClickTime = 0.45F;
-  add_font(Weight::regular);
-  add_font(Weight::medium);
+  load_fonts();
   glfwSetDropCallback(window.handle(), on_drop);
   glfwSetKeyCallback(window.handle(), on_key);
   ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
@@ -105,6 +96,7 @@ Interface::~Interface() {
 }
 
 void Interface::begin_frame() {
+  load_fonts();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();

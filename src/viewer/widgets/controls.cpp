@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/number.hpp"
+#include "viewer/app/lettering.hpp"
 #include "viewer/widgets/ui_report.hpp"
 
 namespace cloudsieve {
@@ -31,6 +32,7 @@ double value_along(const Scale& scale, double share) {
 }  // namespace
 
 std::optional<std::string> text_box(const std::string& name, std::string value, const std::string& hint, float width) {
+  ask_for_letters(value);
   ImGui::SetNextItemWidth(width);
   ImGui::InputTextWithHint(("##" + name).c_str(), hint.c_str(), &value, ImGuiInputTextFlags_AutoSelectAll);
   ui_report::note(name, value);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "viewer/app/lettering.hpp"
 #include "viewer/widgets/ui_report.hpp"
 
 namespace cloudsieve {
@@ -25,6 +26,7 @@ bool flat_ground(const std::string& name, ImVec2 size, bool lit) {
 }  // namespace
 
 void text(std::string_view words, ImU32 colour) {
+  ask_for_letters(words);
   ImGui::PushStyleColor(ImGuiCol_Text, colour);
   ImGui::TextUnformatted(words.data(), words.data() + words.size());
   ImGui::PopStyleColor();
@@ -48,6 +50,7 @@ void right_text(std::string_view words, ImU32 colour, float inset) {
 }
 
 void text_at(ImVec2 start, std::string_view words, ImU32 colour) {
+  ask_for_letters(words);
   ImGui::GetWindowDrawList()->AddText({std::round(start.x), std::round(start.y - ImGui::GetFontSize() / 2)},
                                       ImGui::GetColorU32(colour), words.data(), words.data() + words.size());
 }

@@ -7,6 +7,7 @@
 
 #include "cli/report.hpp"
 #include "cli/terminal.hpp"
+#include "core/crs/systems.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "formats/output_file.hpp"
@@ -105,6 +106,14 @@ ExitStatus run_render(const Options& options) {
     const auto pipeline = make_pipeline(engine, read_input(saved, capacity_of(*engine->device)));
     layers.push_back(std::make_shared<Layer>(pipeline, saved, &saved - options.layers.data()));
     points += saved.visible ? pipeline->cloud().layout().points : 0;
+  }
+  for (const LayerPtr& layer : layers) {
+    if (const Layer* other = in_another_system(layers, *layer)) {
+      print_warnings(
+          std::vector{fmt::format("{} is in {}, but {} is in {}; give its layer --reproject {}", layer->name(),
+                                  in_words(layer->final_crs()), other->name(), in_words(other->final_crs()),
+                                  other->final_crs().epsg() ? system_text(other->final_crs()) : "CRS")});
+    }
   }
   const Image image =
       take_picture(layers, camera_for(layers, options, options.size), options.look, options.size, options.measurements);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
+#include "core/crs/systems.hpp"
+
 namespace cloudsieve {
 namespace {
 
@@ -127,6 +129,13 @@ std::uint64_t kept_in(std::span<const LayerPtr> layers) {
   std::uint64_t kept = 0;
   for (const LayerPtr& layer : layers) kept += layer->visible ? layer->pipeline->numbers().kept : 0;
   return kept;
+}
+
+const Layer* in_another_system(std::span<const LayerPtr> layers, const Layer& layer) {
+  const auto first = std::ranges::find_if(layers, &CoordinateSystem::is_understood, &Layer::final_crs);
+  return layer.final_crs().is_understood() && first != layers.end() && !agree((*first)->final_crs(), layer.final_crs())
+             ? first->get()
+             : nullptr;
 }
 
 std::shared_ptr<Pipeline> make_pipeline(std::shared_ptr<Engine> engine, Source source) {

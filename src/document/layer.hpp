@@ -72,6 +72,8 @@ struct Layer {
   [[nodiscard]] SavedLayer saved() const;
   [[nodiscard]] Colours colours() const;
   void set_colours(const Colours& colours);
+  /// The system that its points are in once all its steps are done.
+  [[nodiscard]] const CoordinateSystem& final_crs() const { return pipeline->stack().final_schema().crs; }
   /// nx, ny and nz as the steps so far leave them, or none.
   [[nodiscard]] std::vector<ColumnPtr> normals() const;
 
@@ -98,6 +100,9 @@ LayerPtr borrowed_layer(Pipeline& pipeline);
 Layer* find_layer(std::span<const LayerPtr> layers, std::size_t id);
 /// The visible layers' kept points, by their latest numbers.
 std::uint64_t kept_in(std::span<const LayerPtr> layers);
+
+/// The layer before this one whose coordinate system it should be in and is not, or null.
+const Layer* in_another_system(std::span<const LayerPtr> layers, const Layer& layer);
 
 /// A pipeline that keeps its engine alive.
 std::shared_ptr<Pipeline> make_pipeline(std::shared_ptr<Engine> engine, Source source);

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "core/crs/systems.hpp"
 #include "formats/fixtures.hpp"
 #include "support/modes.hpp"
 #include "support/program.hpp"
@@ -88,6 +89,49 @@ TEST_P(LayerList, ALayerThatFailsLeavesTheOthers) {
   EXPECT_THAT(desktop.text("notice"), HasSubstr("cut.ply: "));
   EXPECT_EQ(desktop.text("layer 2 kept"), "200");
   EXPECT_FALSE(desktop.shows("layer 3"));
+}
+
+/// Ten points in a row, from (east, north). LasFile's offset is 1000, and every fifth point is withheld if `withholds`.
+std::string row_in(const char* system, double east, double north, bool withholds = false) {
+  LasFile file{.minor = 4, .format = 6, .vlrs = {las_vlr("LASF_Projection", 2112, parse_system(system).wkt())}};
+  const auto stored = [&](double value) { return static_cast<std::int32_t>(std::lround((value - 1000) / file.scale)); };
+  for (int i = 0; i < 10; ++i) {
+    const std::uint8_t flags = withholds && i % 5 == 0 ? 4 : 0;
+    file.add(bytes_of(stored(east + i), stored(north), i, std::uint16_t{0}, std::uint8_t{0x11}, flags));
+  }
+  return file.bytes();
+}
+
+TEST(Offers, LayersAndFilesInOtherSystemsAreReprojected) {
+  // A zone's southern half is its northern with 10,000 km added to the northings.
+  const ScratchDir scratch;
+  const auto north = scratch.write("north.las", row_in("EPSG:32632", 500'000, 10));
+  const auto south = scratch.write("south.las", row_in("EPSG:32732", 500'000, 9'999'990));
+  for (const char* between : {"--layer", ""}) {
+    Desktop desktop(fmt::format("{} {} {} --backend cpu", word(north), between, word(south)));
+    EXPECT_THAT(desktop.text("notice"), HasSubstr("UTM zone 32S"));
+    desktop.click("Reproject");
+    EXPECT_NEAR(desktop.camera().target.y, 0, 10);
+    EXPECT_LT(desktop.camera().distance, 100);
+    if (desktop.shows("layer 2")) desktop.click("layer 2");
+    EXPECT_EQ(desktop.text("crs"), "WGS 84 / UTM zone 32N");
+    EXPECT_THAT(values_of(load(desktop.save("Points…", "moved.ply")), "y"),
+                testing::Contains(testing::DoubleNear(-10, 1e-3)).Times(10));
+  }
+  const Outcome drawn = run_program(
+      fmt::format("render {} --layer {} --size 64x64 -o {}", word(north), word(south), word(scratch.path() / "a.png")));
+  EXPECT_THAT(drawn.error, HasSubstr("--reproject EPSG:32632"));
+}
+
+TEST(Offers, WithheldPointsAreCountedAndLeftOut) {
+  const ScratchDir scratch;
+  Desktop desktop(word(scratch.write("a.las", row_in("EPSG:32632", 500'000, 10, true))) + " --backend cpu");
+  EXPECT_THAT(desktop.text("notice"), HasSubstr("2 points are flagged as withheld"));
+  EXPECT_EQ(desktop.text("kept"), "10");
+  desktop.click("Leave them out");
+  EXPECT_EQ(desktop.text("kept"), "8");
+  desktop.drop({desktop.save("Session…", "a.json")});
+  EXPECT_FALSE(desktop.shows("Leave them out"));
 }
 
 }  // namespace

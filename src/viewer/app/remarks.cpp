@@ -2,14 +2,17 @@
 
 #include <fmt/ranges.h>
 
+#include "core/crs/definition.hpp"
+#include "core/crs/systems.hpp"
+#include "core/text.hpp"
+#include "formats/withheld.hpp"
+
 namespace cloudsieve {
 namespace {
 
 constexpr std::size_t max_warnings_shown = 3;
 
-}  // namespace
-
-Notice remarks_on(const Layers& opened) {
+std::vector<std::string> warnings_of(const Layers& opened) {
   std::vector<std::string> lines;
   for (const LayerPtr& layer : opened)
     std::ranges::copy(layer->pipeline->cloud().header().warnings, std::back_inserter(lines));
@@ -18,7 +21,69 @@ Notice remarks_on(const Layers& opened) {
     lines.resize(max_warnings_shown);
     lines.push_back(fmt::format("and {} more", count - max_warnings_shown));
   }
-  return {fmt::to_string(fmt::join(lines, "\n")), Notice::Kind::warning};
+  return lines;
+}
+
+std::uint64_t withheld_in(Pipeline& pipeline) {
+  Table table{.size = pipeline.cloud().header().size};
+  for (const ColumnPtr& column : pipeline.cloud().schema().columns) {
+    if (const auto& source = column->source()) table.columns.push_back(*source);
+  }
+  return count_withheld(table);
+}
+
+/// A step for each of some layers, by id.
+using Additions = std::vector<std::pair<std::size_t, Step>>;
+
+void add_steps(const Additions& additions, const Layers& layers, bool first) {
+  for (const auto& [id, step] : additions) {
+    const Layer* layer = find_layer(layers, id);
+    if (layer == nullptr) continue;
+    std::vector<Step> steps = layer->pipeline->steps();
+    steps.insert(first ? steps.begin() : steps.end(), step);
+    layer->pipeline->set_steps(std::move(steps));
+  }
+}
+
+}  // namespace
+
+Notice remarks_on(const Layers& opened, Workspace& workspace) {
+  std::vector<std::string> lines = warnings_of(opened);
+  const Step without_withheld = parse_step("range", fmt::format("{}:0:0", withheld_field));
+  Additions omissions;
+  Additions reprojections;
+  for (const LayerPtr& layer : opened) {
+    const auto omits = [&](const Step& step) { return same_effect(step, without_withheld); };
+    const std::uint64_t withheld =
+        std::ranges::any_of(layer->pipeline->steps(), omits) ? 0 : withheld_in(*layer->pipeline);
+    if (withheld > 0) {
+      lines.push_back(fmt::format("{}: {} {} flagged as withheld", layer->name(), with_commas(withheld),
+                                  withheld == 1 ? "point is" : "points are"));
+      omissions.emplace_back(layer->id, without_withheld);
+    }
+    const CoordinateSystem& crs = layer->final_crs();
+    if (const Layer* other = in_another_system(workspace.document.layers, *layer)) {
+      lines.push_back(fmt::format("{} is in {}, but {} is in {}", layer->name(), in_words(crs), other->name(),
+                                  in_words(other->final_crs())));
+      reprojections.emplace_back(layer->id, parse_step("reproject", system_text(other->final_crs())));
+    } else if (crs.is_understood() && !crs.definition().of_files.empty()) {
+      // The reading has already warned of it.
+      reprojections.emplace_back(layer->id, parse_step("reproject", system_text(crs)));
+    }
+  }
+
+  Notice notice{fmt::to_string(fmt::join(lines, "\n")), Notice::Kind::warning};
+  if (!reprojections.empty()) {
+    notice.offers.push_back({"Reproject", [&workspace, reprojections] {
+                               add_steps(reprojections, workspace.document.layers, false);
+                               workspace.fit_once_done();
+                             }});
+  }
+  // First, so that they have no part in percentiles or neighbours.
+  if (!omissions.empty())
+    notice.offers.push_back(
+        {"Leave them out", [&workspace, omissions] { add_steps(omissions, workspace.document.layers, true); }});
+  return notice;
 }
 
 }  // namespace cloudsieve

@@ -106,13 +106,23 @@ void Workspace::continue_opening() {
   if (opened.empty()) return;
   focus = {.layer = opened.front()->id};
   preferences.remember(std::exchange(opened_paths_, {}));
-  notice = remarks_on(opened);
+  notice = remarks_on(opened, *this);
+}
+
+void Workspace::continue_fitting() {
+  if (!std::exchange(wants_fit_, false)) return;
+  for (const LayerPtr& layer : document.layers) {
+    layer->pipeline->wait_for_numbers();
+    wants_fit_ |= layer->pipeline->stack().done() < layer->pipeline->steps().size();
+  }
+  if (!wants_fit_) rig.fit();
 }
 
 void Workspace::continue_work() {
   for (const LayerPtr& layer : document.layers) notice.attempt([&] { layer->pipeline->poll(); });
   notice.attempt([&] { continue_opening(); });
   follow_layers();
+  notice.attempt([&] { continue_fitting(); });
   if (!playback) return;
   // What a dialog is about must hold still.
   if (opener.is_busy() || prompt.dialog != Dialog::none) playback->play(false);

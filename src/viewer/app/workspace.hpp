@@ -47,6 +47,8 @@ class Workspace {
   void add_paths(const std::vector<std::string>& paths);
   void add_layer(const std::vector<std::string>& paths);
   void borrow(std::shared_ptr<Pipeline> lent, const Session& view);
+  /// Frames the layers when their steps have finished.
+  void fit_once_done() { wants_fit_ = true; }
   void quit();
   [[nodiscard]] bool has_quit() const { return has_quit_; }
 
@@ -59,9 +61,11 @@ class Workspace {
  private:
   void guard(std::function<void()> action);
   void continue_opening();
+  void continue_fitting();
 
   bool is_borrowed_ = false;
   bool has_quit_ = false;
+  bool wants_fit_ = false;
   std::vector<std::string> opened_paths_;
 };
 

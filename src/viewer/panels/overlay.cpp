@@ -72,6 +72,19 @@ void welcome(Workspace& workspace) {
   ImGui::End();
 }
 
+/// One that is accepted leaves the list, and the last takes the notice with it.
+void offer_buttons(Notice& notice) {
+  for (std::size_t i = 0; i < notice.offers.size(); ++i) {
+    if (i > 0) ImGui::SameLine();
+    if (!button(notice.offers[i].label, "")) continue;
+    const std::function<void()> accept = notice.offers[i].accept;
+    notice.offers.erase(notice.offers.begin() + static_cast<std::ptrdiff_t>(i));
+    if (notice.offers.empty()) notice = {};
+    notice.attempt(accept);
+    return;
+  }
+}
+
 void notice_plate(Notice& notice, const Viewport& viewport) {
   const bool is_news = notice.kind == Notice::Kind::news;
   if (is_news && std::chrono::steady_clock::now() - notice.time > news_lasts) notice = {};
@@ -90,6 +103,7 @@ void notice_plate(Notice& notice, const Viewport& viewport) {
     align_right(dp(15));
     if (tool_button(Icon::close, "Dismiss", "", {.side = 17})) notice = {};
   }
+  offer_buttons(notice);
   ImGui::End();
 }
 

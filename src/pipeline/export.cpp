@@ -30,6 +30,11 @@ bool is_unlisted(const ResidentCloud& cloud, const Field& field) {
   return field.on_request && index && cloud.source_fields()[*index].on_request;
 }
 
+bool is_saved_unasked(const ResidentCloud& cloud, const Field& field) {
+  // A score that took the place of one of the file's fields is saved in any case, or the field would be lost.
+  return !field.on_request || (find_field(cloud.source_fields(), field.name) && !is_unlisted(cloud, field));
+}
+
 Snapshot take_snapshot(Pipeline& pipeline, const SnapshotOptions& options) {
   pipeline.finish();
   ResidentCloud& cloud = pipeline.cloud();
@@ -38,9 +43,7 @@ Snapshot take_snapshot(Pipeline& pipeline, const SnapshotOptions& options) {
   snapshot.table.moved = pipeline.moved();
   for (const ColumnPtr& column : pipeline.stack().schema().columns) {
     const Field& field = column->field();
-    // A score that took the place of one of the file's fields is saved in any case, or the field would be lost.
-    const bool is_wanted = !field.on_request || options.scores || find_field(cloud.source_fields(), field.name);
-    const bool on_request = !is_wanted || is_unlisted(cloud, field);
+    const bool on_request = options.scores ? is_unlisted(cloud, field) : !is_saved_unasked(cloud, field);
     if (on_request && !options.all_fields) continue;
     snapshot.table.columns.emplace_back(cloud.download(*column)).field.on_request = on_request;
   }

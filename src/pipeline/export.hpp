@@ -21,6 +21,8 @@ struct Snapshot {
 
 /// Whether the source has this field only to filter and colour by. Lists of the cloud's fields leave it out.
 bool is_unlisted(const ResidentCloud& cloud, const Field& field);
+/// Whether it is saved without being named, and without SnapshotOptions::scores.
+bool is_saved_unasked(const ResidentCloud& cloud, const Field& field);
 
 /// Waits for the steps. Columns that no step has changed are shared with the source, not copied.
 Snapshot take_snapshot(Pipeline& pipeline, const SnapshotOptions& options = {});

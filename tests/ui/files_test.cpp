@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "formats/fixtures.hpp"
+#include "formats/format.hpp"
 #include "support/modes.hpp"
 #include "support/program.hpp"
 #include "ui/desktop.hpp"
@@ -91,6 +92,23 @@ TEST_P(Files, CloudsAreAddedAndClosedUnderTheSameSteps) {
   EXPECT_EQ(load(desktop.save("Points…", "shown.ply")).size, 15);
   desktop.click("cloud 2 close");
   EXPECT_EQ(desktop.text("kept"), "500");
+}
+
+TEST_P(Files, SavingOffersTheFormatsTheFieldsAndFloat32) {
+  const auto cloud = scratch_.write("a.csv", "x,y,z,heat,ring\n0.123456789012,0,0,5,1\n3,4,0,6,2\n");
+  Desktop desktop(fmt::format("{} --sor 1:5 --backend {}", word(cloud), backend()));
+  desktop.send("key ctrl+s");
+  for (const std::string& ending : formats::written_endings()) EXPECT_TRUE(desktop.shows("format " + ending));
+  EXPECT_EQ(desktop.text("fields"), "x, y, z, heat, ring");
+  EXPECT_FALSE(desktop.shows("float32"));
+  for (const char* widget :
+       {"format .ply", "float32", "fields", "field heat", "field mean_distance", "status", "Save file"})
+    desktop.click(widget);
+  const Table saved = load(scratch_.path() / "a-sieved.ply");
+  ASSERT_EQ(saved.columns.size(), 5);
+  EXPECT_EQ(values_of(saved, "x"), (Values{0.123456789012F, 3}));
+  EXPECT_EQ(values_of(saved, "ring"), (Values{1, 2}));
+  EXPECT_EQ(saved.columns[4].field.name, "mean_distance");
 }
 
 TEST_P(Files, ACloudTooLargeShowsAsASubsetAndSavesWhole) {

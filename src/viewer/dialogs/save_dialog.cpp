@@ -74,11 +74,18 @@ SaveDialog::SaveDialog(const Workspace& workspace, Dialog kind, const std::vecto
           suggested_path(workspace.current(), kind).parent_path(),
           [kind](const fs::path& file) { return ending_of(file, kind) < endings_for(kind).size(); }, places, false),
       name_(suggested_path(workspace.current(), kind).filename()),
+      fields_(*workspace.current().pipeline),
       picture_size_{2.0 * workspace.rig.viewport.size.width, 2.0 * workspace.rig.viewport.size.height} {}
 
 fs::path SaveDialog::path() const {
   fs::path file = typed_path(browser_.folder(), name_);
   return file.has_extension() || !file.has_filename() ? file : file += endings_for(kind_)[0];
+}
+
+bool SaveDialog::stores_floats() const {
+  if (ending_of(path(), kind_) == endings_for(kind_).size()) return false;
+  const formats::Format& format = formats::output_format(path());
+  return !format.untyped && !format.quantised;
 }
 
 bool SaveDialog::draw_name() {
@@ -109,9 +116,16 @@ void SaveDialog::draw_options(Workspace& workspace) {
     name_ = fs::path(name_).replace_extension(endings_for(kind_)[*ending]);
     problem_.clear();
   }
-  if (std::ranges::any_of(workspace.current().pipeline->stack().schema().columns,
-                          [](const ColumnPtr& column) { return column->field().on_request && !column->source(); }))
-    switch_row("with scores", "Include the outlier scores as fields", "", with_scores_);
+  row_label("Fields", 64);
+  ImGui::BeginChild("fields", {std::min(dp(400), room() - dp(180)), ImGui::GetFrameHeight()});
+  fields_.draw();
+  ImGui::EndChild();
+  if (stores_floats()) {
+    align_right(dp(170));
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + dp(2));
+    switch_row("float32", "Positions as float32", "PCL and Open3D need them. They hold about seven digits",
+               as_float32_);
+  }
   if (subset_of(workspace.current().pipeline->cloud().header()) == nullptr) return;
   if (switch_row("shown only", "Only the subset that is shown",
                  "Otherwise every point of the files goes through the steps", shown_only_))
@@ -152,7 +166,8 @@ void SaveDialog::write(Workspace& workspace, bool replaces) {
   const Document& document = workspace.document;
   const Layer& layer = workspace.current();
   if (kind_ == Dialog::save_points) {
-    const Output output{path(), {.force = replaces}, {.scores = with_scores_}};
+    const Output output{path(),
+                        {.force = replaces, .fields = fields_.names(), .float32 = as_float32_ && stores_floats()}};
     SaveJob save;
     layer.with_matrix_as_step(
         [&](Pipeline& pipeline) { save = prepare_save(pipeline, output, shown_only_ ? Saved::shown : Saved::all); });

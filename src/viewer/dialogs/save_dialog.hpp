@@ -7,6 +7,7 @@
 #include "core/job.hpp"
 #include "pipeline/saving.hpp"
 #include "viewer/app/workspace.hpp"
+#include "viewer/dialogs/field_picker.hpp"
 #include "viewer/dialogs/file_browser.hpp"
 
 namespace cloudsieve {
@@ -23,6 +24,7 @@ class SaveDialog {
 
  private:
   [[nodiscard]] std::filesystem::path path() const;
+  [[nodiscard]] bool stores_floats() const;
   bool draw_name();
   void draw_options(Workspace& workspace);
   bool draw_buttons(Workspace& workspace, bool exists);
@@ -34,7 +36,8 @@ class SaveDialog {
   FileBrowser browser_;
   std::string name_;
   bool is_new_ = true;
-  bool with_scores_ = false;
+  FieldPicker fields_;
+  bool as_float32_ = false;
   bool shown_only_ = false;
   std::array<double, 2> picture_size_;
   std::string problem_;

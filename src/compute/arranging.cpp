@@ -1,10 +1,10 @@
 #include "compute/arranging.hpp"
 
 #include <thrust/scan.h>
-#include <thrust/sort.h>
 
 #include "compute/lanes.hpp"
 #include "compute/morton.hpp"
+#include "compute/sorting.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -13,6 +13,19 @@ namespace {
 struct Grid {
   std::array<double, 3> start;
   double gain;
+};
+
+struct CodeOfPoint {
+  PositionView position;
+  MaskView mask;
+  const Grid* grid;
+
+  HOST_DEVICE std::uint64_t operator()(std::uint32_t point) const {
+    const auto cell = [&](std::size_t axis) {
+      return static_cast<std::uint32_t>((0.5 * position[axis].value_at(point) - grid->start[axis]) * grid->gain);
+    };
+    return mask.keeps(point) ? morton_code(cell(0), cell(1), cell(2)) : ~std::uint64_t{0};
+  }
 };
 
 struct Widen {
@@ -51,18 +64,8 @@ struct ThrustArranging final : Arranging {
       }
       grid->gain = ((1U << morton_axis_bits) - 1) / size;
     });
-    const std::uint32_t first = layout.first_of(segment);
-    const std::uint32_t count = layout.points_in(segment);
-    const Scratch<std::uint64_t> codes(device_.arena(), count);
-    for_each_index(device_, count, [=, grid = cells.data(), codes = codes.data()] DEVICE(std::uint32_t i) {
-      const std::uint32_t point = first + i;
-      const auto cell = [&](std::size_t axis) {
-        return static_cast<std::uint32_t>((0.5 * position[axis].value_at(point) - grid->start[axis]) * grid->gain);
-      };
-      codes[i] = mask.keeps(point) ? morton_code(cell(0), cell(1), cell(2)) : ~std::uint64_t{0};
-      places[i] = point;
-    });
-    thrust::stable_sort_by_key(policy(device_), codes.data(), codes.data() + count, places);
+    order_by_code(device_, layout.first_of(segment), layout.points_in(segment),
+                  CodeOfPoint{position, mask, cells.data()}, places);
   }
 
   void partition_places(const MaskView& mask, Layout layout, std::uint32_t segment, std::uint32_t* places) override {

@@ -3,7 +3,7 @@
 namespace cloudsieve {
 
 SearchJob::SearchJob(Device& device, std::shared_ptr<PointSet> points, const Plan& plan,
-                     std::span<const ColumnView> reads)
+                     std::span<const ColumnView> reads, const ColumnView& source_index)
     : device_(device), points_(std::move(points)), search_(plan.search) {
   const auto array_of = [&](ScalarType type) {
     return device.allocate((points_->size() + std::size_t{1}) * size_of(type));
@@ -14,6 +14,10 @@ SearchJob::SearchJob(Device& device, std::shared_ptr<PointSet> points, const Pla
     as_flags ? points_->gather_flags(device, column, *plan.flagged_keys, reinterpret_cast<std::uint8_t*>(values))
              : points_->gather(device, column, values);
   }
+  if (plan.needs_file_order && source_index.segments != nullptr) {
+    file_order_ = array_of(ScalarType::uint32);
+    points_->gather(device, source_index, file_order_.get());
+  }
   for (const Field& field : plan.writes) writes_.push_back(array_of(field.encoding.type));
   device.wait();
 }
@@ -22,6 +26,7 @@ Findings SearchJob::work(Device& device, const Progress& progress) {
   Search search{.device = device, .points = *points_, .progress = progress};
   for (const Allocation& values : reads_) search.reads.push_back(values.get());
   for (const Allocation& values : writes_) search.writes.push_back(values.get());
+  search.file_order = reinterpret_cast<const std::uint32_t*>(file_order_.get());
   Findings findings = search_(search);
   device.wait();
   device.arena().trim();

@@ -16,7 +16,8 @@ namespace cloudsieve {
 class SearchJob {
  public:
   /// Copies what the plan reads. Within a Mapping; waits for the device.
-  SearchJob(Device& device, std::shared_ptr<PointSet> points, const Plan& plan, std::span<const ColumnView> reads);
+  SearchJob(Device& device, std::shared_ptr<PointSet> points, const Plan& plan, std::span<const ColumnView> reads,
+            const ColumnView& source_index);
 
   /// Does the work now, or starts it on a thread and a stream of its own.
   void run() { findings_ = work(device_, {}); }
@@ -37,6 +38,7 @@ class SearchJob {
   std::function<Findings(const Search&)> search_;
   std::vector<Allocation> reads_;
   std::vector<Allocation> writes_;
+  Allocation file_order_;
   Findings findings_;
   std::optional<Job<Findings>> job_;  ///< Last, so that it is waited for while the rest is alive.
 };

@@ -125,8 +125,8 @@ std::shared_ptr<PointSet> Stack::points_for(std::size_t step) {
   const auto count = static_cast<std::uint32_t>(cloud_.count(mask));
   if (searched_ && searched_->stamp == stamp && searched_->points->size() == count) return searched_->points;
   searched_.reset();
-  auto points = std::make_shared<PointSet>(*cloud_.engine().device, cloud_.position(schema_before(step)), mask.view(),
-                                           count, cloud_.source_index());
+  auto points =
+      std::make_shared<PointSet>(*cloud_.engine().device, cloud_.position(schema_before(step)), mask.view(), count);
   searched_ = {points, step, stamp};
   return points;
 }

@@ -86,7 +86,8 @@ std::vector<ColumnView> Stage::views_of(std::span<const ColumnPtr> columns) cons
 }
 
 std::unique_ptr<SearchJob> Stage::make_job(std::shared_ptr<PointSet> points) const {
-  return std::make_unique<SearchJob>(*cloud_->engine().device, std::move(points), plan_, views_of(reads_));
+  return std::make_unique<SearchJob>(*cloud_->engine().device, std::move(points), plan_, views_of(reads_),
+                                     cloud_->source_index());
 }
 
 void Stage::take_result(SearchJob& job) {

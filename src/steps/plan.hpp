@@ -46,6 +46,7 @@ struct Search {
   /// In device memory, with a value of the field's type for each point of the set.
   std::vector<const std::byte*> reads;
   std::vector<std::byte*> writes;
+  const std::uint32_t* file_order = nullptr;  ///< See Plan::needs_file_order.
   const Progress& progress;
 
   template <class T>
@@ -72,6 +73,8 @@ struct Plan {
   bool follows_mask = false;
   /// If set, search() gets for the first field read only a byte: whether its key is among these.
   std::optional<KeyRange> flagged_keys;
+  /// Whether search() gets each point's place in the file, to break ties. It is null if the set is in that order.
+  bool needs_file_order = false;
   std::string fault;  ///< What is wrong if derive() counts any faults.
 
   /// What a point must pass to be kept, besides the threshold.

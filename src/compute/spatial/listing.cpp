@@ -7,43 +7,68 @@
 namespace cloudsieve {
 namespace {
 
+/// Calls `function(point in the cloud, place in the set)` for the kept points of a thread's share.
+template <class Function>
+struct OnKept {
+  /// A warp reads side by side, and a core reads straight on.
+  static constexpr std::uint32_t share = this_system == System::cuda ? 1 : group_points;
+
+  const std::uint8_t* kept;
+  const std::uint32_t* running;
+  Function function;
+
+  HOST_DEVICE void operator()(std::uint32_t item) const {
+    const std::uint32_t first = item * share;
+    const std::uint32_t onwards = kept[first / group_points] >> first % group_points;
+    std::uint32_t place = running[first / group_points] - count_ones(onwards);
+    for (std::uint32_t i = 0; i < share; ++i) {
+      if ((onwards >> i & 1) != 0) function(first + i, place++);
+    }
+  }
+};
+
+template <class Function>
+void for_each_kept(Device& device, const PointSet::Storage& set, Function function) {
+  for_each_index(device, std::uint64_t{set.groups} * group_points / OnKept<Function>::share,
+                 OnKept<Function>{data_of<std::uint8_t>(set.kept), data_of<std::uint32_t>(set.running), function});
+}
+
 struct List {
   PositionView position;
-  MaskView mask;
-  ColumnView source_index;
-  const std::uint32_t* running;  ///< The points kept up to the end of each group.
-  ListedPoint* points;
+  bool as_doubles;
+  std::byte* coordinates;
 
-  HOST_DEVICE void operator()(std::uint32_t point) const {
-    const std::uint32_t onwards = mask.bits[point / group_points] >> point % group_points;
-    if ((onwards & 1) == 0) return;
-    const std::uint32_t source = source_index.segments != nullptr ? source_index.at<std::uint32_t>(point) : point;
-    points[running[point / group_points] - count_ones(onwards)] = {values_at(position, point), point, source};
+  HOST_DEVICE void operator()(std::uint32_t point, std::uint32_t place) const {
+    using Word = std::uint32_t;
+    if (as_doubles) {
+      reinterpret_cast<Position*>(coordinates)[place] = values_at(position, point);
+    } else {
+      reinterpret_cast<Stored<Word>*>(coordinates)[place] = {position[0].at<Word>(point), position[1].at<Word>(point),
+                                                             position[2].at<Word>(point)};
+    }
   }
 };
 
 struct Gather {
-  const ListedPoint* points;
   ColumnView column;
   std::byte* values;
 
-  HOST_DEVICE void operator()(std::uint32_t i) const {
+  HOST_DEVICE void operator()(std::uint32_t point, std::uint32_t place) const {
     visit_width(size_of(column.encoding.type), [&](auto bits) {
       using Bits = decltype(bits);
-      reinterpret_cast<Bits*>(values)[i] = column.at<Bits>(points[i].point);
+      reinterpret_cast<Bits*>(values)[place] = column.at<Bits>(point);
     });
   }
 };
 
 struct Scatter {
-  const ListedPoint* points;
   const std::byte* values;
   ColumnView column;
 
-  HOST_DEVICE void operator()(std::uint32_t i) const {
+  HOST_DEVICE void operator()(std::uint32_t point, std::uint32_t place) const {
     visit_width(size_of(column.encoding.type), [&](auto bits) {
       using Bits = decltype(bits);
-      column.at<Bits>(points[i].point) = reinterpret_cast<const Bits*>(values)[i];
+      column.at<Bits>(point) = reinterpret_cast<const Bits*>(values)[place];
     });
   }
 };
@@ -51,28 +76,24 @@ struct Scatter {
 struct ThrustListing final : Listing {
   using Listing::Listing;
 
-  void list(const PositionView& position, const MaskView& mask, const ColumnView& source_index,
-            ListedPoint* points) override {
-    const std::uint32_t groups = mask.blocks * block_groups;
-    const Scratch<std::uint32_t> running(device_.arena(), groups);
-    const auto kept = thrust::make_transform_iterator(indices, KeptInGroup{mask.bits});
-    thrust::inclusive_scan(policy(device_), kept, kept + groups, running.data());
-    for_each_index(device_, std::uint64_t{groups} * group_points,
-                   List{position, mask, source_index, running.data(), points});
+  void list(const PointSet::Storage& set, const PositionView& position) override {
+    const auto kept = thrust::make_transform_iterator(indices, KeptInGroup{data_of<std::uint8_t>(set.kept)});
+    thrust::inclusive_scan(policy(device_, set.groups), kept, kept + set.groups, data_of<std::uint32_t>(set.running));
+    for_each_kept(device_, set, List{position, set.points.type == ScalarType::float64, set.coordinates.get()});
   }
 
   void gather(const PointSet::Storage& set, const ColumnView& column, std::byte* values) override {
-    for_each_index(device_, set.count, Gather{set.points(), column, values});
+    for_each_kept(device_, set, Gather{column, values});
   }
 
   void scatter(const PointSet::Storage& set, const std::byte* values, const ColumnView& column) override {
-    for_each_index(device_, set.count, Scatter{set.points(), values, column});
+    for_each_kept(device_, set, Scatter{values, column});
   }
 
   void gather_flags(const PointSet::Storage& set, const ColumnView& column, KeyRange keys,
                     std::uint8_t* flags) override {
-    for_each_index(device_, set.count, [=, points = set.points()] DEVICE(std::uint32_t i) {
-      flags[i] = keys.holds(column.key_at(points[i].point)) ? 1 : 0;
+    for_each_kept(device_, set, [=] DEVICE(std::uint32_t point, std::uint32_t place) {
+      flags[place] = keys.holds(column.key_at(point)) ? 1 : 0;
     });
   }
 };

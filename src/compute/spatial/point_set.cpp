@@ -1,5 +1,8 @@
 #include "compute/spatial/point_set.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "compute/spatial/listing.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -10,15 +13,44 @@ namespace {
 /// Thrust counts in 32 bits here, and the voxels' table has half as many slots again as there are points.
 constexpr std::uint32_t max_points = 0x7FFF'FFFF;
 
+/// For the ten roundings of a squared distance in floats, on both sides of a comparison.
+constexpr float float_margin = 1 + 0x1p-19F;
+
+/// Keeps the columns' own type, unless differences of its numbers would say little about distances.
+Points points_like(Device& device, const PositionView& position) {
+  Points points{.type = position[0].encoding.type, .margin = float_margin};
+  if (is_float(points.type)) return points;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const Encoding& encoding = position[axis].encoding;
+    const KeyRange extent = device.download(position[axis].extent);
+    // An exact distance is that of the values as doubles, and they are off the grid by up to this much of a step.
+    const double rounding = 0x1p-52 * (0x1p31 + std::abs(encoding.offset) / encoding.scale);
+    const bool is_wide = !extent.empty() && extent.high - extent.low > 0x7FFF'FFFF;
+    if (is_wide || rounding > 1e-3 || std::abs(std::ilogb(encoding.scale)) > 60)
+      return {.type = ScalarType::float64, .margin = float_margin};
+    points.scale[axis] = encoding.scale;
+    points.offset[axis] = encoding.offset;
+    points.margin = std::max(points.margin, float_margin + static_cast<float>(10 * rounding));
+  }
+  return points;
+}
+
 }  // namespace
 
-PointSet::PointSet(Device& device, const PositionView& position, const MaskView& mask, std::uint32_t count,
-                   const ColumnView& source_index) {
+PointSet::PointSet(Device& device, const PositionView& position, const MaskView& mask, std::uint32_t count)
+    : storage_(std::make_unique<Storage>()) {
   if (count > max_points) throw Error("a neighbour step takes at most {} points", with_commas(max_points));
-  const Encoding& encoding = position[0].encoding;
-  storage_ = std::make_unique<Storage>(Storage{device.allocate((count + std::size_t{1}) * sizeof(ListedPoint)), count,
-                                               is_float(encoding.type) ? 0 : encoding.scale});
-  algorithms_for<Listing>(device)->list(position, mask, source_index, storage_->points());
+  Storage& set = *storage_;
+  for (std::size_t axis = 0; axis < 3; ++axis) set.encodings[axis] = position[axis].encoding;
+  set.points = points_like(device, position);
+  set.points.count = count;
+  set.coordinates = device.allocate((count + std::size_t{1}) * 3 * size_of(set.points.type));
+  set.points.coordinates = set.coordinates.get();
+  set.groups = mask.blocks * block_groups;
+  set.kept = device.allocate(set.groups + std::size_t{1});
+  set.running = device.allocate((set.groups + std::size_t{1}) * sizeof(std::uint32_t));
+  device.copy(set.kept.get(), mask.bits, set.groups);
+  algorithms_for<Listing>(device)->list(set, position);
   device.wait();
 }
 
@@ -26,7 +58,7 @@ PointSet::PointSet(PointSet&&) noexcept = default;
 PointSet& PointSet::operator=(PointSet&&) noexcept = default;
 PointSet::~PointSet() = default;
 
-std::uint32_t PointSet::size() const { return storage_->count; }
+std::uint32_t PointSet::size() const { return storage_->points.count; }
 
 void PointSet::gather(Device& device, const ColumnView& column, std::byte* values) const {
   algorithms_for<Listing>(device)->gather(*storage_, column, values);

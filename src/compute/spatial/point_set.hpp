@@ -14,13 +14,11 @@ namespace cloudsieve {
 /// at a time. A search that is cancelled or fails leaves it usable.
 ///
 /// The algorithms beside this header read and write plain device arrays with one value for each point, in the set's
-/// order, which never changes.
+/// order, which is the cloud's and never changes.
 class PointSet {
  public:
-  /// `count` is the number of points in `mask`. With no segments in `source_index`, the cloud is in file order. Within
-  /// a Mapping; waits for the device.
-  PointSet(Device& device, const PositionView& position, const MaskView& mask, std::uint32_t count,
-           const ColumnView& source_index);
+  /// `count` is the number of points in `mask`. Within a Mapping; waits for the device.
+  PointSet(Device& device, const PositionView& position, const MaskView& mask, std::uint32_t count);
   PointSet(PointSet&&) noexcept;
   PointSet& operator=(PointSet&&) noexcept;
   ~PointSet();

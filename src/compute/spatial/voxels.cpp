@@ -1,24 +1,85 @@
 #include "compute/spatial/voxels.hpp"
 
-#include "compute/spatial/listing.hpp"
+#include "compute/spatial/slices.hpp"
+#include "compute/spatial/storage.hpp"
 #include "compute/system.hpp"
+#include "core/error.hpp"
 
 namespace cloudsieve {
 namespace {
 
-using Position = std::array<double, 3>;
 constexpr std::uint32_t free_slot = ~0U;
 
-/// Cells are kept as doubles, so there is no limit to their number.
-struct Voxel {
-  Position cell;
-  double from_centre = 0;
+/// The cells along one axis.
+class GridAxis {
+ public:
+  /// Beyond so many cells from 0, doubles cannot tell one face from the next.
+  static constexpr double most_cells = 0x1p51;
 
-  HOST_DEVICE Voxel(const Position& position, double size) {
+  GridAxis(double size, const Encoding& encoding)
+      : size_(size),
+        per_unit_(1 / size),
+        digits_(size),
+        is_float32_(encoding.type == ScalarType::float32),
+        snap_(encoding.is_scaled() ? 1e-4 * encoding.scale : 0),
+        doubt_(snap_ / size) {
+    for (double power = 1; power <= 1e22; power *= 10) {
+      if (std::rint(size * power) / power != size) continue;
+      digits_ = std::rint(size * power);
+      power_ = power;
+      break;
+    }
+  }
+
+  [[nodiscard]] constexpr bool can_number(double value) const { return std::abs(value * per_unit_) < most_cells; }
+
+  /// The k of the last face k * size that is not above `value`.
+  [[nodiscard]] HOST_DEVICE double cell(double value) const {
+    const double cells = value * per_unit_;
+    // Adding this rounds to a whole number, and never to -0.
+    constexpr double rounder = 3 * most_cells;
+    const double nearest = cells + rounder - rounder;
+    const bool is_clear = std::abs(cells - nearest) > 0x1p-22 * std::abs(cells) + 2 * doubt_;
+    return nearest - ((is_clear ? cells < nearest : value < face(nearest)) ? 1 : 0);
+  }
+  [[nodiscard]] constexpr double centre(double cell) const { return (cell + 0.5) * size_; }
+
+ private:
+  /// The product in decimal, so that 3 * 0.1 is 0.3, and then as keys_passing() takes a lower bound.
+  [[nodiscard]] constexpr double face(double k) const {
+    const double product = k * digits_ / power_;
+    return is_float32_ ? static_cast<float>(product) : product - snap_;
+  }
+
+  double size_;
+  double per_unit_;
+  double digits_;  ///< The size is digits_ / power_.
+  double power_ = 1;
+  bool is_float32_;
+  double snap_;
+  double doubt_;  ///< That, in cells.
+};
+
+using Grid = std::array<GridAxis, 3>;
+
+/// Files mark missing coordinates with numbers such as 3e38. Each of those is a cell of its own.
+constexpr double no_data = 1e30;
+
+struct Voxel {
+  Position cell{};
+  double from_centre = 0;
+  bool is_numbered = true;
+
+  HOST_DEVICE Voxel(const Position& position, const Grid& grid) {
+    UNROLL
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      // Adding 0 makes one zero of the two.
-      cell[axis] = std::floor(position[axis] / size) + 0.0;
-      const double offset = position[axis] - (cell[axis] + 0.5) * size;
+      if (!grid[axis].can_number(position[axis])) {
+        cell[axis] = position[axis];
+        is_numbered = is_numbered && std::abs(position[axis]) >= no_data;
+        continue;
+      }
+      cell[axis] = grid[axis].cell(position[axis]);
+      const double offset = position[axis] - grid[axis].centre(cell[axis]);
       from_centre += offset * offset;
     }
   }
@@ -39,31 +100,41 @@ struct Voxel {
 
 /// A hash table whose slots hold only each cell's best point so far, which also says what cell the slot is for.
 struct ClaimCell {
-  const ListedPoint* points;
-  double size;
+  Points points;
+  Grid grid;
+  const std::uint32_t* file_order;
   std::uint32_t* table;
   std::uint32_t slots;
   std::uint32_t* slot_of;
+  std::uint32_t* unnumbered;
+  std::uint32_t first = 0;
+
+  [[nodiscard]] constexpr std::uint32_t in_file(std::uint32_t point) const {
+    return file_order != nullptr ? file_order[points.place(point)] : points.place(point);
+  }
 
   HOST_DEVICE void operator()(std::uint32_t i) const {
-    const ListedPoint point = points[i];
-    const Voxel mine(point.position, size);
+    const std::uint32_t point = first + i;
+    const Voxel mine(points.position(point), grid);
+    if (!mine.is_numbered) {
+      replace_if(unnumbered, 0, 1);
+      return;
+    }
     auto slot = static_cast<std::uint32_t>(std::uint64_t{mine.hash()} * slots >> 32);
-    for (std::uint32_t holder = replace_if(table + slot, free_slot, i); holder != free_slot;) {
-      const ListedPoint rival = points[holder];
-      const Voxel theirs(rival.position, size);
+    for (std::uint32_t holder = replace_if(table + slot, free_slot, point); holder != free_slot;) {
+      const Voxel theirs(points.position(holder), grid);
       if (!mine.shares_cell(theirs)) {
         slot = slot + 1 < slots ? slot + 1 : 0;
-        holder = replace_if(table + slot, free_slot, i);
+        holder = replace_if(table + slot, free_slot, point);
         continue;
       }
       const bool wins = mine.from_centre < theirs.from_centre ||
-                        (mine.from_centre == theirs.from_centre && point.source < rival.source);
+                        (mine.from_centre == theirs.from_centre && in_file(point) < in_file(holder));
       const std::uint32_t expected = holder;
-      if (wins) holder = replace_if(table + slot, expected, i);
+      if (wins) holder = replace_if(table + slot, expected, point);
       if (holder == expected) break;
     }
-    slot_of[i] = slot;
+    slot_of[point] = slot;
   }
 };
 
@@ -74,43 +145,57 @@ constexpr double centroid_units = 0x1p31;
 struct ThrustVoxels final : Voxels {
   using Voxels::Voxels;
 
-  void pick_voxels(PointSet& set, double size, std::uint8_t* is_chosen, std::array<double*, 3> centroids,
-                   const Progress& progress) override {
-    const ListedPoint* points = set.storage().points();
-    const std::uint32_t count = set.size();
-    const bool centroid = centroids[0] != nullptr;
+  void pick_voxels(PointSet& set, double size, const std::uint32_t* file_order, std::uint8_t* is_chosen,
+                   std::array<double*, 3> centroids, const Progress& progress) override {
+    const Points points = set.storage().points;
+    const std::uint32_t count = points.count;
+    const auto& [x, y, z] = set.storage().encodings;
+    const Grid grid{GridAxis(size, x), GridAxis(size, y), GridAxis(size, z)};
     const std::uint32_t slots = count + count / 2 + 1;
     const Scratch<std::uint32_t> cells(device_.arena(), slots);
     const Scratch<std::uint32_t> slot_of(device_.arena(), count);
+    const Scratch<std::uint32_t> unnumbered(device_.arena(), 1);
     device_.fill(cells.data(), 0xFF, slots * sizeof(std::uint32_t));
-    for_each_index(device_, count, ClaimCell{points, size, cells.data(), slots, slot_of.data()});
-    device_.wait();
-    if (progress) progress(0.8);
+    device_.fill(unnumbered.data(), 0, sizeof(std::uint32_t));
+    ClaimCell claim{points, grid, file_order, cells.data(), slots, slot_of.data(), unnumbered.data()};
+    in_slices(device_, count, ~0U, progress, [&](std::uint32_t first, std::uint32_t slice) {
+      claim.first = first;
+      for_each_index(device_, slice, claim);
+    });
+    if (device_.download(unnumbered.data()) != 0) {
+      throw Error(
+          "voxels of {} are too small to be numbered more than {:.3g} from the origin, where there are points; "
+          "give a larger size",
+          size, size * GridAxis::most_cells);
+    }
 
+    const bool centroid = centroids[0] != nullptr;
     const Scratch<CellSums> cell_sums(device_.arena(), centroid ? count : 0);
     CellSums* sums = centroid ? cell_sums.data() : nullptr;
     if (centroid) device_.fill(sums, 0, count * sizeof(CellSums));
     for_each_index(device_, count, [=, table = cells.data(), slot = slot_of.data()] DEVICE(std::uint32_t i) {
       const std::uint32_t chosen = table[slot[i]];
-      is_chosen[i] = chosen == i ? 1 : 0;
+      is_chosen[points.place(i)] = chosen == i ? 1 : 0;
       if (sums == nullptr) return;
+      const Position own = points.position(i);
+      const Position origin = points.position(chosen);
       for (std::size_t axis = 0; axis < 3; ++axis) {
-        const double units =
-            std::rint((points[i].position[axis] - points[chosen].position[axis]) / size * centroid_units);
+        const double units = std::rint((own[axis] - origin[axis]) / size * centroid_units);
         add_to(&sums[chosen][axis], static_cast<std::uint64_t>(static_cast<std::int64_t>(units)));
       }
       add_to(&sums[chosen][3], std::uint64_t{1});
     });
     for_each_index(device_, centroid ? count : 0, [=] DEVICE(std::uint32_t i) {
+      const std::uint32_t place = points.place(i);
+      const Position own = points.position(i);
       for (std::size_t axis = 0; axis < 3; ++axis) {
-        centroids[axis][i] = points[i].position[axis];
-        if (is_chosen[i] == 0) continue;
+        centroids[axis][place] = own[axis];
+        if (is_chosen[place] == 0) continue;
         const auto sum = static_cast<double>(static_cast<std::int64_t>(sums[i][axis]));
-        centroids[axis][i] += sum / static_cast<double>(sums[i][3]) / centroid_units * size;
+        centroids[axis][place] += sum / static_cast<double>(sums[i][3]) / centroid_units * size;
       }
     });
     device_.wait();
-    if (progress) progress(1);
   }
 };
 

@@ -6,11 +6,15 @@
 namespace cloudsieve {
 namespace {
 
+/// One point in 5,000, but no more in all than 100 million points have, since more would bury the valley in snow.
+float stray_share(std::uint64_t points) { return 0.0002F * std::min(1.0F, 1e8F / static_cast<float>(points)); }
+
 /// Flies over the valley once from south to north, so that a segment is a strip of it, as with real tiles.
 struct Scan {
   std::array<ColumnView, sample_field_count> columns;
   std::uint64_t points;
   std::uint32_t seed;
+  float stray_share;
 
   HOST_DEVICE void operator()(std::uint32_t point) const {
     using namespace valley;
@@ -34,7 +38,7 @@ struct Scan {
         if (shaded) hit.colour = blend(hit.colour, {24, 36, 56}, 0.38F);
       }
     }
-    if (dice.roll() < 0.0002F) {
+    if (dice.roll() < stray_share) {
       const bool high = dice.roll() < 0.8F;
       const float reach = dice.roll();
       hit = {hit.z + (high ? 3 + 32 * reach * reach : -2 - 9 * reach),
@@ -63,7 +67,7 @@ struct ThrustSampling final : Sampling {
 
   void generate(const std::array<ColumnView, sample_field_count>& columns, std::uint64_t points,
                 std::uint32_t seed) override {
-    for_each_index(device_, points, Scan{columns, points, seed});
+    for_each_index(device_, points, Scan{columns, points, seed, stray_share(points)});
   }
 };
 

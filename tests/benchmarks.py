@@ -11,6 +11,7 @@ import os
 import struct
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -118,6 +119,30 @@ class Benchmarks:
                     f"first {result['preview']['points']:,} points within {first:.0f} ms",
                 )
 
+    def busy(self) -> None:
+        """--each on two cores: alone, as a worker of Dask, and beside a process that keeps one of them busy."""
+        pinned = ["taskset", "-c", "0,1"]
+        with tempfile.TemporaryDirectory() as folder:
+            tiles = [Path(folder, f"{number}.las") for number in range(40)]
+            for tile in tiles:
+                subprocess.run([self.program, "filter", self.scan, "-o", tile], check=True, stdout=subprocess.DEVNULL)
+
+            def seconds(steps: str, **variables: str) -> float:
+                flags = f"--each -o {folder}/out --force --backend cpu {steps}".split()
+                command = list(map(str, [*pinned, self.program, "filter", *tiles, *flags]))
+                start = time.perf_counter()
+                subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=os.environ | variables)
+                return time.perf_counter() - start
+
+            for steps in ("--range z:p5:p95", "--sor 8:2"):
+                alone, under_dask = seconds(steps), seconds(steps, OMP_NUM_THREADS="1")
+                with subprocess.Popen([*pinned, "sh", "-c", "while :; do :; done"]) as other:
+                    try:
+                        beside = seconds(steps)
+                    finally:
+                        other.kill()
+                row(steps, f"alone {alone:.2f} s", f"OMP_NUM_THREADS=1 {under_dask:.2f} s", f"beside {beside:.2f} s")
+
     def exactness(self) -> None:
         tests = self.program.parent / "tests" / "unit_tests"
         for points in ("1e9", "2.2e9"):
@@ -145,7 +170,7 @@ class Benchmarks:
 
 
 def main() -> None:
-    parts = ["frames", "cpu", "loading", "exactness", "steps"]
+    parts = ["frames", "cpu", "loading", "busy", "exactness", "steps"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path)
     parser.add_argument("scan", type=Path)

@@ -93,7 +93,7 @@ def test_it_has_the_licence_texts_of_what_it_carries(prefix: Path) -> None:
         ("render --no-b", ["--no-box"]),
         ("info --outp", []),
         ("render --backend cu", ["cuda", "cuda-copy"]),
-        ("filter --format p", ["ply", "pcd"]),
+        ("filter --format p", ["ply", "pcd", "pts"]),
     ],
 )
 def test_completion(prefix: Path, line: str, offered: list[str]) -> None:

@@ -12,6 +12,7 @@
 #include "core/text.hpp"
 #include "formats/output_file.hpp"
 #include "gl/headless_context.hpp"
+#include "memory/gpu_failure.hpp"
 #include "render/picture.hpp"
 #include "viewer/app/viewer.hpp"
 
@@ -38,6 +39,47 @@ ExitStatus compare_with(const Image& reference, const Image& image, const Option
   fmt::print(stderr, "cloudsieve: {} pixels differ from {}, and only {} may; they are red in {}\n", difference.pixels,
              options.reference, difference.allowed, file.string());
   return picture_differs;
+}
+
+struct Drawn {
+  Image image;
+  std::string summary;
+};
+
+Drawn draw(const Options& options, std::optional<Backend> backend) {
+  const auto engine = std::make_shared<Engine>(backend, Graphics::opengl);
+  Layers layers;
+  std::uint64_t points = 0;
+  for (const SavedLayer& saved : options.layers) {
+    const auto pipeline = make_pipeline(engine, read_input(saved, capacity_of(*engine->device)));
+    layers.push_back(std::make_shared<Layer>(pipeline, saved, &saved - options.layers.data()));
+    points += saved.visible ? pipeline->cloud().layout().points : 0;
+  }
+  for (const LayerPtr& layer : layers) {
+    if (const Layer* other = in_another_system(layers, *layer)) {
+      print_warnings(
+          std::vector{fmt::format("{} is in {}, but {} is in {}; give its layer --reproject {}", layer->name(),
+                                  in_words(layer->final_crs()), other->name(), in_words(other->final_crs()),
+                                  other->final_crs().epsg() ? system_text(other->final_crs()) : "CRS")});
+    }
+  }
+  Image image =
+      take_picture(layers, camera_for(layers, options, options.size), options.look, options.size, options.measurements);
+  if (options.look.shaded &&
+      std::ranges::all_of(layers, [](const LayerPtr& layer) { return layer->normals().empty(); }))
+    print_warnings(std::vector<std::string>{"--shaded needs the fields nx, ny and nz; make them with --normals 16"});
+  return {std::move(image), fmt::format("{} of {} points, mode {}", with_commas(kept_in(layers)), with_commas(points),
+                                        name_of(engine->device->backend()))};
+}
+
+Drawn draw_where_it_fits(const Options& options) {
+  try {
+    return draw(options, options.backend);
+  } catch (const std::exception& error) {
+    if (options.backend || !is_out_of_gpu_memory(error)) throw;
+  }
+  print_warnings(std::vector{std::string(finished_on_cpu)});
+  return draw(options, Backend::cpu);
 }
 
 }  // namespace
@@ -99,31 +141,19 @@ ExitStatus run_render(const Options& options) {
   }
 
   const gl::HeadlessContext context;
-  const auto engine = std::make_shared<Engine>(options.backend, Graphics::opengl);
-  Layers layers;
-  std::uint64_t points = 0;
-  for (const SavedLayer& saved : options.layers) {
-    const auto pipeline = make_pipeline(engine, read_input(saved, capacity_of(*engine->device)));
-    layers.push_back(std::make_shared<Layer>(pipeline, saved, &saved - options.layers.data()));
-    points += saved.visible ? pipeline->cloud().layout().points : 0;
-  }
-  for (const LayerPtr& layer : layers) {
-    if (const Layer* other = in_another_system(layers, *layer)) {
-      print_warnings(
-          std::vector{fmt::format("{} is in {}, but {} is in {}; give its layer --reproject {}", layer->name(),
-                                  in_words(layer->final_crs()), other->name(), in_words(other->final_crs()),
-                                  other->final_crs().epsg() ? system_text(other->final_crs()) : "CRS")});
-    }
-  }
-  const Image image =
-      take_picture(layers, camera_for(layers, options, options.size), options.look, options.size, options.measurements);
-  if (options.look.shaded &&
-      std::ranges::all_of(layers, [](const LayerPtr& layer) { return layer->normals().empty(); }))
-    print_warnings(std::vector<std::string>{"--shaded needs the fields nx, ny and nz; make them with --normals 16"});
+  const auto [image, summary] = draw_where_it_fits(options);
   write_png(image, options.output);
-  fmt::print("{}: {} of {} points, mode {}\n", options.output, with_commas(kept_in(layers)), with_commas(points),
-             name_of(engine->device->backend()));
+  fmt::print("{}: {}\n", options.output, summary);
   return reference ? compare_with(*reference, image, options) : done;
+}
+
+ExitStatus run_bench(const Options& options) {
+  const SavedLayer& layer = options;
+  const BenchResult result =
+      run_benchmark({layer, options.bench, options.backend, options.look, options.view, options.size});
+  print_warnings(result.warnings);
+  fmt::print("{}", options.json ? result.json : result.table);
+  return done;
 }
 
 }  // namespace cloudsieve

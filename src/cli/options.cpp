@@ -41,13 +41,13 @@ void finish_session(Options& options, const Changes& changes) {
 void add_bench(CLI::App& app, Options& options, Changes& changes) {
   add_files(app, options);
   add_steps(app, options);
-  app.add_option("--points", options.points, "The sample's size; or the size to tile FILE to")->type_name("N");
-  app.add_option("--frames", options.frames, "How many to time; default 300")->check(CLI::Range(1, 1'000'000));
-  app.add_option("--slider", options.slider, "The field whose threshold moves, or `none`; default z")
+  app.add_option("--points", options.bench.points, "The sample's size; or the size to tile FILE to")->type_name("N");
+  app.add_option("--frames", options.bench.frames, "How many to time; default 300")->check(CLI::Range(1, 1'000'000));
+  app.add_option("--slider", options.bench.slider, "The field whose threshold moves, or `none`; default z")
       ->type_name("FIELD");
-  app.add_flag("--orbit", options.orbit, "Move the camera too");
-  app.add_flag("--panel", options.panel, "Copy the panel's numbers to the host, as the viewer does");
-  app.add_flag("--baseline", options.baseline, "Also time 10 frames of copy_if, minmax_element and readback");
+  app.add_flag("--orbit", options.bench.orbit, "Move the camera too");
+  app.add_flag("--panel", options.bench.panel, "Copy the panel's numbers to the host, as the viewer does");
+  app.add_flag("--baseline", options.bench.baseline, "Also time 10 frames of copy_if, minmax_element and readback");
   add_size(app, options);
   add_look(app, options, changes);
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "bench/benchmark.hpp"
 #include "document/session.hpp"
 #include "pipeline/export.hpp"
 #include "render/renderer.hpp"
@@ -31,12 +32,7 @@ struct Options : Session, SavedLayer {
   Size size{1920, 1080};
   std::string reference;
 
-  std::string points;
-  int frames = 300;
-  std::string slider = "z";
-  bool orbit = false;
-  bool panel = false;
-  bool baseline = false;
+  BenchOptions bench;
 };
 
 /// Throws a UsageError. Returns nothing where it has printed the help or the version instead.

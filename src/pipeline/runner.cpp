@@ -56,7 +56,7 @@ class Runner::Run {
         if (runner_.options_.backend || !is_out_of_gpu_memory(error)) throw;
         runner_.engine_.device->arena().trim();
       }
-      warn({"the work does not fit the GPU's free memory, so the CPU did it"});
+      warn({std::string(finished_on_cpu)});
       fallback_.emplace(Backend::cpu, Graphics::none);
     }
     compute_on(*fallback_, source, first_index);

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "pipeline/sink.hpp"
@@ -20,6 +21,8 @@ struct SubsetSource {
   Table model;
   std::vector<std::size_t> left_out;
 };
+
+inline constexpr std::string_view finished_on_cpu = "the work does not fit the GPU's free memory, so the CPU did it";
 
 using Sinks = std::vector<Sink*>;
 

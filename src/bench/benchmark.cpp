@@ -1,3 +1,5 @@
+#include "bench/benchmark.hpp"
+
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -6,13 +8,13 @@
 
 #include "bench/baseline_frame.hpp"
 #include "bench/repeated_scan.hpp"
-#include "cli/commands.hpp"
-#include "cli/terminal.hpp"
+#include "bench/table.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "gl/driver.hpp"
 #include "gl/headless_context.hpp"
 #include "memory/free_memory.hpp"
+#include "render/renderer.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -106,7 +108,7 @@ double least_bytes(Pipeline& pipeline, const std::string& slider) {
                    : bytes;
 }
 
-void time_slider(Pipeline& pipeline, Renderer& renderer, const Options& options, std::uint64_t free_before,
+void time_slider(Pipeline& pipeline, Renderer& renderer, const Benchmark& options, std::uint64_t free_before,
                  Json& result) {
   const bool slides = options.slider != "none";
   const auto sweep = slides ? sweep_of(pipeline, options.slider) : nullptr;
@@ -146,7 +148,7 @@ void time_slider(Pipeline& pipeline, Renderer& renderer, const Options& options,
 
 /// The steps from nothing, with their index and their memory, three times over; and then frames in which the last one's
 /// M or N moves.
-void time_steps(Pipeline& pipeline, Renderer& renderer, const Options& options, Json& result) {
+void time_steps(Pipeline& pipeline, Renderer& renderer, const Benchmark& options, Json& result) {
   std::vector<double> times;
   for (int run = 0; run < 3; ++run) {
     pipeline.set_steps({});
@@ -176,9 +178,9 @@ void time_steps(Pipeline& pipeline, Renderer& renderer, const Options& options, 
   });
 }
 
-Source source_of_size(const Options& options) {
+Source source_of_size(const Benchmark& options) {
   const Sample sample = std::get<Sample>(read_source(std::array{"sample:" + options.points}));
-  Source source = read_input(options);
+  Source source = read_source(options.files_to_read(), {.columns = options.columns});
   auto* scan = std::get_if<Table>(&source);
   if (scan == nullptr) return sample;
   // Fields that never reach the device would only fill the host's memory.
@@ -193,7 +195,7 @@ Source source_of_size(const Options& options) {
 
 /// A pipeline as the viewer opens it, with its first frame finished.
 struct Opened {
-  Opened(Engine& engine, Source source, const Options& options)
+  Opened(Engine& engine, Source source, const Benchmark& options)
       : pipeline(engine, std::move(source)), renderer(pipeline) {
     if (pipeline.cloud().finite_points() == 0) throw Error("{} has no points to draw", pipeline.cloud().header().name);
     Colours colours = options.colours;
@@ -211,7 +213,7 @@ struct Opened {
 };
 
 /// Times the preview and then the whole of the files, each from the first read to a finished frame.
-std::unique_ptr<Opened> time_loading(Engine& engine, const Options& options, Json& result) {
+std::unique_ptr<Opened> time_loading(Engine& engine, const Benchmark& options, Json& result) {
   auto start = Clock::now();
   if (auto preview = read_preview(options.files, {options.columns})) {
     const std::size_t points = preview->size;
@@ -225,55 +227,12 @@ std::unique_ptr<Opened> time_loading(Engine& engine, const Options& options, Jso
   const double whole = milliseconds_since(start);
   const auto points = static_cast<double>(opened->pipeline.cloud().layout().points);
   result["load"] = {{"ms", whole}, {"reading_ms", reading}, {"million_points_per_s", points / whole / 1e3}};
-  print_warnings(opened->pipeline.cloud().header().warnings);
   return opened;
-}
-
-void print_table(const Json& result) {
-  fmt::print("{} points at {}, mode {} on {}\n\n{:<52}{:>10}{:>10}\n", with_commas(result["points"]),
-             result["size"].get<std::string>(), result["backend"].get<std::string>(),
-             result["device"].get<std::string>(), "", "median ms", "p99 ms");
-  const auto frames = [&](const char* key, const std::string& label) {
-    if (!result.contains(key)) return;
-    const Json& times = result[key];
-    fmt::print("{:<52}{:>10.2f}{:>10.2f}\n", fmt::format("{} ({} frames)", label, times["frames"].get<int>()),
-               times["median_ms"].get<double>(), times["p99_ms"].get<double>());
-  };
-  if (result.contains("preview")) {
-    fmt::print("{:<52}{:>10.0f}\n",
-               fmt::format("first {} points on screen (once)", with_commas(result["preview"]["points"])),
-               result["preview"]["ms"].get<double>());
-  }
-  if (result.contains("load")) {
-    fmt::print("{:<52}{:>10.0f}{:>10.1f} million points/s\n", "all points on screen (once)",
-               result["load"]["ms"].get<double>(), result["load"]["million_points_per_s"].get<double>());
-  }
-  frames("frame", fmt::format("whole frame, slider on {}", result["slider"].get<std::string>()));
-  frames("baseline", "plain way, drawn by GL_POINTS");
-  frames("baseline_splat", "plain way, drawn by splat");
-  if (result.contains("steps_ms")) {
-    fmt::print("{:<52}{:>10.1f}\n", fmt::format("the steps, which keep {} (3 runs)", with_commas(result["kept"])),
-               result["steps_ms"].get<double>());
-    return;
-  }
-  const auto work = [&](const char* key, const char* label) {
-    fmt::print("{:<52}{:>10.3f}{:>10.0f} GB/s\n", label, result[key]["median_ms"].get<double>(),
-               result[key]["gb_per_s"].get<double>());
-  };
-  fmt::print("{:<52}{:>10.3f}\n", "AABB, from the blocks' boxes", result["aabb_by_blocks_ms"].get<double>());
-  work("aabb", "AABB, reading every point");
-  work("copy", "copy, counting bytes read and written");
-  fmt::print("\nThe AABB reads at {:.0f}% of the copy's bandwidth, and the whole frame at {:.0f}%.\n",
-             100 * result["aabb_share_of_copy"].get<double>(), 100 * result["frame_share_of_copy"].get<double>());
-  if (result.contains("gpu_bytes_per_point")) {
-    fmt::print("At rest it holds {:.1f} bytes of GPU memory a point, images included.\n",
-               result["gpu_bytes_per_point"].get<double>());
-  }
 }
 
 }  // namespace
 
-ExitStatus run_bench(const Options& options) {
+BenchResult run_benchmark(const Benchmark& options) {
   if (options.slider == "none" && (!options.orbit || options.baseline))
     throw UsageError("--slider none needs --orbit, and has no --baseline");
   const gl::HeadlessContext context;
@@ -290,8 +249,8 @@ ExitStatus run_bench(const Options& options) {
   result["points"] = pipeline.cloud().layout().points;
   options.steps.empty() ? time_slider(pipeline, renderer, options, free_before, result)
                         : time_steps(pipeline, renderer, options, result);
-  options.json ? fmt::print("{}\n", result.dump(-1, ' ', false, Json::error_handler_t::replace)) : print_table(result);
-  return done;
+  return {result.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n", table_of(result),
+          pipeline.cloud().header().warnings};
 }
 
 }  // namespace cloudsieve

@@ -23,7 +23,8 @@ Output output_of(const std::filesystem::path& path, const WriteOptions& options)
            .keep_organized = options.keep_organized,
            .indices = options.indices,
            .fields = options.fields,
-           .float32 = options.float32},
+           .float32 = options.float32,
+           .las_scale = options.las_scale},
           {.scores = options.scores, .mark = options.mark}};
 }
 

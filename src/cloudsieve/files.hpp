@@ -24,6 +24,7 @@ struct WriteOptions {
   bool keep_organized = false;         ///< Keep a PCD's grid, with NaN for the dropped points.
   std::vector<std::string> fields{};   ///< If not empty, only these and the position; "all" stands for the usual ones.
   bool float32 = false;                ///< Round the positions to float32.
+  std::vector<double> las_scale{};     ///< If not empty, the step of LAS's grid: one for all axes, or one for each.
 };
 
 /// "sample" and "sample:N" are the built-in sample.

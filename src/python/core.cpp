@@ -116,7 +116,8 @@ void bind_values(nb::module_& module) {
       .def_rw("indices", &cs::WriteOptions::indices)
       .def_rw("keep_organized", &cs::WriteOptions::keep_organized)
       .def_rw("fields", &cs::WriteOptions::fields)
-      .def_rw("float32", &cs::WriteOptions::float32);
+      .def_rw("float32", &cs::WriteOptions::float32)
+      .def_rw("las_scale", &cs::WriteOptions::las_scale);
   nb::class_<cs::StepReport>(module, "StepReport")
       .def_ro("step", &cs::StepReport::step)
       .def_ro("kept", &cs::StepReport::kept)

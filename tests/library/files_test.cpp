@@ -46,6 +46,8 @@ TEST_F(Files, TakeEveryOptionOfTheCommandLine) {
   EXPECT_EQ(written("c.ply", {.indices = path("kept.txt")}).fields().size(), 3);
   EXPECT_EQ(cs::read_bytes(path("kept.txt")), "0\n2\n3\n");
 
+  EXPECT_THAT(written("a.las", {.las_scale = {2.5}}).values<double>("x").download(), testing::ElementsAre(0, 0, 2.5));
+
   EXPECT_THAT(written("d.pcd", {.keep_organized = true}).mask().download(), testing::ElementsAre(1, 0, 1, 1));
 }
 

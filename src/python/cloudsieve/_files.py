@@ -2,6 +2,7 @@ import os
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import TypedDict, Unpack
 
 from . import _core
@@ -21,6 +22,7 @@ class WriteOptions(TypedDict, total=False):
     keep_organized: bool
     fields: Sequence[str] | None
     float32: bool
+    las_scale: float | Sequence[float] | None
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def core_options(options: WriteOptions) -> _core.WriteOptions:
             raise TypeError(f"unexpected option {name!r}; expected one of {', '.join(WriteOptions.__annotations__)}")
         try:
             if value is not None:
-                setattr(core, name, value)
+                setattr(core, name, [value] if name == "las_scale" and isinstance(value, Real) else value)
         except TypeError:
             raise UsageError(f"{name} cannot be {value!r}") from None
     return core

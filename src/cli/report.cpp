@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/text.hpp"
+#include "formats/scan_angle.hpp"
 #include "pipeline/value_text.hpp"
 
 namespace cloudsieve {
@@ -40,6 +41,7 @@ void add_report(Json& json, const Report& report) {
   json.update({{"points", report.points},
                {"finite", report.finite},
                {"kept", report.kept},
+               {"withheld", report.withheld},
                {"backend", name_of(report.backend)},
                {"bounds", nullptr},
                {"fields", Json::array()},
@@ -76,19 +78,20 @@ std::string text_of(const Report& report) {
     for (const Finding& finding : findings.values) row("", to_text(finding));
   }
   row("kept", with_commas(report.kept));
+  if (report.withheld > 0) row("withheld", with_commas(report.withheld));
   if (report.kept > 0) row("box", size_text(box_of(report)));
   if (!report.crs.name().empty()) row("crs", report.crs.name());
   row("backend", name_of(report.backend));
 
   std::size_t width = 5;
-  for (const FieldExtent& extent : report.fields) width = std::max(width, extent.field.name.size());
+  for (const FieldExtent& extent : report.fields) width = std::max(width, formats::label_of(extent.field).size());
   const auto cells = [](std::string_view value, std::string_view point) {
     return fmt::format("{:>20} {:>10}", value, point);
   };
   text += fmt::format("\n  {:<{}}  {:<8}{}{}\n", "field", width, "type", cells("min", "at point"),
                       cells("max", "at point"));
   for (const auto& [field, keys, holders] : report.fields) {
-    text += fmt::format("  {:<{}}  {:<8}", field.name, width, name_of(field.encoding.type));
+    text += fmt::format("  {:<{}}  {:<8}", formats::label_of(field), width, name_of(field.encoding.type));
     for (std::size_t end = 0; end < 2; ++end) {
       text += keys.empty() ? cells("-", "-")
                            : cells(value_text(field.encoding, end == 0 ? keys.low : keys.high),

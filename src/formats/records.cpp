@@ -99,8 +99,8 @@ std::pair<double, double> stored_range(const Slot& slot) {
 }
 
 [[noreturn]] void refuse(const Transfer& transfer, double value) {
-  throw Error("the value {} does not fit the output's field {}{}{}", value, excerpt(transfer.slot.field.name),
-              transfer.remedy.empty() ? "" : "; ", transfer.remedy);
+  throw ValueDoesNotFit("the value {} does not fit the output's field {}{}{}", value, excerpt(transfer.slot.field.name),
+                        transfer.remedy.empty() ? "" : "; ", transfer.remedy);
 }
 
 void pack_with_no_data(const Table& table, Rows rows, const Transfer& transfer, char* to, std::size_t stride) {

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/error.hpp"
 #include "formats/reader.hpp"
 
 namespace cloudsieve::formats {
@@ -65,7 +66,13 @@ struct Transfer {
   std::string_view remedy;  ///< For the error where a value does not fit.
 };
 
-/// Fills records whose slots are zero. A value that its slot cannot hold is an Error.
+/// A writer plans its slots from the first points that it gets, so it might have found room had it seen all at once.
+class ValueDoesNotFit : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Fills records whose slots are zero. For a value that its slot cannot hold, it throws ValueDoesNotFit.
 void pack(const Table& table, Rows rows, std::span<const Transfer> transfers, std::size_t record_size, char* records);
 
 /// Copies `rows` into a table with the same fields, from its point `first` on.

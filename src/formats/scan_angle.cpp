@@ -1,5 +1,7 @@
 #include "formats/scan_angle.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <optional>
@@ -28,6 +30,11 @@ void offer_scan_angle_degrees(Table& table) {
   degrees.field = {degrees_name, {degrees.field.encoding.type, angle ? scan_angle_step : 1}};
   degrees.field.on_request = true;
   table.columns.insert(own + 1, std::move(degrees));
+}
+
+std::string label_of(const Field& field) {
+  const bool in_steps = field.name == angle_field.name && field.encoding == angle_field.encoding;
+  return in_steps ? fmt::format("{} ({}°)", field.name, scan_angle_step) : field.name;
 }
 
 bool has_scan_angle_rank(const Table& table) { return find(table, rank_field).has_value(); }

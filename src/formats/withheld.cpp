@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "formats/writer.hpp"
 
 namespace cloudsieve {
 
@@ -14,6 +15,15 @@ std::uint64_t count_withheld(const Table& table) {
   const Column& flags = table.columns[*index];
   return visit_type(flags.field.encoding.type, [&]<class T>(T) -> std::uint64_t {
     return std::ranges::count_if(flags.stored<T>(), [](T flag) { return flag > 0; });
+  });
+}
+
+std::uint64_t count_withheld(const Column& flags, const Selection& kept) {
+  return visit_type(flags.field.encoding.type, [&]<class T>(T) {
+    const auto stored = flags.stored<T>();
+    std::uint64_t count = 0;
+    for (std::size_t i = 0; i < stored.size(); ++i) count += stored[i] > 0 && formats::is_kept(kept, i) ? 1 : 0;
+    return count;
   });
 }
 

@@ -23,6 +23,8 @@ template <class Action>
 void naming_file(const std::filesystem::path& path, Action action) {
   try {
     action();
+  } catch (const ValueDoesNotFit& error) {
+    throw ValueDoesNotFit("{}: {}", path.native(), error.what());
   } catch (const Error& error) {
     if (std::string_view(error.what()).starts_with(path.native() + ": ")) throw;
     throw Error("{}: {}", path.native(), error.what());

@@ -28,4 +28,9 @@ void FileSink::add(bool is_last, const Progress& progress) {
   writer_->append(slice.table, slice.kept, is_last, progress);
 }
 
+bool FileSink::restart() {
+  writer_.reset();
+  return true;
+}
+
 }  // namespace cloudsieve

@@ -22,6 +22,7 @@ class FileSink final : public Sink {
   bool accept(SliceReader& slices) override { return slices.prepare_for(output_.path, output_.write); }
   void take(Pipeline& pipeline) override;
   void add(bool is_last, const Progress& progress) override;
+  bool restart() override;
   std::vector<std::string> commit() override { return writer_->commit(); }
 
   /// The points in the file, marked ones included. After commit().

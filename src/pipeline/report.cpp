@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "formats/withheld.hpp"
+
 namespace cloudsieve {
 namespace {
 
@@ -15,6 +17,17 @@ void extend(FieldExtent& extent, const FieldExtent& before, std::uint64_t points
     if (!has_end[end]) extent.holders[end] = before.holders[end];
   }
   extent.keys = before.keys.joined(extent.keys);
+}
+
+std::uint64_t kept_but_withheld(Pipeline& pipeline) {
+  const Schema& schema = pipeline.stack().schema();
+  const auto index = find_field(schema.fields(), withheld_field);
+  if (!index) return 0;
+  ResidentCloud& cloud = pipeline.cloud();
+  const Column flags = cloud.download(*schema.columns[*index]);
+  // Most files flag none, and then the mask stays where it is.
+  if (count_withheld({.size = flags.size(), .columns = {flags}}) == 0) return 0;
+  return count_withheld(flags, cloud.in_file_order(pipeline.stack().mask()));
 }
 
 }  // namespace
@@ -38,6 +51,7 @@ void ReportSink::take(Pipeline& pipeline) {
             .finite = cloud.finite_points(),
             .kept = numbers.kept,
             .steps = report_steps(pipeline)};
+  taken_.withheld = kept_but_withheld(pipeline);
   if (detail_ == Detail::fields) taken_.fields = field_extents(pipeline);
 }
 
@@ -46,8 +60,19 @@ void ReportSink::add(bool /*is_last*/, const Progress& /*progress*/) {
   report_.points += before.points;
   report_.finite += before.finite;
   report_.kept += before.kept;
+  report_.withheld += before.withheld;
   for (std::size_t i = 0; i < before.steps.size(); ++i) report_.steps[i].kept += before.steps[i].kept;
   for (std::size_t i = 0; i < before.fields.size(); ++i) extend(report_.fields[i], before.fields[i], before.points);
+}
+
+bool ReportSink::restart() {
+  report_ = {};
+  return true;
+}
+
+std::vector<std::string> ReportSink::commit() {
+  if (report_.withheld == 0) return {};
+  return {withheld_warning(report_.name, report_.withheld)};
 }
 
 }  // namespace cloudsieve

@@ -23,6 +23,7 @@ struct Report {
   std::uint64_t points = 0;
   std::uint64_t finite = 0;
   std::uint64_t kept = 0;
+  std::uint64_t withheld = 0;  ///< Of the kept points.
   std::vector<OfStep> steps;
   std::vector<FieldExtent> fields;  ///< With Detail::fields. x, y and z come first, and give the box.
 };
@@ -41,6 +42,8 @@ class ReportSink final : public Sink {
 
   void take(Pipeline& pipeline) override;
   void add(bool is_last, const Progress& progress) override;
+  bool restart() override;
+  std::vector<std::string> commit() override;
 
   [[nodiscard]] const Report& report() const { return report_; }
 

@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "formats/reader.hpp"
+#include "formats/records.hpp"
 #include "memory/gpu_failure.hpp"
 
 namespace cloudsieve {
@@ -98,7 +99,11 @@ std::vector<std::string> Runner::run(const Files& files, const Sinks& sinks, con
   Run run(*this, {files.names.begin(), files.names.end()}, sinks);
   if (files.names.size() == 1 && !names_sample(files.names[0]) && steps_allow_slices()) {
     const auto slices = slices_of(files.names[0], files.read);
-    if (slices && all_accept(sinks, *slices)) return run.sliced(*slices, progress);
+    try {
+      if (slices && all_accept(sinks, *slices)) return run.sliced(*slices, progress);
+    } catch (const formats::ValueDoesNotFit&) {
+      if (!std::ranges::all_of(sinks, &Sink::restart)) throw;
+    }
   }
   ReadOptions read = files.read;
   read.progress = part_of(progress, 0, 0.5);

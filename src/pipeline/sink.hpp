@@ -24,6 +24,8 @@ class Sink {
   virtual void take(Pipeline& pipeline) = 0;
   /// Adds what it took last to its result. It uses no device, so any thread may call it.
   virtual void add(bool is_last, const Progress& progress) = 0;
+  /// Forgets the slices that it has had, if it can, to be given the whole cloud instead.
+  virtual bool restart() { return false; }
   /// Ends a run in which all went well, and returns its warnings. Until then it has changed no file.
   virtual std::vector<std::string> commit() { return {}; }
 };

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "formats/expect.hpp"
+#include "formats/scan_angle.hpp"
 #include "formats/withheld.hpp"
 
 namespace cloudsieve {
@@ -114,6 +115,12 @@ TEST(ScanAngle, IsOfferedInDegreesAndWrittenOnlyOnRequest) {
   EXPECT_FALSE(contains(save(modern, "a.csv").bytes, "degrees"));
   const Saved asked = save(modern, "a.las", {1}, {.fields = {"all", "scan_angle_degrees"}});
   EXPECT_TRUE(contains(fields_of(load("a.las", asked.bytes)) + "$", "gps_time:float64 scan_angle_degrees:int16$"));
+}
+
+TEST(ScanAngle, IsLabelledWhereItIsInSteps) {
+  EXPECT_EQ(formats::label_of({"scan_angle", {ScalarType::int16}}), "scan_angle (0.006°)");
+  EXPECT_EQ(formats::label_of({"scan_angle", {ScalarType::float64}}), "scan_angle");
+  EXPECT_EQ(formats::label_of({"scan_angle_rank", {ScalarType::int8}}), "scan_angle_rank");
 }
 
 TEST(Withheld, PointsAreCountedInBothFamiliesOfFormats) {

@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "formats/conventions.hpp"
+#include "formats/float_position.hpp"
 #include "formats/gps_time.hpp"
 #include "formats/intensity.hpp"
 #include "formats/join_systems.hpp"
@@ -61,7 +62,10 @@ std::string name_of_files(const std::string& first, std::size_t count) {
 }
 
 Table join_files(std::vector<Table>& files) {
-  if (files.size() == 1) return std::move(files[0]);
+  if (files.size() == 1) {
+    note_float32_position(files[0]);
+    return std::move(files[0]);
+  }
   Table head{.name = name_of_files(files[0].name, files.size())};
   for (const Table& file : files)
     head.parts.push_back({file.name, std::exchange(head.size, head.size + file.size), file.size, file.crs});
@@ -83,6 +87,7 @@ Table join_files(std::vector<Table>& files) {
   head.colour = merged.colour;
   head.warnings.insert(head.warnings.begin(), merged.warnings.begin(), merged.warnings.end());
   head.origin = std::move(origin);
+  note_float32_position(head);
   return head;
 }
 

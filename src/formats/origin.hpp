@@ -1,6 +1,7 @@
 #pragma once
 
 #include <any>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -49,9 +50,15 @@ struct Origin {
   std::shared_ptr<const Subset> subset;
   std::optional<GpsClock> clock;
   std::optional<IntensityLimits> intensity_limits;
+  /// Set if the position was read as float32. Gives the greatest magnitude of a coordinate, which may take a while.
+  std::function<double()> float32_reach;
 };
 
 /// An empty Origin for a table that no file made.
 const Origin& origin_of(const Table& table);
+
+/// Whether one file's header still tells how far the points lie and how finely: they have been moved by a matrix, or
+/// into a system whose unit is known.
+bool header_foretells_position(const Table& table);
 
 }  // namespace cloudsieve::formats

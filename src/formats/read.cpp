@@ -14,9 +14,12 @@ using namespace formats;
 
 Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions& options) {
   if (files.empty()) throw UsageError("no file to read");
-  if (files.size() == 1)
-    return CloudFile(files[0], options.columns, Purpose::reading, part_of(options.progress, 0, 0))
-        .read_all(options.progress);
+  std::vector<Table> parts;
+  if (files.size() == 1) {
+    const CloudFile file(files[0], options.columns, Purpose::reading, part_of(options.progress, 0, 0));
+    parts.push_back(file.read_all(options.progress));
+    return join_files(parts);
+  }
 
   // A fault in the last file's header should not wait for the points of all the others.
   std::uint64_t known_points = 0;
@@ -29,7 +32,6 @@ Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions
   }
   require_memory(known_points, known_bytes);
 
-  std::vector<Table> parts;
   for (const auto& file : files) {
     const double done = parts.size();
     const Progress progress = part_of(options.progress, done / files.size(), (done + 1) / files.size());

@@ -7,6 +7,7 @@
 #include "formats/cloud_file.hpp"
 #include "formats/cloud_output.hpp"
 #include "formats/conventions.hpp"
+#include "formats/float_position.hpp"
 #include "formats/join.hpp"
 #include "formats/merge.hpp"
 #include "formats/subset.hpp"
@@ -36,6 +37,7 @@ class FileSlices final : public SliceReader {
     const auto colour = sets_colour ? whole_colour(points, part_of(progress, 0, 0)) : std::nullopt;
     file_.each_slice(points, progress, [&](Table& slice, bool is_last, const Progress& rest) {
       if (sets_colour) slice.colour = colour;
+      note_float32_position(slice, [&] { return whole_reach(points, part_of(progress, 0, 0)); });
       const std::uint64_t size = slice.size;
       visit(slice, is_last, rest);
       first_index_ += size;
@@ -58,6 +60,13 @@ class FileSlices final : public SliceReader {
       if (colour && (!deepest || colour->gain < deepest->gain)) deepest = colour;
     }
     return deepest;
+  }
+
+  [[nodiscard]] double whole_reach(std::size_t slice, const Progress& progress) const {
+    double reach = 0;
+    file_.each_slice(slice, progress,
+                     [&](Table& table, bool, const Progress&) { reach = std::max(reach, reach_of(table)); });
+    return reach;
   }
 
   CloudFile file_;
@@ -115,8 +124,9 @@ class SourceSlices final : public SliceReader {
 bool plans_ahead(const Table& slice, const Format& output) {
   const Origin& origin = origin_of(slice);
   const auto is_on_grid = [](const Column& axis) { return axis.field.encoding.type == ScalarType::int32; };
-  return !output.quantised || (origin.format == &output &&
-                               (!origin.merged || std::ranges::all_of(std::span(slice.columns).first(3), is_on_grid)));
+  return !output.quantised ||
+         (origin.format == &output &&
+          (header_foretells_position(slice) || std::ranges::all_of(std::span(slice.columns).first(3), is_on_grid)));
 }
 
 Table kept_rows(const Table& table, const Selection& kept) {

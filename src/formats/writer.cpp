@@ -12,6 +12,7 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "formats/conventions.hpp"
+#include "formats/float_position.hpp"
 #include "formats/limits.hpp"
 
 namespace cloudsieve::formats {
@@ -124,10 +125,11 @@ std::vector<Transfer> plain_transfers(const WriteRequest& request) {
   const Table& table = request.table;
   std::vector<Transfer> transfers;
   std::vector<bool> placed(table.columns.size());
+  const bool narrows = request.options.float32 || (!request.format.untyped && stays_float32(table));
   const auto place = [&](std::size_t index, const std::string& name) {
     const Encoding& encoding = table.columns[index].field.encoding;
     const ScalarType own = encoding.is_scaled() ? ScalarType::float64 : encoding.type;
-    transfers.push_back({index, {{name, {index < 3 && request.options.float32 ? ScalarType::float32 : own}}}});
+    transfers.push_back({index, {{name, {index < 3 && narrows ? ScalarType::float32 : own}}}});
     placed[index] = true;
   };
   const Origin& origin = origin_of(table);

@@ -1,6 +1,7 @@
 #include "pipeline/export.hpp"
 
 #include "core/error.hpp"
+#include "formats/float_position.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -23,6 +24,19 @@ void mark_rejected(Snapshot& snapshot, Selection all, std::uint8_t mark) {
   snapshot.kept = std::move(all);
 }
 
+/// With the type that the position had. A file's table knows it already, but not that of a cloud made from arrays.
+Table header_of(Pipeline& pipeline) {
+  ResidentCloud& cloud = pipeline.cloud();
+  Table header = cloud.header();
+  if (cloud.is_writable() && cloud.schema().position != pipeline.stack().schema().position) {
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      header.columns.push_back(cloud.download(*cloud.schema().columns[axis]));
+    formats::note_float32_position(header);
+    header.columns.clear();
+  }
+  return header;
+}
+
 }  // namespace
 
 bool is_unlisted(const ResidentCloud& cloud, const Field& field) {
@@ -38,7 +52,7 @@ bool is_saved_unasked(const ResidentCloud& cloud, const Field& field) {
 Snapshot take_snapshot(Pipeline& pipeline, const SnapshotOptions& options) {
   pipeline.finish();
   ResidentCloud& cloud = pipeline.cloud();
-  Snapshot snapshot{cloud.header(), cloud.in_file_order(pipeline.stack().mask())};
+  Snapshot snapshot{header_of(pipeline), cloud.in_file_order(pipeline.stack().mask())};
   snapshot.table.crs = pipeline.crs();
   snapshot.table.moved = pipeline.moved();
   for (const ColumnPtr& column : pipeline.stack().schema().columns) {

@@ -1,5 +1,7 @@
+import struct
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import cloudsieve as cs
@@ -31,6 +33,24 @@ def test_each_step_is_reported(row: Path, tmp_path: Path) -> None:
     steps = [*STEPS, cs.Step("range", "x:1:")]
     expected = (cs.StepReport("radius 1.5:1", 3, {}, ()), cs.StepReport("range x:1:", 2, {}, ()))
     assert cs.filter_file(row, steps, tmp_path / "a.ply").steps == cs.read(row, steps=steps).report() == expected
+
+
+def test_las_scale_is_one_step_or_three(row: Path, tmp_path: Path) -> None:
+    cs.filter_file(row, [], tmp_path / "a.las", las_scale=0.25)
+    cs.write(cs.read(row), tmp_path / "b.las", las_scale=(0.5, 0.01, 2))
+    assert struct.unpack_from("<3d", (tmp_path / "a.las").read_bytes(), 131) == (0.25, 0.25, 0.25)
+    assert struct.unpack_from("<3d", (tmp_path / "b.las").read_bytes(), 131) == (0.5, 0.01, 2)
+
+
+def test_a_float32_array_is_still_float32_once_moved(tmp_path: Path) -> None:
+    points = np.array([[1, 2, 3], [-40, 5, 6]], dtype=np.float32)
+    for shift, dtype in ((0.5, np.float32), (5e6, np.float64)):
+        cloud = cs.Cloud(points)
+        cloud.steps = (cs.Step("translate", f"{shift},0,0"),)
+        cs.write(cloud, tmp_path / "a.npy", force=True)
+        written = np.load(tmp_path / "a.npy")
+        assert written.dtype == dtype
+        assert list(written[:, 0]) == [1 + shift, -40 + shift]
 
 
 def test_bad_options_are_named(row: Path, tmp_path: Path) -> None:

@@ -166,7 +166,7 @@ class Chooser {
     if (!std::isfinite(span_.second - span_.first))
       throw Error("LAS cannot hold {} from {} to {}", axis_names[axis], span_.first, span_.second);
     const Table& table = request.table;
-    if (!request.is_rewrite() || origin_of(table).merged) return;
+    if (!request.is_rewrite() || !header_foretells_position(table)) return;
     by_matrix_ = std::ranges::all_of(table.moved[axis], [](double factor) { return std::isfinite(factor); });
     forecast_ = by_matrix_ ? by_matrix(header, axis, table.moved[axis], values_.first())
                            : by_units(header, axis, table.crs, values_.first(), Values(request, 1).first());

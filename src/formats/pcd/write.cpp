@@ -121,10 +121,10 @@ std::unique_ptr<Writer> pcd_writer(const WriteRequest& request) {
   for (const Transfer& transfer : format.transfers) {
     if (transfer.column < 3) position.push_back(transfer.slot);
   }
-  if (!from_pcd && position[0].field.encoding.type == ScalarType::float64) {
+  if ((!from_pcd || origin.float32_reach) && position[0].field.encoding.type == ScalarType::float64) {
     request.warnings.emplace_back(
         "the positions are float64, to keep their digits; Open3D reads those from PCD only with open3d.t.io, and from "
-        "PLY always");
+        "PLY always; --float32 rounds them");
   }
   const std::uint8_t last_byte = details.colour ? details.colour->last_byte.value_or(0) : 0;
   const Selection* kept = request.options.keep_organized ? &request.kept : nullptr;

@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/job.hpp"
 #include "core/text.hpp"
+#include "formats/format.hpp"
 #include "formats/output_file.hpp"
 #include "pipeline/file_sink.hpp"
 
@@ -25,7 +26,7 @@ std::vector<fs::path> outputs_of(const Options& options) {
   std::vector<fs::path> outputs;
   std::map<fs::path, std::string> inputs;
   for (const std::string& input : options.files) {
-    fs::path name = fs::path(input).filename();
+    fs::path name = formats::unpacked_name(fs::path(input).filename());
     if (!options.format.empty()) name.replace_extension(options.format);
     if (const auto [other, is_new] = inputs.emplace(name, input); !is_new) {
       throw UsageError("{} and {} would both be written to {}", other->second, input, name.string());
@@ -107,10 +108,11 @@ ExitStatus run_filter(const Options& options) {
   if (options.json) {
     fmt::print("{}", json_of(&report));
   } else if (options.snapshot.mark) {
-    fmt::print("{}: {} of {} points marked\n", options.output, with_commas(report.finite - report.kept),
+    fmt::print("{}: {} of {} points marked\n", printable(options.output), with_commas(report.finite - report.kept),
                with_commas(report.finite));
   } else {
-    fmt::print("{}: {} of {} points\n", options.output, with_commas(report.kept), with_commas(report.points));
+    fmt::print("{}: {} of {} points\n", printable(options.output), with_commas(report.kept),
+               with_commas(report.points));
   }
   return done;
 }

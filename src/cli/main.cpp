@@ -1,4 +1,3 @@
-#include <cstdio>
 #include <new>
 
 #include "cli/commands.hpp"
@@ -20,7 +19,7 @@ ExitStatus run(const Options& options) {
 }
 
 int fail(const char* message, ExitStatus status) {
-  std::fprintf(stderr, "cloudsieve: %s\n", message);
+  print_message(message);
   return status;
 }
 

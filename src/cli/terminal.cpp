@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace cloudsieve {
 
@@ -26,8 +27,18 @@ void flush_output() {
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw Error("cannot write to standard output");
 }
 
+void print_message(std::string_view message) {
+  std::string text = "cloudsieve: ";
+  for (std::size_t start = 0; start <= message.size();) {
+    const std::string_view line = message.substr(start, message.find('\n', start) - start);
+    text += printable(line) + '\n';
+    start += line.size() + 1;
+  }
+  std::fputs(text.c_str(), stderr);
+}
+
 void print_warnings(std::span<const std::string> warnings) {
-  for (const std::string& warning : warnings) fmt::print(stderr, "cloudsieve: warning: {}\n", warning);
+  for (const std::string& warning : warnings) print_message("warning: " + warning);
 }
 
 }  // namespace cloudsieve

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "core/progress.hpp"
 
@@ -28,6 +29,9 @@ class ProgressLine {
 
 /// Throws if anything printed so far did not reach standard output.
 void flush_output();
+
+/// To standard error, after the program's name, with no control character but its line ends.
+void print_message(std::string_view message);
 
 void print_warnings(std::span<const std::string> warnings);
 

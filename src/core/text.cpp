@@ -16,6 +16,10 @@ std::string lower_case(std::string_view text) {
 std::string printable(std::string_view text) {
   std::string clean(text);
   std::ranges::replace_if(clean, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, ' ');
+  // U+0080 to U+009F are controls too, and one of them starts a terminal's commands.
+  for (std::size_t at = 0; (at = clean.find('\xC2', at)) != clean.npos; ++at) {
+    if ((clean[at + 1] & 0xE0) == 0x80) clean.replace(at, 2, " ");
+  }
   return clean;
 }
 

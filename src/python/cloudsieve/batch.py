@@ -1,6 +1,7 @@
 """One recipe over many files, on a Dask cluster."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, Unpack
@@ -32,7 +33,7 @@ class FileResult:
 def _outputs_of(files: Sequence[str], folder: str, format: Format | None) -> list[str]:
     inputs: dict[str, str] = {}
     for file in files:
-        name = os.path.basename(file)
+        name = re.sub(r"\.gz$", "", os.path.basename(file), flags=re.IGNORECASE)
         output = os.path.join(folder, f"{os.path.splitext(name)[0]}.{format}" if format else name)
         if output in inputs:
             raise UsageError(f"{inputs[output]} and {file} would both be written to {output}")

@@ -1,6 +1,7 @@
 #include "cli/options.hpp"
 
 #include "cli/flags/flags.hpp"
+#include "cli/terminal.hpp"
 #include "core/error.hpp"
 #include "document/session_file.hpp"
 
@@ -118,6 +119,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     throw UsageError("{}; see --help", error.what());
   }
+  print_warnings(idle_flags(app, options));
   finish_session(options, changes);
   return options;
 }

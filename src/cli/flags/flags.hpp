@@ -25,4 +25,7 @@ void add_layer(CLI::App& app, Options& options);
 void add_look(CLI::App& app, const Options& options, Changes& changes);
 void add_size(CLI::App& app, Options& options);
 
+/// A warning for each flag that was parsed and will do nothing.
+std::vector<std::string> idle_flags(const CLI::App& app, const Options& options);
+
 }  // namespace cloudsieve

@@ -1,10 +1,12 @@
 """The CPack archive, unpacked in an empty folder, and an outside CMake project that links it."""
 
 import configparser
+import json
 import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -134,3 +136,25 @@ def test_the_page_on_cpp_quotes_the_examples() -> None:
     assert len(blocks) >= 4
     for block in blocks:
         assert any(" ".join(block.split()) in source for source in sources), block
+
+
+def test_the_program_and_the_package_reproject_with_their_own_proj(prefix: Path, tmp_path: Path) -> None:
+    (tmp_path / "origin.xyz").write_text("3 46.5 0\n")
+    steps = ["--crs", 4171, "--reproject", 2154]
+    said = run(prefix / "bin/cloudsieve", "info", "--json", tmp_path / "origin.xyz", *steps, env={})
+    assert json.loads(said)["bounds"]["min"] == pytest.approx([700_000, 6_600_000, 0])
+
+    # What a process holds open shows that it would do without the checkout, and that others' PROJ does not matter.
+    script = """
+import os
+import cloudsieve as cs
+print(cs.Cloud([[3, 46.5, 0]], steps=[cs.steps.crs(4171), cs.steps.reproject(2154)]).positions()[0, 0].round())
+print(open("/proc/self/maps").read(), *(os.path.realpath(f"/proc/self/fd/{n}") for n in os.listdir("/proc/self/fd")))
+"""
+    package = Path(cs.__file__).parent
+    environment = {"PYTHONPATH": str(package.parent), "PROJ_DATA": str(tmp_path), "PROJ_LIB": str(tmp_path)}
+    (tmp_path / "proj.db").write_text("not a database")
+    said = run(sys.executable, "-c", script, env=environment)
+    assert said.startswith("700000.0\n")
+    used = {Path(file) for file in re.findall(r"/\S*(?:libproj|libcurl|proj\.db)\S*", said)}
+    assert {file.parent for file in used} == {package / "lib/cloudsieve/proj"} and len(used) == 3

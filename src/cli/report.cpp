@@ -4,9 +4,11 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "core/text.hpp"
 #include "formats/scan_angle.hpp"
+#include "pipeline/classes.hpp"
 #include "pipeline/value_text.hpp"
 
 namespace cloudsieve {
@@ -37,6 +39,11 @@ Bounds box_of(const Report& report) {
   return box;
 }
 
+std::string name_and_code(const CoordinateSystem& crs) {
+  const auto epsg = crs.epsg();
+  return epsg && !crs.name().starts_with("EPSG:") ? fmt::format("{} (EPSG:{})", crs.name(), *epsg) : crs.name();
+}
+
 void add_report(Json& json, const Report& report) {
   json.update({{"points", report.points},
                {"finite", report.finite},
@@ -62,6 +69,12 @@ void add_report(Json& json, const Report& report) {
     json["steps"].push_back(entry);
   }
   if (!report.crs.name().empty()) json["crs"] = report.crs.name();
+  const auto name = [](const std::optional<Unit>& unit) { return unit ? Json(unit->name) : Json(); };
+  const auto epsg = report.crs.epsg();
+  json["epsg"] = epsg ? Json(*epsg) : Json();
+  json["units"] = {{"horizontal", name(report.crs.horizontal_unit())}, {"vertical", name(report.crs.vertical_unit())}};
+  json["classes"] = Json::object();
+  for (const auto& [code, points] : report.classes) json["classes"][std::to_string(code)] = points;
 }
 
 }  // namespace
@@ -80,7 +93,13 @@ std::string text_of(const Report& report) {
   row("kept", with_commas(report.kept));
   if (report.withheld > 0) row("withheld", with_commas(report.withheld));
   if (report.kept > 0) row("box", size_text(box_of(report)));
-  if (!report.crs.name().empty()) row("crs", report.crs.name());
+  if (!report.crs.name().empty()) row("crs", name_and_code(report.crs));
+  if (const auto& unit = report.crs.horizontal_unit()) {
+    const auto& up = report.crs.vertical_unit();
+    row("units", up && up != unit ? fmt::format("{}, and z in {}", unit->name, up->name) : unit->name);
+  }
+  for (std::string_view label = "classes"; const auto& [code, points] : report.classes)
+    row(std::exchange(label, ""), fmt::format("{:<4}{:<22}{:>13}", code, class_name(code), with_commas(points)));
   row("backend", name_of(report.backend));
 
   std::size_t width = 5;

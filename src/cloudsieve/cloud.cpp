@@ -126,7 +126,15 @@ Field Cloud::field(const std::string& name) const {
 }
 
 std::vector<std::string> Cloud::warnings() const {
-  return state_of(*this).peek([](const Placement& placement) { return placement.pipeline->cloud().header().warnings; });
+  return state_of(*this).peek([](const Placement& placement) { return all_warnings(*placement.pipeline); });
+}
+
+Crs Cloud::crs() const {
+  return state_of(*this).peek([](const Placement& placement) {
+    const CoordinateSystem& crs = placement.pipeline->stack().final_schema().crs;
+    const auto name = [](const std::optional<Unit>& unit) { return unit ? std::optional(unit->name) : std::nullopt; };
+    return Crs{crs.name(), crs.epsg(), name(crs.horizontal_unit()), name(crs.vertical_unit()), crs.wkt()};
+  });
 }
 
 Backend Cloud::backend() const {
@@ -155,6 +163,8 @@ std::vector<StepReport> detail::reported(const std::vector<Report::OfStep>& step
 std::vector<StepReport> Cloud::report() const {
   return state_of(*this).with_pipeline([](Pipeline& pipeline) { return reported(report_steps(pipeline)); });
 }
+
+std::map<int, std::size_t> Cloud::classes() const { return state_of(*this).with_pipeline(take_census); }
 
 std::optional<Bounds> Cloud::bounds() const {
   return state_of(*this).with_pipeline([](Pipeline& pipeline) -> std::optional<Bounds> {

@@ -24,6 +24,15 @@ struct StepReport {
   std::vector<std::string> warnings;
 };
 
+/// A coordinate system. What is not known is empty.
+struct Crs {
+  std::string name;
+  std::optional<unsigned> epsg;                ///< Of the horizontal part.
+  std::optional<std::string> horizontal_unit;  ///< PROJ's name, such as "metre", "US survey foot" or "degree".
+  std::optional<std::string> vertical_unit;
+  std::string wkt;
+};
+
 /// A scope in which the caller writes a cloud's own buffers, which are its VBOs once it has been drawn. The cloud gives
 /// no result and takes no change until the scope ends, and then sees what was written.
 class Mapped {
@@ -80,7 +89,9 @@ class Cloud {
   [[nodiscard]] std::vector<Field> fields() const;
   /// Names match without regard to case, here and everywhere; an exact match wins.
   [[nodiscard]] Field field(const std::string& name) const;
-  /// What was odd about its file.
+  /// After the steps.
+  [[nodiscard]] Crs crs() const;
+  /// What was odd about its file, and what the steps have warned of so far.
   [[nodiscard]] std::vector<std::string> warnings() const;
   /// Never `automatic`.
   [[nodiscard]] Backend backend() const;
@@ -94,6 +105,8 @@ class Cloud {
   [[nodiscard]] std::optional<Bounds> bounds() const;
   /// Of the finite values.
   [[nodiscard]] std::optional<Extremes> extremes(const std::string& field) const;
+  /// The number of points in each class of the field "classification" that has any.
+  [[nodiscard]] std::map<int, std::size_t> classes() const;
   /// One for each step that no Apply in a window has made permanent.
   [[nodiscard]] std::vector<StepReport> report() const;
 

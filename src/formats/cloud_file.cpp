@@ -129,10 +129,10 @@ Table CloudFile::finished(Table table) const {
   table.crs = reader_.crs;
   table.warnings.insert(table.warnings.begin(), reader_.warnings.begin(), reader_.warnings.end());
   const bool says_degrees = table.crs.is_geographic() || std::ranges::any_of(origin.spellings, names_longitude);
-  if (says_degrees || (table.crs.name().empty() && looks_like_degrees(table))) {
-    table.warnings.push_back(
-        fmt::format("x and y {} degrees, so shapes and distances are distorted; reproject it first",
-                    says_degrees ? "are" : "seem to be"));
+  if (says_degrees || (!table.crs.is_understood() && looks_like_degrees(table))) {
+    table.warnings.push_back(fmt::format(
+        "x and y {} degrees, so shapes and distances are distorted; --reproject moves them into a projection",
+        says_degrees ? "are" : "seem to be"));
   }
   for (std::string& warning : table.warnings) warning = fmt::format("{}: {}", path_, warning);
   table.origin = std::move(origin);

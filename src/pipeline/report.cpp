@@ -41,6 +41,16 @@ std::vector<Report::OfStep> report_steps(Pipeline& pipeline) {
   return steps;
 }
 
+std::vector<std::string> all_warnings(Pipeline& pipeline) {
+  const Table& header = pipeline.cloud().header();
+  std::vector<std::string> warnings = header.warnings;
+  if (pipeline.stack().final_schema().crs != header.crs)
+    std::erase_if(warnings,
+                  [](const std::string& text) { return text.find("; --reproject moves") != std::string::npos; });
+  for (std::string& warning : pipeline.stack().warnings()) warnings.push_back(std::move(warning));
+  return warnings;
+}
+
 void ReportSink::take(Pipeline& pipeline) {
   const Numbers& numbers = pipeline.wait_for_numbers();
   const ResidentCloud& cloud = pipeline.cloud();
@@ -52,7 +62,9 @@ void ReportSink::take(Pipeline& pipeline) {
             .kept = numbers.kept,
             .steps = report_steps(pipeline)};
   taken_.withheld = kept_but_withheld(pipeline);
-  if (detail_ == Detail::fields) taken_.fields = field_extents(pipeline);
+  if (detail_ != Detail::fields) return;
+  taken_.fields = field_extents(pipeline);
+  taken_.classes = take_census(pipeline);
 }
 
 void ReportSink::add(bool /*is_last*/, const Progress& /*progress*/) {
@@ -61,6 +73,7 @@ void ReportSink::add(bool /*is_last*/, const Progress& /*progress*/) {
   report_.finite += before.finite;
   report_.kept += before.kept;
   report_.withheld += before.withheld;
+  for (const auto& [code, points] : before.classes) report_.classes[code] += points;
   for (std::size_t i = 0; i < before.steps.size(); ++i) report_.steps[i].kept += before.steps[i].kept;
   for (std::size_t i = 0; i < before.fields.size(); ++i) extend(report_.fields[i], before.fields[i], before.points);
 }

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/census.hpp"
 #include "pipeline/extremes.hpp"
 #include "pipeline/sink.hpp"
 #include "steps/findings.hpp"
@@ -26,10 +27,14 @@ struct Report {
   std::uint64_t withheld = 0;  ///< Of the kept points.
   std::vector<OfStep> steps;
   std::vector<FieldExtent> fields;  ///< With Detail::fields. x, y and z come first, and give the box.
+  Census classes;                   ///< Likewise.
 };
 
 /// Waits for the steps.
 std::vector<Report::OfStep> report_steps(Pipeline& pipeline);
+
+/// The cloud's own, but for those of its coordinate system if the steps have changed that, and then the steps' so far.
+std::vector<std::string> all_warnings(Pipeline& pipeline);
 
 class ReportSink final : public Sink {
  public:

@@ -6,6 +6,7 @@
 #include "formats/reader.hpp"
 #include "formats/records.hpp"
 #include "memory/gpu_failure.hpp"
+#include "pipeline/report.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -40,7 +41,6 @@ class Runner::Run {
 
  private:
   void add(const Source& source, std::uint64_t first_index, bool is_last, const Progress& progress) {
-    if (const auto* table = std::get_if<Table>(&source)) warn(table->warnings);
     compute(source, first_index);
     const auto count = static_cast<double>(sinks_.size());
     for (std::size_t i = 0; i < sinks_.size(); ++i)
@@ -69,7 +69,7 @@ class Runner::Run {
     pipeline.set_steps(runner_.options_.steps);
     pipeline.finish();
     for (Sink* sink : sinks_) sink->take(pipeline);
-    warn(pipeline.stack().warnings());
+    warn(all_warnings(pipeline));
   }
 
   std::vector<std::string> commit() {

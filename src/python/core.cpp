@@ -118,6 +118,12 @@ void bind_values(nb::module_& module) {
       .def_rw("fields", &cs::WriteOptions::fields)
       .def_rw("float32", &cs::WriteOptions::float32)
       .def_rw("las_scale", &cs::WriteOptions::las_scale);
+  nb::class_<cs::Crs>(module, "Crs")
+      .def_ro("name", &cs::Crs::name)
+      .def_ro("epsg", &cs::Crs::epsg)
+      .def_ro("horizontal_unit", &cs::Crs::horizontal_unit)
+      .def_ro("vertical_unit", &cs::Crs::vertical_unit)
+      .def_ro("wkt", &cs::Crs::wkt);
   nb::class_<cs::StepReport>(module, "StepReport")
       .def_ro("step", &cs::StepReport::step)
       .def_ro("kept", &cs::StepReport::kept)
@@ -171,6 +177,8 @@ void bind_cloud(nb::module_& module) {
       .def("backend", &cs::Cloud::backend)
       .def("gpu", &cs::Cloud::gpu)
       .def("count", &cs::Cloud::count, WithoutGil())
+      .def("crs", &cs::Cloud::crs)
+      .def("classes", &cs::Cloud::classes, WithoutGil())
       .def("report", &cs::Cloud::report, WithoutGil())
       .def("bounds", &cs::Cloud::bounds, WithoutGil())
       .def("extremes", &cs::Cloud::extremes, WithoutGil())

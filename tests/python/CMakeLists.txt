@@ -15,6 +15,6 @@ function(add_python_tests name)
 endfunction()
 
 add_python_tests(python_tests --ignore test_install.py -k "not cuda")
-add_python_tests(python_tests_gpu --ignore test_install.py -k cuda)
+add_python_tests(python_tests_gpu --ignore test_install.py --ignore test_crs.py -k cuda)
 add_python_tests(install_tests test_install.py -k "not cuda")
 add_python_tests(install_tests_gpu test_install.py -k cuda)

@@ -52,6 +52,12 @@ def test_the_page_on_python_with_cuda() -> None:
     assert torch.equal(names["mask"], names["score"] >= 0.9)
 
 
+def test_the_page_on_coordinates() -> None:
+    cloud = run_python(*blocks("coordinates.md", "python"))["cloud"]
+    assert cloud.positions()[0] == pytest.approx([700_000, 6_600_000, 120])
+    assert cloud.crs[:4] == ("RGF93 v1 / Lambert-93", 2154, "metre", None)
+
+
 def expect_filtered(*names: str) -> None:
     assert sorted(os.listdir("clean")) == list(names)
     for name in names:

@@ -149,6 +149,8 @@ std::vector<std::string> Reprojection::apply(const std::array<std::span<double>,
   const Object prototype = east_first_operation(source, target);
   if (!prototype) throw Error("PROJ knows no way from {} to {}", in_words(from_), in_words(result_));
 
+  // A height that does not change still has a part in a shift of datum: a centimetre for some hundred metres.
+  const double to_metres = changes_heights_ ? 1 : height_unit(from_).value_or(metre()).size;
   const auto& [x, y, z] = axes;
   const std::size_t chunks = (x.size() + chunk_points - 1) / chunk_points;
   std::atomic<std::size_t> next = 0;
@@ -171,7 +173,7 @@ std::vector<std::string> Reprojection::apply(const std::array<std::span<double>,
       std::optional<PJ_COORD> last;
       for (std::size_t i = chunk * chunk_points; i < std::min(x.size(), (chunk + 1) * chunk_points); ++i) {
         if (!std::isfinite(x[i] + y[i] + z[i])) continue;
-        last = {{x[i], y[i], changes_heights_ ? z[i] : 0, HUGE_VAL}};
+        last = {{x[i], y[i], z[i] * to_metres, HUGE_VAL}};
         const PJ_XYZ moved = transform(operation.get(), PJ_FWD, *last).xyz;
         if (!std::isfinite(moved.x + moved.y + moved.z)) {
           throw Error("the point {}, {} cannot be reprojected from {} to {}; is that the system that it is in?", x[i],

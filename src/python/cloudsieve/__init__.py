@@ -1,7 +1,7 @@
 """Filter and view point clouds from files, NumPy arrays and GPU tensors."""
 
 from . import _core, batch, steps
-from ._cloud import Bounds, Cloud, StepReport
+from ._cloud import Bounds, Cloud, Crs, StepReport
 from ._drawing import Look, Window, render, show
 from ._errors import CloudWarning, Error, UsageError
 from ._files import Filtered, WriteOptions, filter_file, read, write
@@ -12,6 +12,7 @@ __all__ = [
     "Bounds",
     "Cloud",
     "CloudWarning",
+    "Crs",
     "Error",
     "Filtered",
     "Look",

@@ -1,3 +1,4 @@
+import warnings
 from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any, Literal, NamedTuple
@@ -6,7 +7,7 @@ import numpy as np
 
 from . import _core
 from ._arrays import Array, Origin, exported
-from ._errors import choose
+from ._errors import CloudWarning, T, choose
 from .steps import Step, _from_core, _to_core
 
 Backend = Literal["auto", "cuda", "cuda-copy", "cpu"]
@@ -21,6 +22,16 @@ class Bounds(NamedTuple):
 
     min: tuple[float, ...]
     max: tuple[float, ...]
+
+
+class Crs(NamedTuple):
+    """A coordinate system. `epsg` is of its horizontal part, and the units have PROJ's names."""
+
+    name: str
+    epsg: int | None
+    horizontal_unit: str | None
+    vertical_unit: str | None
+    wkt: str
 
 
 class StepReport(NamedTuple):
@@ -54,12 +65,13 @@ class Cloud:
         """Copies N x 3 positions, and N values for each field; the field "rgb" is N x 3."""
         arrays, self._origin = exported(positions, fields or {})
         self._core = _core.Cloud.create(arrays, self._origin.on_gpu, core_backend(backend))
+        self._told: set[str] = set()
         self.steps = tuple(steps)
 
     @classmethod
     def _wrapping(cls, core: _core.Cloud) -> "Cloud":
         cloud = cls.__new__(cls)
-        cloud._core, cloud._origin = core, Origin()
+        cloud._core, cloud._origin, cloud._told = core, Origin(), set()
         return cloud
 
     def __repr__(self) -> str:
@@ -79,6 +91,7 @@ class Cloud:
     @steps.setter
     def steps(self, steps: Iterable[Step]) -> None:
         self._core.set_steps(_to_core(steps))
+        self._warning(None)
 
     @property
     def size(self) -> int:
@@ -91,41 +104,59 @@ class Cloud:
         return {field.name: np.dtype(field.type.name) for field in self._core.fields()}
 
     @property
+    def crs(self) -> Crs:
+        """After the steps."""
+        crs = self._core.crs()
+        return Crs(crs.name, crs.epsg, crs.horizontal_unit, crs.vertical_unit, crs.wkt)
+
+    @property
     def backend(self) -> str:
         return self._core.backend().name
 
     def count(self) -> int:
-        return self._core.count()
+        return self._warning(self._core.count())
+
+    def classes(self) -> dict[int, int]:
+        """The number of points in each class that has any."""
+        return self._warning(self._core.classes())
 
     def report(self) -> tuple[StepReport, ...]:
         return reports_of(self._core.report())
 
     def bounds(self) -> Bounds | None:
-        box = self._core.bounds()
+        box = self._warning(self._core.bounds())
         return None if box is None else Bounds(tuple(box.min), tuple(box.max))
 
     def extremes(self, field: str) -> tuple[float, float] | None:
         """The least and the greatest finite value."""
-        ends = self._core.extremes(field)
+        ends = self._warning(self._core.extremes(field))
         return None if ends is None else (ends.min, ends.max)
 
     def mask(self) -> Array:
         """A boolean for each of `size` points."""
-        return self._origin.result(self._core.mask, None, (), self._core.gpu())
+        return self._warning(self._origin.result(self._core.mask, None, (), self._core.gpu()))
 
     def indices(self) -> Array:
-        return self._origin.result(self._core.indices, _core.Type.int64, (), self._core.gpu())
+        return self._warning(self._origin.result(self._core.indices, _core.Type.int64, (), self._core.gpu()))
 
     def values(self, field: str) -> Array:
-        return self._rows([field], ())
+        return self._warning(self._rows([field], ()))
 
     def positions(self) -> Array:
-        return self._rows(["x", "y", "z"], (3,))
+        return self._warning(self._rows(["x", "y", "z"], (3,)))
 
     def _rows(self, fields: list[str], row: tuple[int, ...]) -> Array:
         types = {self._core.field(name).type for name in fields}
         type = types.pop() if len(types) == 1 else _core.Type.float64
         return self._origin.result(partial(self._core.rows, fields, type), type, row, self._core.gpu())
+
+    def _warning(self, result: T) -> T:
+        """Gives each warning once. Some are found only when the steps run."""
+        for message in self._core.warnings():
+            if message not in self._told:
+                self._told.add(message)
+                warnings.warn(message, CloudWarning, stacklevel=3)
+        return result
 
     def adopt_thread(self) -> None:
         """Hands the cloud to the calling thread."""

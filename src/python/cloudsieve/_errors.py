@@ -13,7 +13,7 @@ class UsageError(Error, ValueError):
 
 
 class CloudWarning(UserWarning):
-    """Something odd in a file that was read, or something that a written file could not hold."""
+    """Something odd in a file that was read or in a step, or something that a written file could not hold."""
 
 
 def choose(what: str, name: str, choices: Mapping[str, T]) -> T:

@@ -59,10 +59,9 @@ def read(
 ) -> Cloud:
     """Reads a file, or several as one cloud. `columns` names those of a file that has no names."""
     core = _core.read_all(paths_of(files), _core.ReadOptions(core_backend(backend), columns))
-    warn_of(core.warnings())
+    core.set_steps(_to_core(steps))
     cloud = Cloud._wrapping(core)
-    cloud.steps = tuple(steps)
-    return cloud
+    return cloud._warning(cloud)
 
 
 def write(cloud: Cloud | Array, file: Path, **options: Unpack[WriteOptions]) -> None:

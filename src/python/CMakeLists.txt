@@ -11,6 +11,9 @@ target_link_libraries(_viewer PRIVATE cloudsieve::viewer)
 
 # The package is an install prefix with these at its top.
 set_target_properties(_core _viewer PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
+# With a RUNPATH the module would load the system's C++ runtime, and conda's packages, such as pyproj, could not load
+# theirs after it. An RPATH leaves the choice to the interpreter, as other wheels do.
+target_link_options(_core PRIVATE LINKER:--disable-new-dtags)
 install(TARGETS _core _viewer DESTINATION . COMPONENT python EXCLUDE_FROM_ALL)
 install(DIRECTORY cloudsieve/ DESTINATION . COMPONENT python EXCLUDE_FROM_ALL PATTERN __pycache__ EXCLUDE)
 set(metadata "${nanobind_ROOT}/../../nanobind-*.dist-info")

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/crs/systems.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
@@ -128,6 +129,8 @@ Table CloudFile::finished(Table table) const {
   table.name = path_.substr(path_.rfind('/') + 1);
   table.crs = reader_.crs;
   table.warnings.insert(table.warnings.begin(), reader_.warnings.begin(), reader_.warnings.end());
+  if (!table.crs.name().empty() && obstacle_to_proj())
+    table.warnings.push_back("the coordinate system is carried as it is, since " + *obstacle_to_proj());
   const bool says_degrees = table.crs.is_geographic() || std::ranges::any_of(origin.spellings, names_longitude);
   if (says_degrees || (!table.crs.is_understood() && looks_like_degrees(table))) {
     table.warnings.push_back(fmt::format(

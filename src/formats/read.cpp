@@ -1,10 +1,8 @@
 #include "formats/read.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
 #include "formats/cloud_file.hpp"
 #include "formats/join.hpp"
 
@@ -41,20 +39,5 @@ Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions
 }
 
 bool has_cloud_ending(const std::filesystem::path& file) { return format_by_ending(file) != nullptr; }
-
-std::string length_unit(const Table& table) {
-  if (const Format* format = origin_of(table).format; format != nullptr && format->in_metres) return "m";
-  if (table.crs.is_geographic()) return "";
-  const std::string wkt = lower_case(table.crs.wkt());
-  constexpr std::string_view opening = "unit[\"";
-  std::set<std::string> units;
-  for (std::size_t at = wkt.find(opening); at != std::string::npos; at = wkt.find(opening, at)) {
-    at += opening.size();
-    const std::string name = wkt.substr(at, wkt.find('"', at) - at);
-    if (name.starts_with("degree") || name == "grad" || name == "radian" || name == "unity") continue;
-    units.insert(name == "metre" || name == "meter" ? "m" : name.find("foot") != std::string::npos ? "ft" : "");
-  }
-  return units.size() == 1 ? *units.begin() : "";
-}
 
 }  // namespace cloudsieve

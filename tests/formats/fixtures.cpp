@@ -168,6 +168,12 @@ std::vector<SampleFile> sample_files() {
   const std::string keys = las_vlr("LASF_Projection", 34735, std::string("\1\0\1\0\0\0\1\0\0\x0C\0\0\1\0\x6A\x08", 16));
   const std::string wkt =
       las_vlr("LASF_Projection", 2112, R"(PROJCS["Grid",GEOGCS["G"],AUTHORITY["EPSG","2154"]])", true);
+  // A transverse Mercator projection in feet, on an ellipsoid of its own, and heights in metres.
+  const std::string own_keys =
+      las_vlr("LASF_Projection", 34735,
+              bytes_of(std::array<std::uint16_t, 28>{1, 1,    0, 6, 1024, 0,    1,     1, 2057, 34736, 1, 0, 3075, 0, 1,
+                                                     1, 3076, 0, 1, 9002, 3080, 34736, 1, 1,    4096,  0, 1, 5703}));
+  const std::string own_numbers = las_vlr("LASF_Projection", 34736, bytes_of(6378137.0, 9.0));
   const std::string old_las = LasFile{2, 3, 5, 0.01, 0, {extra, keys}}.add_random(9).bytes();
   const std::string new_las = LasFile{4, 10, 4, 0.001, 50, {extra}, {wkt}}.add_random(9).bytes();
   const std::string floats = bytes_of(1.F, 2.F, 3.F, 0.5F, -4.F, 5.F, 6.F, 0.25F);
@@ -185,6 +191,7 @@ std::vector<SampleFile> sample_files() {
   return {
       {"old.las", old_las},
       {"new.las", new_las},
+      {"keys.las", LasFile{.vlrs = {own_keys, own_numbers}}.add_random(2).bytes()},
       {"old.laz", save(load("a.las", old_las), "a.laz").bytes},
       {"new.laz", save(load("a.las", new_las), "a.laz").bytes},
       {"ascii.ply", fmt::format("ply\nformat ascii 1.0\ncomment c\nelement face 1\nproperty list uchar int "

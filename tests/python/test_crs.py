@@ -109,7 +109,9 @@ def test_a_reprojection_agrees_with_pyproj_to_the_grid(
 def test_files_of_different_systems_come_into_one(tmp_path: Path) -> None:
     files = [tile(tmp_path / f"{code}.las", f"EPSG:{code}", (6, 47)) for code in (25831, 25832, 4258)]
     assert "systems differ" in (said := run(PROGRAM, "info", *files).stderr) and "--reproject" in said
-    assert "systems differ" not in run(PROGRAM, "filter", *files, "--reproject", 2154, "-o", tmp_path / "all.las").stderr
+    assert (
+        "systems differ" not in run(PROGRAM, "filter", *files, "--reproject", 2154, "-o", tmp_path / "all.las").stderr
+    )
     las = laspy.read(tmp_path / "all.las")
     expected = np.concatenate([by_pyproj(file, "EPSG:2154") for file in files])
     assert (np.abs(las.xyz - expected) <= np.maximum(0.501 * las.header.scales, 1e-8)).all()

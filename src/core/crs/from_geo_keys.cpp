@@ -27,6 +27,7 @@ class KeyReader {
   explicit KeyReader(const GeoKeys& keys) : keys_(keys) {}
 
   [[nodiscard]] CoordinateSystem system() const {
+    if (obstacle_to_proj()) return CoordinateSystem({.name = name()});
     proj::Parts parts;
     parts.horizontal = is_projected() ? projected_system() : geodetic_system();
     if (parts.horizontal && !parts.is_3d()) add_heights(parts);

@@ -116,7 +116,9 @@ Parts::Parts(const Object& crs) {
 
 Parts::Parts(const CoordinateSystem& crs) : Parts(crs.is_understood() ? from_wkt(crs.wkt()) : nullptr) {}
 
-bool Parts::has_height_datum() const { return vertical ? type_of(vertical) == PJ_TYPE_BOUND_CRS || has_named_datum(vertical) : is_3d(); }
+bool Parts::has_height_datum() const {
+  return vertical ? type_of(vertical) == PJ_TYPE_BOUND_CRS || has_named_datum(vertical) : is_3d();
+}
 
 Object Parts::flat() const {
   return is_3d() ? Object(PROJ(crs_demote_to_2D)(context(), nullptr, horizontal.get())) : copy(horizontal);

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "core/crs/proj.hpp"
+#include "core/crs/systems.hpp"
 #include "core/error.hpp"
 
 namespace cloudsieve::proj {
@@ -19,8 +20,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The copy that an install carries, or else the file that the build found.
+constexpr const char* remedy = "set CLOUDSIEVE_PROJ to a copy of an install's folder lib/cloudsieve/proj";
+
+/// The copy that the user names, or that an install carries, or else the file that the build found.
 fs::path installed(const fs::path& found) {
+  if (const char* folder = std::getenv("CLOUDSIEVE_PROJ"); folder != nullptr && *folder != '\0')
+    return folder / found.filename();
   Dl_info self{};
   dladdr(reinterpret_cast<void*>(&installed), &self);
   const fs::path carried = fs::path(self.dli_fname).parent_path() / "cloudsieve/proj" / found.filename();
@@ -49,7 +54,7 @@ struct Library {
   std::vector<std::string> folders = data_folders(database);
 
   Library() {
-    if (handle == nullptr) throw Error("PROJ, which knows coordinate systems, cannot be loaded: {}", dlerror());
+    if (handle == nullptr) throw Error("PROJ cannot be loaded ({}); {}", dlerror(), remedy);
     // The namespace's C library would keep a pointer that the process's own setenv() may free.
     static std::array<char*, 1> no_variables{};
     *static_cast<char***>(dlsym(handle, "environ")) = no_variables.data();
@@ -70,7 +75,7 @@ class Context {
     PROJ(context_set_search_paths)(get(), static_cast<int>(folders.size()), folders.data());
     PROJ(context_set_enable_network)(get(), 0);
     if (PROJ(context_set_database_path)(get(), library().database.c_str(), nullptr, nullptr) == 0) {
-      throw Error("{}: PROJ's database cannot be opened; install cloudsieve again", library().database.native());
+      throw Error("PROJ cannot open {}; {}", library().database.native(), remedy);
     }
   }
 
@@ -108,3 +113,15 @@ std::string last_error() {
 }
 
 }  // namespace cloudsieve::proj
+
+const std::optional<std::string>& cloudsieve::obstacle_to_proj() {
+  static const auto obstacle = []() -> std::optional<std::string> {
+    try {
+      proj::context();
+      return std::nullopt;
+    } catch (const Error& error) {
+      return error.what();
+    }
+  }();
+  return obstacle;
+}

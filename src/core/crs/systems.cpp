@@ -33,7 +33,7 @@ Object create(std::string text) {
 }
 
 CoordinateSystem read_wkt(const std::string& wkt) {
-  const Object crs = proj::from_wkt(wkt);
+  const Object crs = obstacle_to_proj() ? nullptr : proj::from_wkt(wkt);
   CoordinateSystem::Definition definition;
   if (is_crs(crs)) {
     definition = proj::definition_of(crs);
@@ -50,7 +50,7 @@ CoordinateSystem read_wkt(const std::string& wkt) {
 CoordinateSystem read_code(const std::string& text) {
   const std::string lower = lower_case(text);
   const bool is_code = lower.starts_with("epsg:") || lower.starts_with("urn:") || lower.starts_with("+proj=");
-  const Object crs = is_code ? create(text) : nullptr;
+  const Object crs = is_code && !obstacle_to_proj() ? create(text) : nullptr;
   auto definition = is_crs(crs) ? proj::definition_of(crs) : CoordinateSystem::Definition{};
   definition.name = printable(text.substr(0, longest_system_name));
   return CoordinateSystem(std::move(definition));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,9 @@
 namespace cloudsieve {
 
 inline constexpr std::size_t longest_system_name = 200;
+
+/// Why PROJ cannot be used here, if it cannot. No file's system is then understood, and parse_system throws this.
+const std::optional<std::string>& obstacle_to_proj();
 
 /// The system that a file states, as WKT, a code or a PROJ string. Any other text is kept, and taken for a name.
 CoordinateSystem stated_system(std::string_view text);

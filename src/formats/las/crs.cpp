@@ -11,6 +11,7 @@
 #include "core/crs/definition.hpp"
 #include "core/crs/geo_keys.hpp"
 #include "core/crs/systems.hpp"
+#include "core/error.hpp"
 
 namespace cloudsieve::formats::las {
 namespace {
@@ -113,6 +114,8 @@ void set_coordinate_system(Header& header, const CoordinateSystem& crs, int old_
       return;
     }
     if (!crs.is_understood()) {
+      if (const auto& obstacle = obstacle_to_proj(); obstacle && old_format < 6)
+        throw Error("point format {} calls for WKT, but {}", header.point_format(), *obstacle);
       warnings.push_back(
           fmt::format("point format {} calls for WKT, but PROJ does not understand the GeoTIFF keys of "
                       "{}, so they were kept; --crs declares a system",

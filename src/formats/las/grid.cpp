@@ -218,7 +218,10 @@ class Chooser {
     for (int digits = 2; digits <= 9; ++digits) {
       if (holds(decimal(digits), span_) && lie_on(decimal(digits))) return decimal(digits);
     }
-    for (int digits = 9;; --digits) {
+    // No projection is truer than 0.1 mm, and more digits would only swell the file.
+    const bool is_projected = std::isnan(request_.table.moved[axis_][0]) && request_.table.crs.is_understood() &&
+                              (axis_ == 2 || !request_.table.crs.is_geographic());
+    for (int digits = is_projected ? 4 : 9;; --digits) {
       if (holds(decimal(digits), span_)) return decimal(digits);
     }
   }

@@ -34,7 +34,6 @@ struct Format {
 
   bool untyped = false;      ///< Its numbers have no type but the one that reading them finds.
   bool fixed_names = false;  ///< Its reader gives the fields their final names.
-  bool in_metres = false;    ///< Its positions are in metres, whatever else it says.
   bool has_crs = false;      ///< Its writer keeps the coordinate system.
   bool organized = false;    ///< Its writer can keep a grid of rows and columns.
   bool byte_colour = false;  ///< A writer of it may narrow colour to 8 bits, by the whole cloud's depth.

@@ -18,9 +18,6 @@ struct ReadOptions {
 /// Reads one file, or several as one cloud. Throws an Error that names the file and the cause.
 Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions& options = {});
 
-/// "m" or "ft" where the file says that all three axes are in that unit, and otherwise empty.
-std::string length_unit(const Table& table);
-
 /// Whether the ending of the name is that of a format that is read.
 bool has_cloud_ending(const std::filesystem::path& file);
 

@@ -8,4 +8,7 @@ namespace cloudsieve {
 /// by throwing Cancelled. An empty one is never called.
 using Progress = std::function<void(double)>;
 
+/// The part of a job from `from` to `to`.
+Progress part_of(const Progress& progress, double from, double to);
+
 }  // namespace cloudsieve

@@ -41,23 +41,23 @@ void History::record() {
   forget_closed_layers();
 }
 
-void History::apply(Layer& layer) {
+void History::apply(Layer& layer, const Progress& progress) {
   record();
-  layer.apply();
+  layer.apply(progress);
   push(past_, &layer);
   future_.clear();
 }
 
-void History::undo() { travel(past_, future_); }
+void History::undo(const Progress& progress) { travel(past_, future_, progress); }
 
-void History::redo() { travel(future_, past_); }
+void History::redo(const Progress& progress) { travel(future_, past_, progress); }
 
-void History::travel(std::vector<Edit>& from, std::vector<Edit>& to) {
+void History::travel(std::vector<Edit>& from, std::vector<Edit>& to, const Progress& progress) {
   record();
   if (from.empty()) return;
   const auto& [state, applied] = from.back();
   try {
-    if (applied != nullptr) &from == &past_ ? applied->pipeline->undo() : applied->apply();
+    if (applied != nullptr) &from == &past_ ? applied->pipeline->undo(progress) : applied->apply(progress);
     restore(state);
   } catch (...) {
     revert();

@@ -20,12 +20,12 @@ class History {
   void record();
   /// Takes back the edits since the last record(), for good.
   void revert() { restore(recorded_); }
-  void apply(Layer& layer);
+  void apply(Layer& layer, const Progress& progress = {});
 
   [[nodiscard]] bool can_undo() const { return !past_.empty() || !is_recorded(); }
   [[nodiscard]] bool can_redo() const { return !future_.empty(); }
-  void undo();
-  void redo();
+  void undo(const Progress& progress = {});
+  void redo(const Progress& progress = {});
 
  private:
   struct LayerState {
@@ -44,7 +44,7 @@ class History {
   void restore(const State& state);
   /// Keeps the recorded state among `edits`, and records the present one.
   void push(std::vector<Edit>& edits, Layer* applied);
-  void travel(std::vector<Edit>& from, std::vector<Edit>& to);
+  void travel(std::vector<Edit>& from, std::vector<Edit>& to, const Progress& progress);
   void forget_closed_layers();
 
   Layers* layers_;

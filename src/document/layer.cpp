@@ -26,7 +26,7 @@ void include(std::optional<Bounds>& whole, const Bounds& part) {
 
 }  // namespace
 
-Layer::Layer(std::shared_ptr<Pipeline> opened, const SavedLayer& saved, std::size_t number)
+Layer::Layer(std::shared_ptr<Pipeline> opened, const SavedLayer& saved, std::size_t number, const Progress& progress)
     : pipeline(std::move(opened)),
       id(number),
       files(saved.files),
@@ -37,7 +37,7 @@ Layer::Layer(std::shared_ptr<Pipeline> opened, const SavedLayer& saved, std::siz
       matrix(saved.matrix) {
   if (!frame && files.size() > 1) pipeline->hide(saved.hidden);
   pipeline->set_steps(saved.steps);
-  set_colours(saved.colours);
+  set_colours(saved.colours, progress);
   mark_saved();
 }
 
@@ -59,8 +59,8 @@ Colours Layer::colours() const {
   return {pipeline->colouring().name, pipeline->is_by_rank(), pipeline->colour_range(), colour_map, brightness, tint};
 }
 
-void Layer::set_colours(const Colours& colours) {
-  pipeline->set_colouring(colours.field, colours.by_rank);
+void Layer::set_colours(const Colours& colours, const Progress& progress) {
+  pipeline->set_colouring(colours.field, colours.by_rank, progress);
   pipeline->set_colour_range(colours.range);
   colour_map = colours.map;
   brightness = colours.brightness;
@@ -111,8 +111,8 @@ void Layer::with_matrix_as_step(const std::function<void(Pipeline&)>& action) co
   if (!pipeline->steps().empty()) pipeline->set_steps(own);
 }
 
-void Layer::apply() {
-  with_matrix_as_step(&Pipeline::apply);
+void Layer::apply(const Progress& progress) {
+  with_matrix_as_step([&](Pipeline& moved) { moved.apply(progress); });
   matrix = glm::dmat4(1);
 }
 
@@ -138,14 +138,14 @@ const Layer* in_another_system(std::span<const LayerPtr> layers, const Layer& la
              : nullptr;
 }
 
-std::shared_ptr<Pipeline> make_pipeline(std::shared_ptr<Engine> engine, Source source) {
+std::shared_ptr<Pipeline> make_pipeline(std::shared_ptr<Engine> engine, Source source, const Progress& progress) {
   struct Owner {
-    Owner(std::shared_ptr<Engine> shared, Source source)
-        : engine(std::move(shared)), pipeline(*engine, std::move(source)) {}
+    Owner(std::shared_ptr<Engine> shared, Source source, const Progress& progress)
+        : engine(std::move(shared)), pipeline(*engine, std::move(source), {}, progress) {}
     std::shared_ptr<Engine> engine;
     Pipeline pipeline;
   };
-  const auto owner = std::make_shared<Owner>(std::move(engine), std::move(source));
+  const auto owner = std::make_shared<Owner>(std::move(engine), std::move(source), progress);
   return {owner, &owner->pipeline};
 }
 

@@ -52,7 +52,7 @@ struct Layer {
   /// With the pipeline's own steps and colours.
   explicit Layer(std::shared_ptr<Pipeline> opened) : pipeline(std::move(opened)) {}
   /// `opened` is of the saved layer's files. Throws if the steps or the colours do not fit it.
-  Layer(std::shared_ptr<Pipeline> opened, const SavedLayer& saved, std::size_t number);
+  Layer(std::shared_ptr<Pipeline> opened, const SavedLayer& saved, std::size_t number, const Progress& progress = {});
 
   std::shared_ptr<Pipeline> pipeline;
   std::size_t id = 0;              ///< A layer that is read again, with other files, keeps it.
@@ -71,7 +71,7 @@ struct Layer {
   [[nodiscard]] const std::string& name() const;
   [[nodiscard]] SavedLayer saved() const;
   [[nodiscard]] Colours colours() const;
-  void set_colours(const Colours& colours);
+  void set_colours(const Colours& colours, const Progress& progress = {});
   /// The system that its points are in once all its steps are done.
   [[nodiscard]] const CoordinateSystem& final_crs() const { return pipeline->stack().final_schema().crs; }
   /// nx, ny and nz as the steps so far leave them, or none.
@@ -88,7 +88,7 @@ struct Layer {
   /// Runs `action` while the pipeline has the matrix as its last step.
   void with_matrix_as_step(const std::function<void(Pipeline&)>& action) const;
   /// Makes the kept points, where they are drawn, the cloud.
-  void apply();
+  void apply(const Progress& progress = {});
 };
 
 using LayerPtr = std::shared_ptr<Layer>;
@@ -105,7 +105,7 @@ std::uint64_t kept_in(std::span<const LayerPtr> layers);
 const Layer* in_another_system(std::span<const LayerPtr> layers, const Layer& layer);
 
 /// A pipeline that keeps its engine alive.
-std::shared_ptr<Pipeline> make_pipeline(std::shared_ptr<Engine> engine, Source source);
+std::shared_ptr<Pipeline> make_pipeline(std::shared_ptr<Engine> engine, Source source, const Progress& progress = {});
 
 /// The box, or where there is none that of the pipeline's whole cloud.
 Bounds framed_bounds(Pipeline& pipeline, const std::optional<Bounds>& bounds);

@@ -62,11 +62,6 @@ Table make_table(std::span<const Field> fields, std::uint64_t size) {
   return table;
 }
 
-Progress part_of(const Progress& progress, double from, double to) {
-  if (!progress) return {};
-  return [=](double done) { progress(from + (to - from) * done); };
-}
-
 void parallel_jobs(std::size_t count, const Progress& progress, const std::function<void(std::size_t)>& job) {
   std::atomic<std::size_t> done = 0;
   parallel_for(count, [&](std::size_t index) {

@@ -54,9 +54,6 @@ void require_memory(std::uint64_t points, std::uint64_t bytes);
 /// A table of zeros, unless it is past the limits or larger than the machine's memory.
 Table make_table(std::span<const Field> fields, std::uint64_t size);
 
-/// The part of a job from `from` to `to`.
-Progress part_of(const Progress& progress, double from, double to);
-
 /// parallel_for that reports each finished job.
 void parallel_jobs(std::size_t count, const Progress& progress, const std::function<void(std::size_t)>& job);
 

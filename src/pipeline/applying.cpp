@@ -4,14 +4,21 @@
 
 namespace cloudsieve {
 
-Mask Pipeline::kept_with_hidden() {
+Mask Pipeline::kept_with_hidden(const Progress& progress) {
   Device& device = *engine_.device;
-  const Mapping mapping(device);
   // A percentile or a neighbour step judges the shown points otherwise among all, so the hidden ones get a run apart.
   Stack all(cloud_);
+  if (progress) all.work_in_background();
   all.set_steps(steps());
   const Scratch<StepResult> results(device.arena(), steps().size());
-  all.run(results.data(), false);
+  do {
+    all.wait(progress);
+    const Mapping mapping(device);
+    all.poll();
+    all.run(results.data(), false);
+  } while (all.done() < steps().size());
+
+  const Mapping mapping(device);
   for (std::size_t i = 0; i < steps().size(); ++i) {
     const std::string& fault = all.stages()[i].plan().fault;
     if (!fault.empty() && device.download(&results.data()[i].faults) > 0) throw Error("{}", fault);
@@ -30,11 +37,12 @@ Mask Pipeline::kept_with_hidden() {
   return points;
 }
 
-void Pipeline::apply() {
-  finish();
-  const std::optional<Mask> with_hidden = stack_.hidden().empty() ? std::nullopt : std::optional(kept_with_hidden());
+void Pipeline::apply(const Progress& progress) {
+  finish(progress);
+  const std::optional<Mask> with_hidden =
+      stack_.hidden().empty() ? std::nullopt : std::optional(kept_with_hidden(progress));
   stack_.start_over({}, stack_.schema(), [&] {
-    history_.push_back({steps(), cloud_.apply(with_hidden ? *with_hidden : stack_.mask(), stack_.schema())});
+    history_.push_back({steps(), cloud_.apply(with_hidden ? *with_hidden : stack_.mask(), stack_.schema(), progress)});
   });
   ++revision_;
 }
@@ -46,10 +54,10 @@ std::vector<Step> Pipeline::all_steps() const {
   return steps;
 }
 
-void Pipeline::undo() {
+void Pipeline::undo(const Progress& progress) {
   if (!can_undo()) return;
   AppliedSteps& last = history_.back();
-  stack_.start_over(last.steps, last.points.schema, [&] { cloud_.undo(last.points); });
+  stack_.start_over(last.steps, last.points.schema, [&] { cloud_.undo(last.points, progress); });
   history_.pop_back();
   ++revision_;
 }

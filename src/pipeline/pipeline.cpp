@@ -12,9 +12,9 @@ constexpr double stray_percent = 0.5;
 
 }  // namespace
 
-Pipeline::Pipeline(Engine& engine, Source source, CloudOptions options)
+Pipeline::Pipeline(Engine& engine, Source source, CloudOptions options, const Progress& progress)
     : engine_(engine),
-      cloud_(engine, std::move(source), options),
+      cloud_(engine, std::move(source), options, progress),
       paint_limits_(*engine.device, sizeof(KeyRange), Readers::device),
       mailbox_(*engine.device) {}
 
@@ -47,10 +47,12 @@ void Pipeline::set_colour_range(std::optional<ColourRange> range) {
   if (std::exchange(colour_range_, range) != range) ++revision_;
 }
 
-void Pipeline::set_colouring(const std::string& name, bool by_rank) {
+void Pipeline::set_colouring(const std::string& name, bool by_rank, const Progress& progress) {
   if (colour_name_ == name && by_rank_ == by_rank) return;
-  for (const ColumnPtr& column : choose_colouring(cloud_, stack_.final_schema(), name, by_rank).columns)
-    cloud_.load(*column);
+  const std::vector<ColumnPtr> columns = choose_colouring(cloud_, stack_.final_schema(), name, by_rank).columns;
+  const double share = 1.0 / static_cast<double>(columns.size());
+  for (std::size_t i = 0; i < columns.size(); ++i)
+    cloud_.load(*columns[i], part_of(progress, share * i, share * (i + 1)));
   if (by_rank && sorted_values_.bytes() == 0)
     sorted_values_ = Buffer(*engine_.device, rank_samples * sizeof(Key), Readers::device);
   colour_name_ = name;
@@ -116,8 +118,11 @@ void Pipeline::throw_fault() {
   }
 }
 
-void Pipeline::finish() {
-  for (evaluate(); stack_.done() < steps().size(); evaluate()) poll(true);
+void Pipeline::finish(const Progress& progress) {
+  for (evaluate(); stack_.done() < steps().size(); evaluate()) {
+    stack_.wait(progress);
+    poll(true);
+  }
   if (std::ranges::all_of(stack_.stages(), [](const Stage& stage) { return stage.plan().fault.empty(); })) return;
   wait_for_numbers();
   throw_fault();

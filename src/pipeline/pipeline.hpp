@@ -31,7 +31,8 @@ struct Numbers {
 /// A cloud, its steps and their results. The results stay in an OpenGL buffer, which starts with a Summary.
 class Pipeline {
  public:
-  Pipeline(Engine& engine, Source source, CloudOptions options = {});
+  /// A Progress, here and below, is called as ResidentCloud calls it.
+  Pipeline(Engine& engine, Source source, CloudOptions options = {}, const Progress& progress = {});
 
   [[nodiscard]] ResidentCloud& cloud() { return cloud_; }
   [[nodiscard]] Stack& stack() { return stack_; }
@@ -50,7 +51,7 @@ class Pipeline {
   /// As Stack::hide().
   void hide(std::vector<std::size_t> parts);
   /// As choose_colouring() takes it. While a step has yet to make the field, or no longer does, the default stands in.
-  void set_colouring(const std::string& name, bool by_rank = false);
+  void set_colouring(const std::string& name, bool by_rank = false, const Progress& progress = {});
   /// The values that the colour map spans; with none, those of the kept points, less the cloud's strays.
   void set_colour_range(std::optional<ColourRange> range);
   [[nodiscard]] const std::optional<ColourRange>& colour_range() const { return colour_range_; }
@@ -71,7 +72,7 @@ class Pipeline {
   void evaluate();
   /// With Stack::work_in_background(): takes in finished work, or throws its error. finish() waits until all is done.
   void poll(bool wait = false);
-  void finish();
+  void finish(const Progress& progress = {});
   /// For OpenGL, after evaluate().
   GLuint results_vbo() { return results_.vbo(); }
   /// For the device, within a Mapping.
@@ -86,12 +87,12 @@ class Pipeline {
 
   /// Makes the kept points the cloud, and empties the stack. Hidden parts keep what they would if all were shown. If
   /// this or undo() throws, nothing has changed.
-  void apply();
+  void apply(const Progress& progress = {});
   /// The steps of every Apply that stands, and then the stack's: all that lead from the source to the kept points.
   [[nodiscard]] std::vector<Step> all_steps() const;
   [[nodiscard]] bool can_undo() const { return !history_.empty(); }
   /// Brings back the points and the steps of the latest Apply.
-  void undo();
+  void undo(const Progress& progress = {});
 
  private:
   struct AppliedSteps {
@@ -110,7 +111,7 @@ class Pipeline {
   void update_colouring();
   void summarise();
   void throw_fault();
-  Mask kept_with_hidden();
+  Mask kept_with_hidden(const Progress& progress);
 
   Engine& engine_;
   ResidentCloud cloud_;

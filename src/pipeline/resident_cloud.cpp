@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <stdexcept>
 
 #include "core/error.hpp"
 
 namespace cloudsieve {
 namespace {
+
+/// A power of two, and a few milliseconds of the bus.
+constexpr std::size_t upload_bytes = std::size_t{128} << 20;
 
 std::uint64_t points_of(const Source& source) {
   const auto* sample = std::get_if<Sample>(&source);
@@ -42,27 +44,42 @@ Column places_of(const Table& header, std::uint64_t points, std::uint64_t first_
 
 }  // namespace
 
-ResidentCloud::ResidentCloud(Engine& engine, Source source, CloudOptions options)
+ResidentCloud::ResidentCloud(Engine& engine, Source source, CloudOptions options, const Progress& progress)
     : engine_(engine),
       layout_{points_of(source), options.segment_shift},
       order_(options.order),
       live_(*engine.device, layout_),
       first_index_(options.first_index) {
-  Device& device = *engine.device;
-  const Mapping mapping(device);
   if (const auto* sample = std::get_if<Sample>(&source)) {
-    generate(*sample);
+    generate(*sample, part_of(progress, 0, 0.6));
   } else {
-    take(std::get<Table>(std::move(source)));
+    take(std::get<Table>(std::move(source)), part_of(progress, 0, 0.6));
   }
-  engine.masking->keep_finite(position(schema_), layout_.points, live_.overwrite());
-  index_columns();
-  if (order_ == Order::spatial) sort_spatially();
+  const auto find_live_points = [&] {
+    engine.masking->keep_finite(position(schema_), layout_.points, live_.overwrite());
+    index_columns();
+  };
+  piece(progress, 0.6, find_live_points);
+  if (order_ == Order::spatial) {
+    sort_spatially(part_of(progress, 0.6, 1));
+    piece(progress, 1, find_live_points);
+  }
 
+  const Mapping mapping(*engine.device);
   source_fields_ = schema_.fields();
   finite_points_ = count(live_);
   if (options.writable) footprint_tracker_.emplace(engine);
-  device.arena().trim();
+  engine.device->arena().trim();
+}
+
+void ResidentCloud::piece(const Progress& progress, double done, const std::function<void()>& work) {
+  {
+    const Mapping mapping(*engine_.device);
+    work();
+  }
+  if (!progress) return;
+  engine_.device->wait();
+  progress(done);
 }
 
 ResidentCloud::Storage ResidentCloud::enlarged(std::uint64_t capacity) {
@@ -96,13 +113,13 @@ void ResidentCloud::contents_changed(std::uint64_t points) {
   index_columns();
 }
 
-void ResidentCloud::take(Table table) {
+void ResidentCloud::take(Table table, const Progress& progress) {
   for (const Column& column : table.columns) schema_.columns.push_back(std::make_shared<ResidentColumn>(column));
   for (std::size_t axis = 0; axis < 3; ++axis) {
     schema_.position[axis] = is_plain_position(table.fields())
                                  ? schema_.columns[axis]
                                  : std::make_shared<ResidentColumn>(as_doubles(table.columns[axis]));
-    upload(*schema_.position[axis]);
+    upload(*schema_.position[axis], part_of(progress, axis / 3.0, (axis + 1) / 3.0));
   }
   schema_.crs = table.crs;
   schema_.moved = table.moved;
@@ -110,41 +127,45 @@ void ResidentCloud::take(Table table) {
   header_.columns.clear();
 }
 
-void ResidentCloud::generate(Sample sample) {
+void ResidentCloud::generate(Sample sample, const Progress& progress) {
   header_ = {.name = "sample", .size = sample.points, .colour = ColourFields{}};
-  std::array<ColumnView, sample_field_count> views;
   for (const Field& field : sample_fields()) {
-    auto column = std::make_shared<ResidentColumn>(field);
-    column->allocate(*engine_.device, layout_);
-    views[schema_.columns.size()] = column->overwrite();
-    schema_.columns.push_back(std::move(column));
+    const ColumnPtr& column = schema_.columns.emplace_back(std::make_shared<ResidentColumn>(field));
+    column->allocate(*engine_.device, layout_, part_of(progress, 0, 0));
   }
   std::copy_n(schema_.columns.begin(), 3, schema_.position.begin());
-  algorithms_for<Sampling>(*engine_.device)->generate(views, sample.points, sample.seed);
+  piece(progress, 1, [&] {
+    std::array<ColumnView, sample_field_count> views;
+    std::ranges::transform(schema_.columns, views.begin(), &ResidentColumn::overwrite);
+    algorithms_for<Sampling>(*engine_.device)->generate(views, sample.points, sample.seed);
+  });
 }
 
-void ResidentCloud::upload(ResidentColumn& column) {
+void ResidentCloud::upload(ResidentColumn& column, const Progress& progress) {
   Device& device = *engine_.device;
   if (order_ == Order::file && !device.is_gpu()) {
     column.borrow(device, layout_);
     return;
   }
-  column.allocate(device, layout_);
+  column.allocate(device, layout_, part_of(progress, 0, 0));
   const std::size_t width = size_of(column.field().encoding.type);
-  for (std::uint32_t segment = 0; segment < layout_.segments(); ++segment) {
-    device.copy(column.segment(segment).data(), column.source()->data() + layout_.first_of(segment) * width,
-                layout_.points_in(segment) * width);
+  const std::uint64_t run = std::min<std::uint64_t>(upload_bytes / width, layout_.first_of(1));
+  for (std::uint64_t first = 0; first < layout_.points; first += run) {
+    const std::uint32_t segment = first >> layout_.segment_shift;
+    piece(progress, static_cast<double>(first) / static_cast<double>(layout_.points), [&] {
+      device.copy(column.segment(segment).data() + (first - layout_.first_of(segment)) * width,
+                  column.source()->data() + first * width, std::min(run, layout_.points - first) * width);
+    });
   }
-  if (source_index_) gather(column, *source_index_);
+  if (source_index_) gather(column, *source_index_, part_of(progress, 1, 1));
 }
 
-void ResidentCloud::load(ResidentColumn& column) {
+void ResidentCloud::load(ResidentColumn& column, const Progress& progress) {
   if (column.is_resident()) return;
-  const Mapping mapping(*engine_.device);
   // A column that runs out of memory half way must not pass for resident.
   ResidentColumn loaded(*column.source());
-  upload(loaded);
-  engine_.statistics->index_blocks(loaded.view(), live_.view());
+  upload(loaded, progress);
+  piece(progress, 1, [&] { engine_.statistics->index_blocks(loaded.view(), live_.view()); });
   column = std::move(loaded);
 }
 
@@ -172,33 +193,6 @@ PositionView ResidentCloud::position(const Schema& schema) {
   return {view(*schema.position[0]), view(*schema.position[1]), view(*schema.position[2])};
 }
 
-void ResidentCloud::sort_spatially() {
-  auto places = std::make_shared<ResidentColumn>(Field{"source index", {ScalarType::uint32}});
-  places->allocate(*engine_.device, layout_);
-  for (std::uint32_t segment = 0; segment < layout_.segments(); ++segment) {
-    engine_.arranging->spatial_order(position(schema_), live_.view(), layout_, segment,
-                                     places->segment(segment).data<std::uint32_t>());
-  }
-  for (const ColumnPtr& column : resident_columns(schema_)) gather(*column, *places);
-  source_index_ = std::move(places);
-  engine_.masking->keep_finite(position(schema_), layout_.points, live_.overwrite());
-  index_columns();
-}
-
-void ResidentCloud::permute(ResidentColumn& column, std::uint32_t segment, const std::uint32_t* places, Move move,
-                            std::byte* spare) {
-  engine_.arranging->permute(column.overwrite(), layout_, segment, places, move, spare);
-  engine_.device->copy(column.segment(segment).data(), spare,
-                       layout_.points_in(segment) * size_of(column.field().encoding.type));
-}
-
-void ResidentCloud::gather(ResidentColumn& column, ResidentColumn& places) {
-  const Scratch<std::byte> spare(engine_.device->arena(), layout_.points_in(0) * size_of(column.field().encoding.type));
-  for (std::uint32_t segment = 0; segment < layout_.segments(); ++segment) {
-    permute(column, segment, places.segment(segment).data<std::uint32_t>(), Move::gather, spare.data());
-  }
-}
-
 const ColumnPtr& ResidentCloud::places_in_file() {
   if (places_in_file_) return places_in_file_;
   const Subset* subset = subset_of(header_);
@@ -218,47 +212,6 @@ std::vector<ColumnPtr> ResidentCloud::resident_columns(const Schema& schema) con
 void ResidentCloud::index_columns() {
   for (const ColumnPtr& column : resident_columns(schema_))
     engine_.statistics->index_blocks(column->view(), live_.view());
-}
-
-void ResidentCloud::partition(const Mask& kept, const Schema& schema, Move move) {
-  Device& device = *engine_.device;
-  std::vector<ColumnPtr> columns = resident_columns(schema);
-  columns.push_back(source_index_);
-  // All memory is taken before anything moves, so that running out leaves the cloud as it was.
-  engine_.statistics->index_blocks(source_index_->view(), live_.view());  // Its scratch serves index_columns().
-  const Scratch<std::uint32_t> places(device.arena(), layout_.points_in(0));
-  const Scratch<std::uint64_t> moved(device.arena(), layout_.points_in(0));
-  for (std::uint32_t segment = 0; segment < layout_.segments(); ++segment) {
-    engine_.arranging->partition_places(kept.view(), layout_, segment, places.data());
-    for (const ColumnPtr& column : columns) {
-      permute(*column, segment, places.data(), move, reinterpret_cast<std::byte*>(moved.data()));
-    }
-  }
-}
-
-ResidentCloud::Applied ResidentCloud::apply(const Mask& kept, Schema schema) {
-  if (!source_index_) throw std::logic_error("Apply needs a cloud in spatial order");
-  Device& device = *engine_.device;
-  const Mapping mapping(device);
-  Applied applied{Mask(device, layout_), Mask(device, layout_)};
-  const PointTest copy{.output = applied.kept.overwrite()};
-  engine_.masking->filter(kept.view(), {&copy, 1});
-  engine_.arranging->partition_mask(kept.view(), layout_, applied.live.overwrite());
-  partition(kept, schema, Move::scatter);
-  applied.schema = std::exchange(schema_, std::move(schema));
-  std::swap(live_, applied.live);
-  index_columns();
-  device.arena().trim();
-  return applied;
-}
-
-void ResidentCloud::undo(Applied& applied) {
-  const Mapping mapping(*engine_.device);
-  partition(applied.kept, schema_, Move::gather);
-  schema_ = std::move(applied.schema);
-  live_ = std::move(applied.live);
-  index_columns();
-  engine_.device->arena().trim();
 }
 
 Footprint ResidentCloud::measure(const Schema& schema) {

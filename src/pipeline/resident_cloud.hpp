@@ -5,6 +5,7 @@
 
 #include "compute/engine.hpp"
 #include "core/bounds.hpp"
+#include "core/progress.hpp"
 #include "pipeline/footprint.hpp"
 #include "pipeline/mask.hpp"
 #include "pipeline/resident_column.hpp"
@@ -26,10 +27,11 @@ struct CloudOptions {
 };
 
 /// Points resident on a device. A field goes there when it is first used. Methods that return a view must be called
-/// within a Mapping.
+/// within a Mapping. Those that take a Progress work in short pieces, and call it in between, with the device idle and
+/// no Mapping of their own, so that a window can draw a frame there. If it throws, the cloud is as it was.
 class ResidentCloud {
  public:
-  ResidentCloud(Engine& engine, Source source, CloudOptions options = {});
+  ResidentCloud(Engine& engine, Source source, CloudOptions options = {}, const Progress& progress = {});
 
   [[nodiscard]] Engine& engine() const { return engine_; }
   [[nodiscard]] Layout layout() const { return layout_; }
@@ -46,7 +48,7 @@ class ResidentCloud {
   [[nodiscard]] const std::vector<Field>& source_fields() const { return source_fields_; }
 
   /// Brings the column to the device, unless it is there.
-  void load(ResidentColumn& column);
+  void load(ResidentColumn& column, const Progress& progress = {});
   ColumnView view(ResidentColumn& column);
   /// It has no segments while points are in file order.
   ColumnView source_index() { return source_index_ ? source_index_->view() : ColumnView{}; }
@@ -83,9 +85,9 @@ class ResidentCloud {
   };
   /// Moves the points of `kept` to the front of each segment, in place and in order, and makes them the live ones.
   /// The columns of `schema` become the cloud's.
-  Applied apply(const Mask& kept, Schema schema);
+  Applied apply(const Mask& kept, Schema schema, const Progress& progress);
   /// Reverses the latest apply() that still stands.
-  void undo(Applied& applied);
+  void undo(Applied& applied, const Progress& progress);
 
   /// One bit for each point of the source, in file order. Waits for the device.
   std::vector<std::uint8_t> in_file_order(const Mask& mask);
@@ -93,13 +95,15 @@ class ResidentCloud {
   Column download(ResidentColumn& column);
 
  private:
-  void take(Table table);
-  void generate(Sample sample);
-  void upload(ResidentColumn& column);
-  void sort_spatially();
+  /// Runs one piece of long work, after which `done` of it is done.
+  void piece(const Progress& progress, double done, const std::function<void()>& work);
+  void take(Table table, const Progress& progress);
+  void generate(Sample sample, const Progress& progress);
+  void upload(ResidentColumn& column, const Progress& progress);
+  void sort_spatially(const Progress& progress);
   void permute(ResidentColumn& column, std::uint32_t segment, const std::uint32_t* places, Move move, std::byte* spare);
-  void gather(ResidentColumn& column, ResidentColumn& places);
-  void partition(const Mask& kept, const Schema& schema, Move move);
+  void gather(ResidentColumn& column, ResidentColumn& places, const Progress& progress);
+  void partition(const Mask& kept, const Schema& schema, Move move, const Progress& progress);
   void index_columns();
   [[nodiscard]] std::vector<ColumnPtr> resident_columns(const Schema& schema) const;
 

@@ -13,12 +13,13 @@ std::atomic<std::uint64_t> last_stamp = 0;
 
 static_assert(HostBytes::padding >= block_points * sizeof(double), "a borrowed column is read in whole blocks");
 
-void ResidentColumn::allocate(Device& device, Layout layout) {
+void ResidentColumn::allocate(Device& device, Layout layout, const Progress& progress) {
   std::vector<Buffer> segments;
   segments.reserve(layout.segments());
   for (std::uint32_t segment = 0; segment < layout.segments(); ++segment) {
     segments.emplace_back(device, layout.capacity_of(segment) * size_of(field_.encoding.type),
                           Readers::device_and_opengl);
+    if (progress) progress((segment + 1.0) / layout.segments());
   }
   adopt(device, layout, std::move(segments));
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compute/views.hpp"
+#include "core/progress.hpp"
 #include "core/table.hpp"
 #include "memory/buffer.hpp"
 
@@ -25,9 +26,8 @@ class ResidentColumn {
 
   /// Changes whenever the numbers or their order may have. No two columns have the same one.
   [[nodiscard]] std::uint64_t stamp() const { return stamp_; }
-  bool is_score = false;  ///< A step's working field, which is saved only on request.
 
-  void allocate(Device& device, Layout layout);
+  void allocate(Device& device, Layout layout, const Progress& progress = {});
   /// Computes on the source itself. The device must be the CPU.
   void borrow(Device& device, Layout layout);
 

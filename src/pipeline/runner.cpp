@@ -11,8 +11,6 @@
 namespace cloudsieve {
 namespace {
 
-using formats::part_of;
-
 bool all_accept(const Sinks& sinks, SliceReader& slices) {
   return std::ranges::all_of(sinks, [&](Sink* sink) { return sink->accept(slices); });
 }

@@ -9,7 +9,6 @@
 #include "core/error.hpp"
 #include "core/number.hpp"
 #include "core/text.hpp"
-#include "formats/preview.hpp"
 #include "memory/free_memory.hpp"
 
 namespace cloudsieve {
@@ -86,9 +85,10 @@ Capacity capacity_of(Device& device) {
   };
 }
 
-std::optional<Table> read_preview(std::span<const std::string> names, const ReadOptions& options) {
+std::optional<Table> read_preview(std::span<const std::string> names, const ReadOptions& options,
+                                  const PreviewOptions& size) {
   if (std::ranges::any_of(names, names_sample)) return std::nullopt;
-  return preview_cloud(Paths(names.begin(), names.end()), options.columns);
+  return preview_cloud(Paths(names.begin(), names.end()), options.columns, size);
 }
 
 }  // namespace cloudsieve

@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "core/table.hpp"
+#include "formats/preview.hpp"
 #include "formats/subset.hpp"
 #include "sample/sample.hpp"
 
@@ -30,8 +31,9 @@ Source read_source(std::span<const std::string> names, const ReadOptions& option
 /// How many points can be drawn with the memory that the device has free now, and at most $CLOUDSIEVE_CAPACITY.
 Capacity capacity_of(Device& device);
 
-/// Up to about a million points from all over the files, in under half a second, to show while read_source() works.
+/// Points from all over the files, as many as `size` allows, to show while read_source() works.
 /// Nothing where that would be about as quick, or a file is bad. Any thread may call it.
-std::optional<Table> read_preview(std::span<const std::string> names, const ReadOptions& options = {});
+std::optional<Table> read_preview(std::span<const std::string> names, const ReadOptions& options = {},
+                                  const PreviewOptions& size = {});
 
 }  // namespace cloudsieve

@@ -173,6 +173,12 @@ bool Stack::poll(bool wait) {
   return true;
 }
 
+void Stack::wait(const Progress& progress) const {
+  while (job_ && !job_->job().is_done(std::chrono::milliseconds(10))) {
+    if (progress) progress(job_->job().progress());
+  }
+}
+
 void Stack::switch_off_from(std::size_t step) {
   std::vector<Step> steps = steps_;
   for (std::size_t i = step; i < steps.size(); ++i) steps[i].enabled = false;

@@ -54,6 +54,8 @@ class Stack {
   /// Whether run() would now get further; with `wait`, it waits until that is so. If the background work failed, this
   /// switches its step off and throws.
   bool poll(bool wait = false);
+  /// Waits until run() would get further, and tells `progress` how far the work is meanwhile.
+  void wait(const Progress& progress) const;
   /// The later steps go off too, since they may need its fields.
   void switch_off_from(std::size_t step);
 

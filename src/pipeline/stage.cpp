@@ -35,7 +35,6 @@ ColumnPtr Stage::make_column(Field field, const Stage* old) {
   if (old != nullptr && index < old->made_.size() && old->made_[index]->field() == field)
     return made_.emplace_back(old->made_[index]);
   auto column = std::make_shared<ResidentColumn>(std::move(field));
-  column->is_score = column->field().on_request;
   column->allocate(*cloud_->engine().device, cloud_->layout());
   return made_.emplace_back(std::move(column));
 }

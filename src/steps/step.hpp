@@ -102,8 +102,6 @@ struct Threshold {
   bool operator==(const Threshold&) const = default;
 };
 
-using RangeStep = Threshold;
-
 /// Where the step's live parameters put the ends of its threshold. It has a field if a parameter names one.
 Threshold threshold_of(const Step& step);
 Step range_step(const Threshold& threshold);

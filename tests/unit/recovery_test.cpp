@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "core/error.hpp"
 #include "pipeline/export.hpp"
 #include "support/clouds.hpp"
 #include "support/counting_device.hpp"
@@ -43,6 +44,31 @@ std::vector<std::vector<double>> shown(Pipeline& pipeline) {
   }
   EXPECT_EQ(pipeline.wait_for_numbers().kept, rows.size());
   return rows;
+}
+
+TEST(Recovery, ApplyAndUndoCanBeCancelledAfterEveryPiece) {
+  Engine engine(Backend::cpu, Graphics::none);
+  Pipeline pipeline(engine, two_files(), {.segment_shift = 11});
+  const std::vector<Step> recipe = steps({"range intensity:p30:", "rotate z:30"});
+  pipeline.set_steps(recipe);
+  const auto before = shown(pipeline);
+  for (const auto edit : {&Pipeline::apply, &Pipeline::undo}) {
+    const std::vector<Step> steps_before = pipeline.steps();
+    int pieces = 0;
+    for (bool is_done = false; !is_done; ++pieces) {
+      try {
+        (pipeline.*edit)([left = pieces](double /*done*/) mutable {
+          if (left-- <= 0) throw Cancelled();
+        });
+        is_done = true;
+      } catch (const Cancelled&) {
+        EXPECT_EQ(pipeline.steps(), steps_before);
+      }
+      ASSERT_EQ(shown(pipeline), before) << "after piece " << pieces;
+    }
+    EXPECT_GT(pieces, 12) << "three segments of at least four columns";
+  }
+  EXPECT_EQ(pipeline.steps(), recipe);
 }
 
 TEST(Recovery, AFailureAtEachAllocationLeavesThePipelineAsItWas) {

@@ -46,7 +46,7 @@ void expect_same_pictures(Pipeline& pipeline, Size size, int views) {
     camera.clearance = frame_view(pipeline, std::nullopt, View::iso, size).distance;
     camera.perspective = view % 2 == 0;
     const Projection projection =
-        project(camera, size, pipeline.stack().schema(), pipeline.footprint(), view % 3 == 0 ? 1 : 0.1F);
+        project(camera, size, *borrowed_layer(pipeline), pipeline.footprint(), view % 3 == 0 ? 1 : 0.1F, 0);
     const std::vector<std::uint64_t> expected = splatted(pipeline, projection, false);
     covered += std::ranges::count_if(expected, [](std::uint64_t word) { return ~word != 0; });
     EXPECT_TRUE(splatted(pipeline, projection, true) == expected) << "view " << view;

@@ -10,39 +10,74 @@ std::size_t Loader::sweep() {
 LoadJob::LoadJob(Loader& loader, std::span<const std::string> files, std::vector<std::string> columns,
                  bool with_preview)
     : loader_(loader),
-      job_([names = std::vector(files.begin(), files.end()), columns = std::move(columns), with_preview,
-            preview = promised_preview_, backend = loader.engine()->device->backend(),
-            capacity = capacity_of(*loader.engine()->device)](const Progress& progress) {
-        if (auto first = with_preview ? read_preview(names, {.columns = columns}) : std::nullopt)
-          preview->set_value(prepare(std::move(*first), backend));
-        Source source = read_source(names, {.columns = columns, .progress = progress}, capacity);
+      files_(files.begin(), files.end()),
+      options_{.columns = std::move(columns)},
+      job_([names = files_, options = options_, with_preview, preview = promised_preview_,
+            backend = loader.engine()->device->backend(),
+            capacity = capacity_of(*loader.engine()->device)](const Progress& progress) mutable {
+        if (auto first = with_preview ? read_preview(names, options) : std::nullopt)
+          preview->set_value(prepare(std::move(*first), backend, part_of(progress, 0, 0)));
+        options.progress = progress;
+        Source source = read_source(names, options, capacity);
         progress(1);
-        return prepare(std::move(source), backend);
+        return prepare(std::move(source), backend, part_of(progress, 1, 1));
       }) {}
 
 LoadJob::~LoadJob() {
-  job_.cancel();
-  if (!job_.is_done()) loader_.cancelled_.push_back(std::move(job_));
+  const auto abandon = [&](Job<Loaded>& job) {
+    job.cancel();
+    if (!job.is_done()) loader_.cancelled_.push_back(std::move(job));
+  };
+  abandon(job_);
+  if (denser_preview_) abandon(*denser_preview_);
 }
 
-LoadJob::Loaded LoadJob::prepare(Source source, Backend backend) {
+LoadJob::Loaded LoadJob::prepare(Source source, Backend backend, const Progress& progress) {
   if (backend != Backend::cpu) return source;
-  return make_pipeline(std::make_shared<Engine>(Backend::cpu, Graphics::opengl), std::move(source));
+  return make_pipeline(std::make_shared<Engine>(Backend::cpu, Graphics::opengl), std::move(source), progress);
 }
 
-std::shared_ptr<Pipeline> LoadJob::pipeline_of(Loaded loaded) const {
-  if (auto* source = std::get_if<Source>(&loaded)) return make_pipeline(loader_.engine(), std::move(*source));
-  return std::get<std::shared_ptr<Pipeline>>(loaded);
+std::shared_ptr<Pipeline> LoadJob::pipeline_of(Loaded loaded, const Progress& progress) const {
+  if (auto* source = std::get_if<Source>(&loaded)) return make_pipeline(loader_.engine(), std::move(*source), progress);
+  return loaded.index() == 0 ? nullptr : std::get<std::shared_ptr<Pipeline>>(loaded);
+}
+
+bool LoadJob::has_first_preview() const {
+  return preview_.valid() && preview_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
+bool LoadJob::has_news() {
+  // A denser one takes cores from the reading, so it must be short beside the wait that is left.
+  if (const double done = job_.progress();
+      next_preview_ && done > 0.02 && (Clock::now() - start_) * (1 - done) / done > 4 * next_preview_->time)
+    start_denser_preview();
+  return job_.is_done() || has_first_preview() || (denser_preview_ && denser_preview_->is_done());
+}
+
+void LoadJob::start_denser_preview() {
+  denser_preview_.emplace([names = files_, options = options_, size = *std::exchange(next_preview_, std::nullopt),
+                           backend = loader_.engine()->device->backend()](const Progress& progress) {
+    auto table = read_preview(names, options, size);
+    return table ? prepare(std::move(*table), backend, progress) : Loaded{};
+  });
 }
 
 std::shared_ptr<Pipeline> LoadJob::take_preview() {
-  const bool is_ready = preview_.valid() && preview_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-  return is_ready ? pipeline_of(preview_.get()) : nullptr;
+  const bool is_denser = denser_preview_ && denser_preview_->is_done();
+  if (!is_denser && !has_first_preview()) return nullptr;
+  auto pipeline = pipeline_of(is_denser ? std::exchange(denser_preview_, std::nullopt)->take() : preview_.get(), {});
+  const std::uint64_t points = pipeline ? pipeline->cloud().header().size : 0;
+  if (points <= std::exchange(preview_points_, points)) return nullptr;
+  // They share the memory that the whole cloud will need, and the CPU draws slowly.
+  const std::uint64_t most = loader_.engine()->device->is_gpu() ? 8'000'000 : 4'000'000;
+  preview_time_ *= 2;
+  if (2 * points <= most) next_preview_ = {std::min(4 * points, most), preview_time_};
+  return pipeline;
 }
 
-std::shared_ptr<Pipeline> LoadJob::take() {
+std::shared_ptr<Pipeline> LoadJob::take(const Progress& progress) {
   if (!job_.is_done()) return nullptr;
-  std::shared_ptr<Pipeline> pipeline = pipeline_of(job_.take());
+  std::shared_ptr<Pipeline> pipeline = pipeline_of(job_.take(), progress);
   pipeline->stack().work_in_background();
   pipeline->enable_histograms();
   return pipeline;

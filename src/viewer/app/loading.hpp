@@ -1,7 +1,9 @@
 #pragma once
 
+#include <chrono>
 #include <future>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <variant>
@@ -24,7 +26,7 @@ class Loader {
  private:
   friend class LoadJob;
   /// A GPU's buffers are made on OpenGL's thread. The CPU, which is slower at it, makes the whole pipeline beforehand.
-  using Loaded = std::variant<Source, std::shared_ptr<Pipeline>>;
+  using Loaded = std::variant<std::monostate, Source, std::shared_ptr<Pipeline>>;
 
   std::shared_ptr<Engine> engine_;
   std::vector<Job<Loaded>> cancelled_;
@@ -39,19 +41,31 @@ class LoadJob {
   LoadJob& operator=(const LoadJob&) = delete;
 
   [[nodiscard]] double progress() const { return job_.progress(); }
-  /// A few of the points of a large input, once, as soon as there are any.
+  /// Whether take() or take_preview() would give something. Call it every frame.
+  bool has_news();
+  /// Some of the points of a large input, whenever there are more than the last time.
   std::shared_ptr<Pipeline> take_preview();
-  /// The pipeline if it is ready, or the reading's error; either only once.
-  std::shared_ptr<Pipeline> take();
+  /// The pipeline if it is ready, or the reading's error; either only once. A GPU's is made here.
+  std::shared_ptr<Pipeline> take(const Progress& progress = {});
 
  private:
   using Loaded = Loader::Loaded;
-  static Loaded prepare(Source source, Backend backend);
-  [[nodiscard]] std::shared_ptr<Pipeline> pipeline_of(Loaded loaded) const;
+  using Clock = std::chrono::steady_clock;
+  static Loaded prepare(Source source, Backend backend, const Progress& progress);
+  [[nodiscard]] std::shared_ptr<Pipeline> pipeline_of(Loaded loaded, const Progress& progress) const;
+  [[nodiscard]] bool has_first_preview() const;
+  void start_denser_preview();
 
   Loader& loader_;
+  std::vector<std::string> files_;
+  ReadOptions options_;
+  Clock::time_point start_ = Clock::now();
   std::shared_ptr<std::promise<Loaded>> promised_preview_ = std::make_shared<std::promise<Loaded>>();
   std::future<Loaded> preview_ = promised_preview_->get_future();
+  std::uint64_t preview_points_ = 0;
+  std::chrono::milliseconds preview_time_ = PreviewOptions{}.time;
+  std::optional<PreviewOptions> next_preview_;
+  std::optional<Job<Loaded>> denser_preview_;
   Job<Loaded> job_;
 };
 

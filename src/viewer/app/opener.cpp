@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 namespace cloudsieve {
 namespace {
 
@@ -48,16 +50,22 @@ void Opener::cancel() {
   opening_.reset();
 }
 
-Layers Opener::update() {
+std::string Opener::name() const {
+  const auto files = reading().files_to_read();
+  return files.size() > 1 ? fmt::format("{} files", files.size()) : std::filesystem::path(files[0]).filename().string();
+}
+
+Layers Opener::update(const Progress& progress) {
   if (!opening_) return {};
   try {
     Opening& opening = *opening_;
-    auto pipeline = opening.job->take();
+    auto pipeline = opening.job->take(part_of(progress, 0, 0.8));
     if (!pipeline) {
       if (auto first = opening.job->take_preview()) show_preview(std::move(first));
       return {};
     }
-    opening.read.push_back(std::make_shared<Layer>(pipeline, reading(), opening.id.value_or(opening.read.size())));
+    opening.read.push_back(std::make_shared<Layer>(pipeline, reading(), opening.id.value_or(opening.read.size()),
+                                                   part_of(progress, 0.8, 1)));
     pipeline->wait_for_numbers();
     if (opening.read.size() < opening.session.layers.size()) {
       read_next(opening);
@@ -65,6 +73,9 @@ Layers Opener::update() {
     }
     finish();
     return std::exchange(opening_, std::nullopt)->read;
+  } catch (const Cancelled&) {
+    cancel();
+    throw;
   } catch (const std::exception& error) {
     fmt::print(stderr, "cloudsieve: {}\n", error.what());
     cancel();
@@ -76,8 +87,10 @@ void Opener::show_preview(std::shared_ptr<Pipeline> pipeline) {
   const Layers preview{std::make_shared<Layer>(std::move(pipeline))};
   preview[0]->set_colours({});
   preview[0]->matrix = reading().matrix;
-  opening_->first_camera = camera_for(preview, opening_->session, rig_.viewport.size);
-  opening_->camera_before = std::exchange(document_.camera, opening_->first_camera);
+  if (!opening_->preview) {
+    opening_->first_camera = camera_for(preview, opening_->session, rig_.viewport.size);
+    opening_->camera_before = std::exchange(document_.camera, opening_->first_camera);
+  }
   opening_->preview = preview[0];
 }
 

@@ -20,12 +20,15 @@ class Opener {
   void replace(std::size_t id, SavedLayer layer, bool refits = false);
   void cancel();
 
+  /// Whether update() has anything to do.
+  [[nodiscard]] bool has_news() { return opening_ && opening_->job->has_news(); }
   /// Returns the new layers once they are in the document, and otherwise none. An error ends the opening.
-  Layers update();
+  Layers update(const Progress& progress = {});
 
   [[nodiscard]] bool is_busy() const { return opening_.has_value(); }
   /// While it is busy: the layer that is being read, and how far that is.
   [[nodiscard]] const SavedLayer& reading() const { return opening_->session.layers[opening_->read.size()]; }
+  [[nodiscard]] std::string name() const;
   [[nodiscard]] double progress() const { return opening_->job->progress(); }
   /// The first few points of a document that is on its way, or null.
   [[nodiscard]] LayerPtr preview() const { return opening_ ? opening_->preview : nullptr; }

@@ -93,8 +93,8 @@ void editing_keys(Workspace& workspace) {
   if (pressed(GLFW_KEY_S, control)) workspace.prompt.dialog = Dialog::save_points;
   if (pressed(GLFW_KEY_S, control | shift) && workspace.has_files()) workspace.prompt.dialog = Dialog::save_session;
   if (pressed(GLFW_KEY_P, control)) workspace.prompt.dialog = Dialog::save_picture;
-  if (pressed(GLFW_KEY_Z, control)) workspace.document.history.undo();
-  if (pressed(GLFW_KEY_Z, control | shift) || pressed(GLFW_KEY_Y, control)) workspace.document.history.redo();
+  if (pressed(GLFW_KEY_Z, control)) workspace.undo();
+  if (pressed(GLFW_KEY_Z, control | shift) || pressed(GLFW_KEY_Y, control)) workspace.redo();
   layer_keys(workspace.document.layers, workspace.focus);
   if (!workspace.playback) return;
   if (pressed(GLFW_KEY_SPACE)) workspace.playback->play(!workspace.playback->is_playing());

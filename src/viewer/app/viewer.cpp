@@ -23,6 +23,8 @@ namespace {
 constexpr int settling_frames = 4;
 /// How long after the last input a tooltip may still come up.
 constexpr double tooltip_seconds = 0.7;
+/// Between the frames that foreground work draws. Shorter work draws none, and so loses no input.
+constexpr double foreground_frame_seconds = 0.04;
 /// From this width on, in dp, the look panel starts open.
 constexpr float roomy_width = 1500;
 
@@ -53,6 +55,7 @@ class Viewer::Loop {
 
   /// The widgets run first, so that what they change is drawn in this same frame.
   void draw_frame() {
+    if (workspace_.foreground.work.run) run_foreground_work();
     interface_.set_zoom(workspace_.preferences.zoom);
     lay_out();
     Interface::begin_frame();
@@ -78,7 +81,7 @@ class Viewer::Loop {
 
     const bool is_counted = counted == revisions([](Pipeline& pipeline) { return pipeline.revision(); });
     is_changing_ = (is_drawn && !is_counted) || timer_.is_pending() || Interface::has_input() ||
-                   workspace_.rig.destination || pointer_.is_flying();
+                   workspace_.rig.destination || pointer_.is_flying() || workspace_.foreground.work.run;
     const bool is_busy = is_changing_ || workspace_.is_working() || status_.thinning > 0;
     frames_left_ = is_busy ? settling_frames : std::max(frames_left_ - 1, 0);
     const Camera& camera = document_.camera;
@@ -168,13 +171,17 @@ class Viewer::Loop {
     workspace_.continue_work();
   }
 
-  void draw_widgets() {
+  void draw_panels() {
     attempt([&] { draw_toolbar(workspace_); });
     attempt([&] { draw_panel(workspace_); });
     if (workspace_.shows_look_panel) {
       const auto editor = workspace_.is_ready() ? std::optional(workspace_.editor()) : std::nullopt;
       attempt([&] { draw_look_panel(document_.look, workspace_.rig, editor); });
     }
+  }
+
+  void draw_widgets() {
+    draw_panels();
     attempt([&] { draw_overlay(workspace_); });
     attempt([&] { handle_shortcuts(workspace_); });
     attempt([&] { dialogs_.draw(workspace_); });
@@ -186,19 +193,73 @@ class Viewer::Loop {
     draw_status_bar(status_);
   }
 
-  /// A look or an edit may need more memory than there is. It is then taken back, and the work before it stays.
-  bool draw_picture(bool in_full) {
+  void run_foreground_work() {
+    Foreground& foreground = workspace_.foreground;
+    foreground.is_running = true;
+    double last_frame = glfwGetTime();
+    workspace_.notice.attempt([&] {
+      try {
+        foreground.work.run([&](double done) {
+          foreground.progress = done;
+          if (glfwGetTime() - last_frame > foreground_frame_seconds) {
+            draw_foreground_frame();
+            last_frame = glfwGetTime();
+          }
+          if (foreground.is_cancelled) throw Cancelled();
+        });
+      } catch (const Cancelled&) {
+        workspace_.notice = {"Cancelled"};
+      }
+    });
+    foreground = {};
+    // The pointer picks from the last picture.
+    follow_layers();
+    draw_picture(false);
+  }
+
+  /// It changes nothing but the camera, since the work that called for it is half done.
+  void draw_foreground_frame() {
+    glfwPollEvents();
+    lay_out();
+    Interface::begin_frame();
+    Foreground& foreground = workspace_.foreground;
+    const bool is_live = !foreground.work.moves_points;
+    if (is_live && workspace_.has_cloud()) attempt([&] { pointer_.look_around(workspace_.rig, renderer_); });
+    ImGui::PushStyleVar(ImGuiStyleVar_DisabledAlpha, 1);
+    ImGui::BeginDisabled();
+    ImGui::PopStyleVar();
+    draw_panels();
+    ImGui::EndDisabled();
+    draw_status_bar(status_);
+    draw_foreground(workspace_);
+    foreground.is_cancelled |=
+        Interface::was_pressed(GLFW_KEY_ESCAPE) || glfwWindowShouldClose(window_.handle()) == GLFW_TRUE;
+    clear_window();
+    attempt([&] { is_live ? draw_layers(false) : show_picture(); });
+    if (workspace_.has_cloud()) attempt([&] { draw_annotations(); });
+    Interface::end_frame();
+    glfwSwapBuffers(window_.handle());
+    ui_report::finish_frame(false, Interface::has_input());
+  }
+
+  static void clear_window() {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glClear(GL_COLOR_BUFFER_BIT);
+  }
+
+  /// A look or an edit may need more memory than there is. It is then taken back, and the work before it stays.
+  bool draw_picture(bool in_full) {
+    clear_window();
+    Notice& notice = workspace_.notice;
     const auto draw = [&] { draw_layers(in_full); };
-    if (attempt(draw)) return true;
+    if (notice.attempt(draw)) return true;
     document_.look = good_look_;
     workspace_.focus.step.reset();
-    if (attempt(draw)) return true;
+    if (notice.attempt(draw)) return true;
     // A program's own edits are not the window's to take back.
-    if (workspace_.has_files()) attempt([&] { document_.history.revert(); });
+    if (workspace_.has_files()) notice.attempt([&] { document_.history.revert(); });
     follow_layers();
-    if (attempt(draw)) return true;
+    if (notice.attempt(draw)) return true;
     status_.thinning = 0;
     return false;
   }
@@ -216,10 +277,16 @@ class Viewer::Loop {
     timer_.time([&] { return renderer_.draw(camera, look, drawn, true); });
     drawn_look_ = look;
     good_look_ = document_.look;
-    const glm::ivec2 far = picture_corner_ + glm::ivec2(size.width, size.height);
+    show_picture();
+    if (has_changed) thinning_.moved_at(glfwGetTime());
+  }
+
+  void show_picture() {
+    const Size drawn = Thinning::size_at(status_.thinning, viewport_.size);
+    const glm::ivec2 far = picture_corner_ + glm::ivec2(viewport_.size.width, viewport_.size.height);
     glBlitNamedFramebuffer(renderer_.framebuffer(), 0, 0, 0, drawn.width, drawn.height, picture_corner_.x,
                            picture_corner_.y, far.x, far.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    if (has_changed) thinning_.moved_at(glfwGetTime());
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
   }
 
   void draw_annotations() {

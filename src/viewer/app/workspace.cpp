@@ -96,13 +96,31 @@ void Workspace::guard(std::function<void()> action) {
   }
 }
 
+void Workspace::apply() {
+  foreground.work = {"Applying the steps",
+                     [this](const Progress& progress) { document.history.apply(current(), progress); }};
+}
+
+void Workspace::undo() {
+  foreground.work = {"Undoing", [this](const Progress& progress) { document.history.undo(progress); }};
+}
+
+void Workspace::redo() {
+  foreground.work = {"Redoing", [this](const Progress& progress) { document.history.redo(progress); }};
+}
+
 void Workspace::quit() {
   guard([this] { has_quit_ = true; });
 }
 
 void Workspace::continue_opening() {
   if (!opener.is_busy()) return opened_paths_.clear();
-  const Layers opened = opener.update();
+  if (!opener.has_news()) return;
+  foreground.work = {"Arranging " + opener.name(), [this](const Progress& progress) { take_opened(progress); }, false};
+}
+
+void Workspace::take_opened(const Progress& progress) {
+  const Layers opened = opener.update(progress);
   if (opened.empty()) return;
   focus = {.layer = opened.front()->id};
   preferences.remember(std::exchange(opened_paths_, {}));

@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 
+#include "viewer/app/foreground.hpp"
 #include "viewer/app/layer_editor.hpp"
 #include "viewer/app/opener.hpp"
 #include "viewer/app/playback.hpp"
@@ -22,6 +23,7 @@ class Workspace {
   CameraRig rig{document.camera};
   Opener opener{loader, document, rig};
   std::optional<Playback> playback;  ///< Of the current layer, if it has frames.
+  Foreground foreground;
   Focus focus;
   Notice notice;
   Prompt prompt;
@@ -32,7 +34,9 @@ class Workspace {
   [[nodiscard]] Layers shown() const { return opener.preview() ? Layers{opener.preview()} : document.layers; }
   [[nodiscard]] bool has_cloud() const { return !document.layers.empty() || opener.preview(); }
   /// Whether the layers can be edited and saved.
-  [[nodiscard]] bool is_ready() const { return !document.layers.empty() && !opener.is_busy(); }
+  [[nodiscard]] bool is_ready() const {
+    return !document.layers.empty() && !opener.is_busy() && !foreground.is_running;
+  }
   /// Whether they came from files, rather than from a program that lent its cloud.
   [[nodiscard]] bool has_files() const { return !document.layers.empty() && !is_borrowed_; }
   /// The layer in focus, or the last if that one has gone. The document must have one.
@@ -49,6 +53,9 @@ class Workspace {
   void borrow(std::shared_ptr<Pipeline> lent, const Session& view);
   /// Frames the layers when their steps have finished.
   void fit_once_done() { wants_fit_ = true; }
+  void apply();
+  void undo();
+  void redo();
   void quit();
   [[nodiscard]] bool has_quit() const { return has_quit_; }
 
@@ -61,6 +68,7 @@ class Workspace {
  private:
   void guard(std::function<void()> action);
   void continue_opening();
+  void take_opened(const Progress& progress);
   void continue_fitting();
 
   bool is_borrowed_ = false;

@@ -1,7 +1,5 @@
 #include "viewer/panels/overlay.hpp"
 
-#include <filesystem>
-
 #include "formats/format.hpp"
 #include "viewer/panels/bars.hpp"
 #include "viewer/panels/look_panel.hpp"
@@ -42,20 +40,20 @@ void view_buttons(Workspace& workspace) {
   ImGui::End();
 }
 
-void progress(Opener& opener, const Viewport& viewport, bool is_alone) {
-  begin_plate("opening", is_alone ? place_in(viewport, 0.5F, 0.45F) : place_in(viewport, 0.5F, 1, {0, -110}),
+/// Returns whether Cancel was pressed.
+bool progress_plate(const Workspace& workspace, const char* name, const std::string& title, double progress) {
+  const Viewport& viewport = workspace.rig.viewport;
+  begin_plate("progress",
+              workspace.has_cloud() ? place_in(viewport, 0.5F, 1, {0, -110}) : place_in(viewport, 0.5F, 0.45F),
               {0.5F, 0.5F}, {16, 14}, dp(400));
-  const auto files = opener.reading().files_to_read();
-  const std::string name =
-      files.size() > 1 ? fmt::format("{} files", files.size()) : std::filesystem::path(files[0]).filename().string();
   ImGui::AlignTextToFramePadding();
-  text(fitted((opener.progress() < 1 ? "Reading " : "Arranging ") + name, room() - dp(90)));
-  ui_report::note("opening", opener.preview() ? "preview" : "");
+  text(fitted(title, room() - dp(90)));
+  ui_report::note(name, workspace.opener.preview() ? "preview" : "");
   align_right(dp(76));
   const bool cancelled = button("Cancel", "", dp(76));
-  progress_bar(opener.progress());
+  progress_bar(progress);
   ImGui::End();
-  if (cancelled) opener.cancel();
+  return cancelled;
 }
 
 void welcome(Workspace& workspace) {
@@ -109,11 +107,19 @@ void notice_plate(Notice& notice, const Viewport& viewport) {
 
 }  // namespace
 
+void draw_foreground(Workspace& workspace) {
+  Foreground& foreground = workspace.foreground;
+  const char* name = workspace.opener.is_busy() ? "opening" : "working";
+  foreground.is_cancelled |= progress_plate(workspace, name, foreground.work.title, foreground.progress);
+}
+
 void draw_overlay(Workspace& workspace) {
   if (workspace.has_cloud()) view_buttons(workspace);
   if (workspace.is_ready()) draw_readings(workspace.document, workspace.focus.inspected, workspace.rig.viewport);
   if (workspace.opener.is_busy()) {
-    progress(workspace.opener, workspace.rig.viewport, !workspace.has_cloud());
+    Opener& opener = workspace.opener;
+    const std::string title = (opener.progress() < 1 ? "Reading " : "Arranging ") + opener.name();
+    if (progress_plate(workspace, "opening", title, opener.progress())) opener.cancel();
   } else if (!workspace.has_cloud()) {
     welcome(workspace);
   }

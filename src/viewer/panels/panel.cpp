@@ -70,7 +70,8 @@ void draw_steps(const LayerEditor& editor) {
   if (pipeline.steps().empty()) wrapped_text("Every point is kept. Add a step to sieve them.", colours::quiet);
 }
 
-void draw_actions(const LayerEditor& editor, History& history) {
+/// Returns whether Apply was pressed.
+bool draw_actions(const LayerEditor& editor) {
   Pipeline& pipeline = editor.pipeline();
   const float apply_width = dp(76);
   if (main_button("Add step", room() - apply_width - ImGui::GetStyle().ItemSpacing.x)) ImGui::OpenPopup("add");
@@ -83,9 +84,8 @@ void draw_actions(const LayerEditor& editor, History& history) {
   ImGui::SameLine();
   const bool can_apply = !pipeline.stack().progress() && (!pipeline.steps().empty() || editor.layer.is_moved()) &&
                          !editor.layer.frame && pipeline.cloud().can_apply();
-  if (button("Apply", "Make the kept points the cloud, so that sliders and colours span only them", apply_width,
-             can_apply))
-    editor.notice.attempt([&] { history.apply(editor.layer); });
+  return button("Apply", "Make the kept points the cloud, so that sliders and colours span only them", apply_width,
+                can_apply);
 }
 
 }  // namespace
@@ -97,7 +97,7 @@ void draw_panel(Workspace& workspace) {
   begin_bar("panel", {0, toolbar_height()}, end, colours::panel, {14, 12});
   if (const LayerPtr preview = workspace.opener.preview()) {
     draw_name(*preview);
-    wrapped_text("These are the first few points. The steps come once all are read.", colours::quiet);
+    wrapped_text("These are some of the points. The steps come once all are read.", colours::quiet);
   } else if (workspace.has_cloud()) {
     ImGui::BeginDisabled(!workspace.is_ready());
     draw_layer_list(workspace.document, workspace.focus, workspace.rig, workspace.prompt);
@@ -115,7 +115,7 @@ void draw_panel(Workspace& workspace) {
         {ImGui::GetWindowPos().x + ImGui::GetWindowWidth(), ImGui::GetWindowPos().y + ImGui::GetWindowHeight()});
     ImGui::EndChild();
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + dp(2));
-    draw_actions(editor, workspace.document.history);
+    if (draw_actions(editor)) workspace.apply();
     ImGui::EndDisabled();
   } else {
     bold_text("cloudsieve", 17);

@@ -69,12 +69,12 @@ void file_buttons(Workspace& workspace) {
 }
 
 void history_buttons(Workspace& workspace) {
-  History& history = workspace.document.history;
+  const History& history = workspace.document.history;
   if (tool_button(Icon::undo, "Undo", "Undo (Ctrl+Z)", {.enabled = workspace.is_ready() && history.can_undo()}))
-    workspace.notice.attempt([&] { history.undo(); });
+    workspace.undo();
   ImGui::SameLine(0, dp(2));
   if (tool_button(Icon::redo, "Redo", "Redo (Ctrl+Shift+Z)", {.enabled = workspace.is_ready() && history.can_redo()}))
-    workspace.notice.attempt([&] { history.redo(); });
+    workspace.redo();
 }
 
 void tool_buttons(Workspace& workspace, bool labelled) {

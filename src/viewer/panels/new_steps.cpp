@@ -4,6 +4,7 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "formats/scan_angle.hpp"
 #include "viewer/tools/step_tools.hpp"
 #include "viewer/widgets/widgets.hpp"
 
@@ -137,7 +138,7 @@ void new_step_menu(const LayerEditor& editor) {
   ImGui::SameLine(0, dp(18));
   ImGui::BeginChild("fields", {dp(190), height});
   bold_text("THRESHOLD ON", 12, colours::quiet);
-  for (const Field& field : fields) row(field.name, [&] { editor.add_step(range_step({field.name})); });
+  for (const Field& field : fields) row(formats::label_of(field), [&] { editor.add_step(range_step({field.name})); });
   ImGui::EndChild();
   if (chosen) ImGui::CloseCurrentPopup();
 }

@@ -7,13 +7,14 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "formats/format.hpp"
 
 namespace cloudsieve {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::string ending_of(const fs::path& file) { return lower_case(file.extension().native()); }
+std::string ending_of(const fs::path& file) { return lower_case(formats::unpacked_name(file).extension().native()); }
 
 std::vector<std::string> clouds_in(const fs::path& folder) {
   // Poses, times and notes often lie beside the clouds, as text.

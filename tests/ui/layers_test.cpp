@@ -123,6 +123,34 @@ TEST(Offers, LayersAndFilesInOtherSystemsAreReprojected) {
   EXPECT_THAT(drawn.error, HasSubstr("--reproject EPSG:32632"));
 }
 
+TEST(Offers, GuessedColumnsAreShownAndNamed) {
+  // A row and a column of the scanner's grid, and then the position.
+  std::string rows;
+  for (int i = 0; i < 12; ++i) rows += fmt::format("{} {} {}.5 {}.25 {}.125\n", i / 4, i % 4, i, 2 * i, 3 * i);
+  const ScratchDir scratch;
+  Desktop desktop(word(scratch.write("scan.xyz", rows)) + " --backend cpu");
+  desktop.click("Name the columns…");
+  EXPECT_EQ(desktop.text("cell 2 4"), "2.25");
+  for (const char* widget : {"column 5", "choose x", "column 4", "choose y", "column 3", "choose z", "column 1",
+                             "choose Leave it out", "column 2"})
+    desktop.click(widget);
+  desktop.type("column name", "ring");
+  desktop.click("Read it so");
+  EXPECT_EQ(desktop.text("box"), "33.000 × 22.000 × 11.000");
+  EXPECT_FALSE(desktop.shows("notice"));
+  EXPECT_EQ(values_of(load(desktop.save("Points…", "a.ply")), "ring"), (Values{0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3}));
+}
+
+TEST(Offers, AFileThatFailsForWantOfNamesOpensOnceItHasThem) {
+  const ScratchDir scratch;
+  Desktop desktop(word(scratch.write("a.csv", "along,across,up\n0,0,0\n1,2,3\n")) + " --columns a,b,c --backend cpu");
+  EXPECT_FALSE(desktop.shows("kept"));
+  for (const char* widget :
+       {"Name the columns…", "column 1", "choose y", "column 2", "choose x", "column 3", "choose z", "Read it so"})
+    desktop.click(widget);
+  EXPECT_EQ(desktop.text("box"), "2.0000 × 1.0000 × 3.0000");
+}
+
 TEST(Offers, WithheldPointsAreCountedAndLeftOut) {
   const ScratchDir scratch;
   Desktop desktop(word(scratch.write("a.las", row_in("EPSG:32632", 500'000, 10, true))) + " --backend cpu");

@@ -33,6 +33,11 @@ void Opener::add(SavedLayer layer) {
 
 void Opener::replace(std::size_t id, SavedLayer layer, bool refits) { start({{{std::move(layer)}}, id, refits}); }
 
+void Opener::retry(std::vector<std::string> columns) {
+  failed_.session.layers.at(failed_place_).columns = std::move(columns);
+  start(std::exchange(failed_, {}));
+}
+
 void Opener::start(Opening opening) {
   cancel();
   read_next(opening);
@@ -78,6 +83,8 @@ Layers Opener::update(const Progress& progress) {
     throw;
   } catch (const std::exception& error) {
     fmt::print(stderr, "cloudsieve: {}\n", error.what());
+    failed_ = {opening_->session, opening_->id, opening_->refits};
+    failed_place_ = std::min(opening_->read.size(), failed_.session.layers.size() - 1);
     cancel();
     throw;
   }

@@ -25,6 +25,10 @@ class Opener {
   /// Returns the new layers once they are in the document, and otherwise none. An error ends the opening.
   Layers update(const Progress& progress = {});
 
+  /// After that error: the layer that it was about, and all of the opening again with other names for its columns.
+  [[nodiscard]] const SavedLayer& failed_layer() const { return failed_.session.layers.at(failed_place_); }
+  void retry(std::vector<std::string> columns);
+
   [[nodiscard]] bool is_busy() const { return opening_.has_value(); }
   /// While it is busy: the layer that is being read, and how far that is.
   [[nodiscard]] const SavedLayer& reading() const { return opening_->session.layers[opening_->read.size()]; }
@@ -54,6 +58,8 @@ class Opener {
   Document& document_;
   CameraRig& rig_;
   std::optional<Opening> opening_;
+  Opening failed_;
+  std::size_t failed_place_ = 0;
 };
 
 }  // namespace cloudsieve

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <filesystem>
+
 #include "core/crs/definition.hpp"
 #include "core/crs/systems.hpp"
 #include "core/text.hpp"
@@ -45,7 +47,42 @@ void add_steps(const Additions& additions, const Layers& layers, bool first) {
   }
 }
 
+constexpr const char* columns_offer = "Name the columns…";
+
+/// About the layer's first file, unless its format names its fields.
+std::optional<ColumnsQuestion> question_about(const SavedLayer& layer) {
+  if (layer.files.empty() || names_sample(layer.files[0])) return std::nullopt;
+  const std::filesystem::path file = layer.files_to_read()[0];
+  try {
+    if (auto start = first_rows(file, layer.columns)) return ColumnsQuestion{file.filename(), std::move(*start)};
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): reading the file says what is wrong with it.
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+void ask_for_columns(const Layer& layer, Workspace& workspace) {
+  auto question = question_about(layer.saved());
+  if (!question) throw Error("{} names its own fields", layer.name());
+  question->answer = [&workspace, id = layer.id](const std::vector<std::string>& names) {
+    const Layer* named = find_layer(workspace.document.layers, id);
+    if (named == nullptr) return;
+    SavedLayer saved = named->saved();
+    saved.columns = names;
+    saved.colours = {.tint = named->tint};
+    workspace.opener.replace(id, std::move(saved), true);
+  };
+  workspace.prompt.ask(std::move(*question));
+}
+
+std::vector<Notice::Offer> ways_past_failure(Workspace& workspace) {
+  const SavedLayer& layer = workspace.opener.failed_layer();
+  auto question = question_about(layer);
+  if (!question || (question->start.doubt.empty() && layer.columns.empty())) return {};
+  question->answer = [&workspace](const std::vector<std::string>& names) { workspace.opener.retry(names); };
+  return {{columns_offer, [&workspace, asked = *question] { workspace.prompt.ask(asked); }}};
+}
 
 Notice remarks_on(const Layers& opened, Workspace& workspace) {
   std::vector<std::string> lines = warnings_of(opened);
@@ -73,6 +110,16 @@ Notice remarks_on(const Layers& opened, Workspace& workspace) {
   }
 
   Notice notice{fmt::to_string(fmt::join(lines, "\n")), Notice::Kind::warning};
+  for (const LayerPtr& layer : opened) {
+    const auto question = layer->columns.empty() ? question_about(layer->saved()) : std::nullopt;
+    if (!question || question->start.doubt.empty()) continue;
+    if (notice.text.empty()) notice.text = question->start.doubt;
+    notice.offers.push_back({columns_offer, [&workspace, id = layer->id] {
+                               if (const Layer* named = find_layer(workspace.document.layers, id))
+                                 ask_for_columns(*named, workspace);
+                             }});
+    break;
+  }
   if (!reprojections.empty()) {
     notice.offers.push_back({"Reproject", [&workspace, reprojections] {
                                add_steps(reprojections, workspace.document.layers, false);

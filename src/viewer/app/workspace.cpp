@@ -120,7 +120,14 @@ void Workspace::continue_opening() {
 }
 
 void Workspace::take_opened(const Progress& progress) {
-  const Layers opened = opener.update(progress);
+  Layers opened;
+  try {
+    opened = opener.update(progress);
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error& error) {
+    notice = {error.what(), Notice::Kind::problem, ways_past_failure(*this)};
+  }
   if (opened.empty()) return;
   focus = {.layer = opened.front()->id};
   preferences.remember(std::exchange(opened_paths_, {}));

@@ -2,6 +2,7 @@
 
 #include "document/session_file.hpp"
 #include "viewer/app/shortcuts.hpp"
+#include "viewer/dialogs/columns_dialog.hpp"
 #include "viewer/widgets/ui_report.hpp"
 #include "viewer/widgets/widgets.hpp"
 
@@ -98,6 +99,7 @@ void Dialogs::draw(Workspace& workspace) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   const float width = std::min(dp(shown_ == Dialog::unsaved     ? 520
                                   : shown_ == Dialog::shortcuts ? 860
+                                  : shown_ == Dialog::columns   ? 980
                                                                 : 760),
                                window.x - dp(16));
   ImGui::SetNextWindowPos({window.x / 2, window.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
@@ -111,6 +113,7 @@ void Dialogs::draw(Workspace& workspace) {
   const float list_height = std::clamp(window.y - dp(330), dp(70), dp(340));
   if (save_) save_->draw(workspace, list_height);
   if (browser_) open_dialog(workspace, list_height);
+  if (shown_ == Dialog::columns) draw_columns_dialog(workspace.prompt, workspace.notice);
   if (shown_ == Dialog::unsaved) unsaved_dialog(workspace);
   if (shown_ == Dialog::shortcuts) shortcuts_dialog(workspace);
   if (Interface::was_pressed(GLFW_KEY_ESCAPE) && !workspace.prompt.is_saving) workspace.prompt.dialog = Dialog::none;

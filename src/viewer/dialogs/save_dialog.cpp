@@ -53,7 +53,7 @@ bool must_wait(const Workspace& workspace, Dialog kind) {
 
 fs::path suggested_path(const Layer& layer, Dialog kind) {
   fs::path input = layer.files.empty() ? "cloud.ply" : layer.files[layer.frame.value_or(0)];
-  if (names_sample(input)) input = "sample.laz";
+  input = names_sample(input) ? "sample.laz" : formats::unpacked_name(input);
   // A folder of frames must not gain one.
   const fs::path folder = layer.frame ? fs::absolute(input).parent_path().parent_path() : input.parent_path();
   const std::string stem = folder / input.stem();
@@ -61,11 +61,8 @@ fs::path suggested_path(const Layer& layer, Dialog kind) {
   if (kind == Dialog::save_session) return stem + "-session.json";
   if (kind == Dialog::save_picture) return stem + ".png";
   const std::size_t ending = ending_of(input, kind);
-  const bool is_scan = lower_case(input.extension().native()) == ".e57";
-  return stem + "-sieved" +
-         (ending < endings_for(kind).size() ? endings_for(kind)[ending]
-          : is_scan || !layer.frame         ? ".ply"
-                                            : ".pcd");
+  if (ending < endings_for(kind).size()) return stem + "-sieved" + endings_for(kind)[ending];
+  return stem + (layer.frame ? "-sieved.pcd" : "-sieved.ply");
 }
 
 SaveDialog::SaveDialog(const Workspace& workspace, Dialog kind, const std::vector<fs::path>& places)

@@ -1,6 +1,7 @@
 #include <filesystem>
 
 #include "steps/recipe.hpp"
+#include "viewer/app/remarks.hpp"
 #include "viewer/dialogs/save_dialog.hpp"
 #include "viewer/panels/bars.hpp"
 #include "viewer/panels/new_steps.hpp"
@@ -44,6 +45,8 @@ void file_buttons(Workspace& workspace) {
   if (begin_menu("recent", tool_button(Icon::down, "Recent", "Recent files"), below)) {
     if (menu_row("Add a layer…", false, "Ctrl+L")) workspace.prompt.dialog = Dialog::add_layer;
     if (menu_row("Add files to this layer…", false, "Ctrl+Shift+O")) workspace.prompt.dialog = Dialog::add_files;
+    if (workspace.is_ready() && workspace.has_files() && menu_row("Name this layer's columns…"))
+      workspace.notice.attempt([&] { ask_for_columns(workspace.current(), workspace); });
     if (menu_row("The sample valley")) workspace.notice.attempt([&] { workspace.open_paths({"sample"}); });
     if (!workspace.preferences.recent.empty()) heading("RECENT");
     recent_rows(workspace, workspace.preferences.recent.size());

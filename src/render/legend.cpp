@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
+#include "formats/scan_angle.hpp"
 #include "pipeline/value_text.hpp"
 
 namespace cloudsieve {
@@ -65,7 +66,8 @@ std::string shortened(const std::string& words) {
 Plate plate_of(const Layer& layer) {
   Pipeline& pipeline = *layer.pipeline;
   const Colouring& colouring = pipeline.colouring();
-  Plate plate{.title = shortened(colouring.name), .palette = &palette_for(layer)};
+  Plate plate{.title = shortened(colouring.columns.size() == 1 ? formats::label_of(colouring.columns[0]->field()) : ""),
+              .palette = &palette_for(layer)};
   if (colouring.kind == Paint::Kind::rank)
     plate.ticks = {{0, "p0"}, {0.25, "p25"}, {0.5, "p50"}, {0.75, "p75"}, {1, "p100"}};
   if (colouring.kind == Paint::Kind::scalar && pipeline.numbers().kept > 0)

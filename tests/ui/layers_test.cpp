@@ -151,6 +151,15 @@ TEST(Offers, AFileThatFailsForWantOfNamesOpensOnceItHasThem) {
   EXPECT_EQ(desktop.text("box"), "2.0000 × 1.0000 × 3.0000");
 }
 
+TEST(Labels, TheScanAngleSaysThatItIsInSteps) {
+  const ScratchDir scratch;
+  Desktop desktop(word(scratch.write("a.las", row_in("EPSG:32632", 500'000, 10))) + " --backend cpu");
+  for (const char* widget : {"Add step", "choose scan_angle (0.006°)"}) desktop.click(widget);
+  EXPECT_EQ(desktop.text("step 2 title"), "scan_angle (0.006°)");
+  desktop.click(desktop.spot_of({500'004, 10, 1000.04}));
+  EXPECT_EQ(desktop.text("point scan_angle (0.006°)"), "0");
+}
+
 TEST(Offers, WithheldPointsAreCountedAndLeftOut) {
   const ScratchDir scratch;
   Desktop desktop(word(scratch.write("a.las", row_in("EPSG:32632", 500'000, 10, true))) + " --backend cpu");

@@ -4,6 +4,8 @@
 
 #include <filesystem>
 
+#include "core/text.hpp"
+
 namespace cloudsieve {
 namespace {
 
@@ -82,7 +84,7 @@ Layers Opener::update(const Progress& progress) {
     cancel();
     throw;
   } catch (const std::exception& error) {
-    fmt::print(stderr, "cloudsieve: {}\n", error.what());
+    fmt::print(stderr, "cloudsieve: {}\n", printable(error.what()));
     failed_ = {opening_->session, opening_->id, opening_->refits};
     failed_place_ = std::min(opening_->read.size(), failed_.session.layers.size() - 1);
     cancel();

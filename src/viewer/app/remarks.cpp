@@ -18,7 +18,7 @@ std::vector<std::string> warnings_of(const Layers& opened) {
   std::vector<std::string> lines;
   for (const LayerPtr& layer : opened)
     std::ranges::copy(layer->pipeline->cloud().header().warnings, std::back_inserter(lines));
-  for (const std::string& warning : lines) fmt::print(stderr, "cloudsieve: warning: {}\n", warning);
+  for (const std::string& warning : lines) fmt::print(stderr, "cloudsieve: warning: {}\n", printable(warning));
   if (const std::size_t count = lines.size(); count > max_warnings_shown) {
     lines.resize(max_warnings_shown);
     lines.push_back(fmt::format("and {} more", count - max_warnings_shown));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "formats/scan_angle.hpp"
 #include "pipeline/export.hpp"
 #include "viewer/widgets/controls.hpp"
 
@@ -39,7 +40,8 @@ void FieldPicker::draw() {
   for (Row& row : rows_) {
     tick_box("field " + row.field.name, row.is_ticked);
     ImGui::SameLine();
-    text(row.field.name, row.is_ticked ? colours::text : colours::quiet);
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + dp(2));
+    text(formats::label_of(row.field), row.is_ticked ? colours::text : colours::quiet);
     if (ImGui::IsItemClicked()) row.is_ticked = !row.is_ticked;
   }
   ImGui::EndPopup();

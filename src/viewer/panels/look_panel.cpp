@@ -1,6 +1,7 @@
 #include "viewer/panels/look_panel.hpp"
 
 #include "document/settings.hpp"
+#include "formats/scan_angle.hpp"
 #include "pipeline/value_text.hpp"
 #include "viewer/panels/bars.hpp"
 #include "viewer/widgets/controls.hpp"
@@ -143,11 +144,11 @@ void tint_swatches(Tint& tint) {
 void colour_choice(const LayerEditor& editor) {
   Pipeline& pipeline = editor.pipeline();
   if (!begin_choice("colour", editor.layer.tint == Tint::none ? pipeline.colouring().name : "One colour")) return;
-  std::vector<std::string> names;
-  if (pipeline.cloud().header().colour) names.emplace_back("rgb");
-  for (const Field& field : pipeline.stack().final_schema().fields()) names.push_back(field.name);
-  for (const std::string& name : names) {
-    if (menu_row(name, name == pipeline.colouring().name)) editor.notice.attempt([&] { editor.colour_by(name); });
+  std::vector<Field> fields = pipeline.stack().final_schema().fields();
+  if (pipeline.cloud().header().colour) fields.insert(fields.begin(), {"rgb"});
+  for (const Field& field : fields) {
+    if (menu_row(formats::label_of(field), field.name == pipeline.colouring().name))
+      editor.notice.attempt([&] { editor.colour_by(field.name); });
   }
   ImGui::EndPopup();
 }

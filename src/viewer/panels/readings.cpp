@@ -1,5 +1,6 @@
 #include "viewer/panels/readings.hpp"
 
+#include "formats/scan_angle.hpp"
 #include "viewer/widgets/ui_report.hpp"
 #include "viewer/widgets/widgets.hpp"
 
@@ -38,13 +39,18 @@ bool section(const std::string& name, const std::string& title, const std::vecto
   return closed;
 }
 
-void point_section(std::optional<InspectedPoint>& inspected) {
+void point_section(std::optional<InspectedPoint>& inspected, const Layers& layers) {
+  const Layer* layer = find_layer(layers, inspected->place.layer);
+  const std::vector<Field> fields =
+      layer != nullptr ? layer->pipeline->stack().schema().fields() : std::vector<Field>();
   const PointFacts& facts = inspected->facts;
   std::vector<Reading> readings{{"File", facts.file}, {"Source index", std::to_string(facts.source_index)}};
   for (const auto& [name, value] : facts.fields) {
     const Number code = holds_classes(name) ? parse_number(value).value_or(-1) : -1;
     const bool is_named = code >= 0 && code < standard_classes;
-    readings.push_back({name, is_named ? fmt::format("{} ({})", value, class_name(static_cast<int>(code))) : value});
+    const auto field = find_field(fields, name);
+    readings.push_back({field ? formats::label_of(fields[*field]) : name,
+                        is_named ? fmt::format("{} ({})", value, class_name(static_cast<int>(code))) : value});
   }
   if (section("point", "Point", readings)) inspected.reset();
 }
@@ -69,7 +75,7 @@ void draw_readings(Document& document, std::optional<InspectedPoint>& inspected,
       measurements.erase(measurements.begin() + static_cast<std::ptrdiff_t>(i));
     if (i > 0 || inspected) ImGui::Separator();
   }
-  if (inspected) point_section(inspected);
+  if (inspected) point_section(inspected, document.layers);
   ImGui::PopStyleVar();
   ImGui::End();
 }

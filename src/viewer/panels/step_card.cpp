@@ -1,6 +1,7 @@
 #include "viewer/panels/step_card.hpp"
 
 #include "core/text.hpp"
+#include "formats/scan_angle.hpp"
 #include "pipeline/extremes.hpp"
 #include "pipeline/value_text.hpp"
 #include "viewer/panels/step_body.hpp"
@@ -37,8 +38,9 @@ void menu(const LayerEditor& editor, std::size_t index, const std::string& field
   if (menu_row("Fly to the maximum")) editor.notice.attempt([&] { fly_to_extreme(editor, field, 1); });
 }
 
-std::string title_of(const Step& step) {
-  const std::string field = has_threshold(*step.kind) ? threshold_of(step).field : "";
+std::string title_of(const Step& step, const Field& slider) {
+  std::string field = has_threshold(*step.kind) ? threshold_of(step).field : "";
+  if (field == slider.name) field = formats::label_of(slider);
   return fmt::format("{}{}", step.inverted && !says_which_side(*step.kind) ? "not " : "",
                      field.empty() ? step.kind->title : field);
 }
@@ -57,15 +59,15 @@ void show_findings(const std::string& name, const Findings& findings) {
 }
 
 /// Returns whether the step is to be removed.
-bool title_row(const std::string& name, Step& step, const std::string& count) {
+bool title_row(const std::string& name, Step& step, const Field& slider, const std::string& count) {
   tick_box(name + " switch", step.enabled);
   tooltip("Switch the step on or off. Off also cancels its work");
   const ImVec2 start(ImGui::GetItemRectMax().x + dp(8), ImGui::GetItemRectMin().y + dp(10));
   const float width = room() - dp(72) - width_of(count);
   ImGui::PushFont(bold_font(), 15);
-  text_at(start, fitted(title_of(step), width - dp(6)), step.enabled ? colours::text : colours::quiet);
+  text_at(start, fitted(title_of(step, slider), width - dp(6)), step.enabled ? colours::text : colours::quiet);
   ImGui::PopFont();
-  ui_report::note(name + " title", {start.x, start.y}, {start.x + width, start.y}, title_of(step));
+  ui_report::note(name + " title", {start.x, start.y}, {start.x + width, start.y}, title_of(step, slider));
   text_at({start.x + width, start.y}, count, colours::quiet);
   ui_report::note(name + " kept", count);
   align_right(dp(40));
@@ -98,7 +100,7 @@ void step_card(const LayerEditor& editor, std::size_t index, std::vector<Step>& 
                         ImGuiChildFlags_AlwaysUseWindowPadding);
   ImGui::PopStyleVar(2);
   ImGui::PopStyleColor(2);
-  const bool removed = title_row(name, step, &numbers == &not_arrived ? "…" : with_commas(numbers.kept));
+  const bool removed = title_row(name, step, field, &numbers == &not_arrived ? "…" : with_commas(numbers.kept));
   if (const auto progress = pipeline.stack().progress(); progress && index == pipeline.stack().done()) {
     const ImVec2 corner = ImGui::GetWindowPos();
     ImGui::GetWindowDrawList()->AddRectFilled(

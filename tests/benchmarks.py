@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Measures the figures of docs/performance.md, and prints them as its tables' rows. Needs NumPy and a large GPU.
 
-usage: tests/benchmarks.py CLOUDSIEVE SCAN [--only PART...]    SCAN is autzen_trim.laz.
+usage: tests/benchmarks.py CLOUDSIEVE SCAN [--only PART...] [--layered SCAN] [--beside OLDER]
+SCAN is autzen_trim.laz. The part "laz" also takes a scan in point format 6 to 8, and an older program to compare with.
 """
 
 import argparse
@@ -31,9 +32,12 @@ def times(frames: Result) -> str:
 
 
 def write_tiled(scan: Path, target: Path, points: int) -> None:
-    """Lays whole copies of a LAS 1.2 file side by side, until there are at least so many points."""
+    """Lays whole copies of a LAS file side by side, until there are at least so many points."""
     data = scan.read_bytes()
     start, _, _, width, count = struct.unpack_from("<IIBHI", data, 96)
+    is_modern = data[25] >= 4
+    if is_modern:
+        (count,) = struct.unpack_from("<Q", data, 247)
     layout = np.dtype([("xy", "<i4", 2), ("rest", f"V{width - 8}")])
     records = np.frombuffer(data, layout, count, start)
     pitch = np.ptp(records["xy"], axis=0)
@@ -41,6 +45,9 @@ def write_tiled(scan: Path, target: Path, points: int) -> None:
     across = math.ceil(math.sqrt(tiles))
     header = bytearray(data[:start])
     struct.pack_into("<6I", header, 107, *(tiles * number for number in struct.unpack_from("<6I", data, 107)))
+    if is_modern:
+        counts = (tiles * number for number in struct.unpack_from("<16Q", data, 247))
+        struct.pack_into("<QI16Q", header, 235, 0, 0, *counts)  # No extended records follow the points.
     for axis, steps in enumerate((across - 1, (tiles - 1) // across)):
         (scale,) = struct.unpack_from("<d", data, 131 + 8 * axis)
         (greatest,) = struct.unpack_from("<d", data, 179 + 16 * axis)
@@ -55,9 +62,11 @@ def write_tiled(scan: Path, target: Path, points: int) -> None:
 
 
 class Benchmarks:
-    def __init__(self, program: Path, scan: Path) -> None:
+    def __init__(self, program: Path, scan: Path, layered: Path | None, older: Path | None) -> None:
         self.program = program
         self.scan = scan
+        self.layered = layered
+        self.older = older
         self.clouds = {"Sample": "sample", "Autzen": str(scan)}
 
     def bench(self, source: object, flags: str, cores: str = "") -> Result:
@@ -99,25 +108,56 @@ class Benchmarks:
             result = self.bench(source, "--points 1e7 --size 1280x720 --backend cpu", cores="0,1")
             row(result["device"], name, times(result["frame"]), f"{result['frame_share_of_copy']:.0%} of the copy")
 
+    def tiled(self, scan: Path, target: Path, points: int) -> None:
+        one, las = target.with_name("one.las"), target.with_suffix(".las")
+        subprocess.run([self.program, "filter", scan, "-o", one, "--force"], check=True, stdout=subprocess.DEVNULL)
+        write_tiled(one, las, points)
+        if las != target:
+            subprocess.run([self.program, "filter", las, "-o", target], check=True, stdout=subprocess.DEVNULL)
+            las.unlink()
+
+    def loading_row(self, program: Path, file: Path, repeats: int) -> None:
+        command = [str(program), "bench", str(file), "--json", "--panel", "--frames", "1"]
+        runs = [json.loads(subprocess.check_output(command)) for _ in range(repeats)]
+        result = sorted(runs, key=lambda run: run["load"]["ms"])[repeats // 2]
+        load = result["load"]
+        rates = ", ".join(f"{run['load']['million_points_per_s']:.1f}" for run in runs)
+        first = max(run["preview"]["ms"] for run in runs)
+        row(
+            program,
+            f"{file.name}, {file.stat().st_size / 1e9:.2f} GB",
+            f"median {load['ms']:.0f} ms, of which reading {load['reading_ms']:.0f}",
+            f"{rates} million points a second",
+            f"first {result['preview']['points']:,} points within {first:.0f} ms",
+        )
+
     def loading(self) -> None:
         with tempfile.TemporaryDirectory() as folder:
-            one, las, laz = (Path(folder, name) for name in ("one.las", "tiled.las", "tiled.laz"))
-            subprocess.run([self.program, "filter", self.scan, "-o", one], check=True, stdout=subprocess.DEVNULL)
-            write_tiled(one, las, LOADED_POINTS)
-            subprocess.run([self.program, "filter", las, "-o", laz], check=True, stdout=subprocess.DEVNULL)
+            las = Path(folder, "tiled.las")
+            self.tiled(self.scan, las, LOADED_POINTS)
             os.sync()
-            for file in (las, laz):
-                runs = [self.bench(file, "--frames 1") for _ in range(3)]
-                result = sorted(runs, key=lambda run: run["load"]["ms"])[1]
-                load = result["load"]
-                rates = ", ".join(f"{run['load']['million_points_per_s']:.1f}" for run in runs)
-                first = max(run["preview"]["ms"] for run in runs)
-                row(
-                    f"{file.name}, {file.stat().st_size / 1e9:.2f} GB",
-                    f"median {load['ms']:.0f} ms, of which reading {load['reading_ms']:.0f}",
-                    f"{rates} million points a second",
-                    f"first {result['preview']['points']:,} points within {first:.0f} ms",
-                )
+            self.loading_row(self.program, las, 3)
+
+    def laz(self) -> None:
+        programs = [(self.program, 3), *([(self.older, 1)] if self.older else [])]
+        with tempfile.TemporaryDirectory() as folder:
+            source, output = Path(folder, "in.laz"), Path(folder, "out.laz")
+            self.tiled(self.scan, source, 100_000_000)
+            for program, repeats in programs:
+                seconds = []
+                for _ in range(repeats):
+                    output.unlink(missing_ok=True)
+                    command = [str(program), "filter", str(source), "--sor", "8:2", "-o", str(output)]
+                    start = time.perf_counter()
+                    kept = subprocess.check_output(command, text=True).split(": ")[-1].strip()
+                    seconds.append(f"{time.perf_counter() - start:.2f}")
+                row(program, "LAZ, --sor 8:2, LAZ", kept, f"{', '.join(seconds)} s")
+        for scan in filter(None, (self.scan, self.layered)):
+            with tempfile.TemporaryDirectory() as folder:
+                source = Path(folder, scan.name)
+                self.tiled(scan, source, 500_000_000)
+                for program, repeats in programs:
+                    self.loading_row(program, source, repeats)
 
     def busy(self) -> None:
         """--each on two cores: alone, as a worker of Dask, and beside a process that keeps one of them busy."""
@@ -170,13 +210,15 @@ class Benchmarks:
 
 
 def main() -> None:
-    parts = ["frames", "cpu", "loading", "busy", "exactness", "steps"]
+    parts = ["frames", "cpu", "loading", "laz", "busy", "exactness", "steps"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path)
     parser.add_argument("scan", type=Path)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--layered", type=Path)
+    parser.add_argument("--beside", type=Path)
     arguments = parser.parse_args()
-    benchmarks = Benchmarks(arguments.program.resolve(), arguments.scan)
+    benchmarks = Benchmarks(arguments.program.resolve(), arguments.scan, arguments.layered, arguments.beside)
     for part in arguments.only:
         print(f"\n## {part}", flush=True)
         measure: Callable[[], None] = getattr(benchmarks, part)

@@ -11,6 +11,7 @@
 #include "bench/table.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "formats/coprocessor.hpp"
 #include "gl/driver.hpp"
 #include "gl/headless_context.hpp"
 #include "memory/free_memory.hpp"
@@ -221,7 +222,9 @@ std::unique_ptr<Opened> time_loading(Engine& engine, const Benchmark& options, J
     result["preview"] = {{"points", points}, {"ms", milliseconds_since(start)}};
   }
   start = Clock::now();
-  Source source = read_source(options.files, {options.columns}, capacity_of(*engine.device));
+  Source source =
+      read_source(options.files, {.columns = options.columns, .coprocessor = coprocessor_for(options.backend)},
+                  capacity_of(*engine.device));
   const double reading = milliseconds_since(start);
   auto opened = std::make_unique<Opened>(engine, std::move(source), options);
   const double whole = milliseconds_since(start);

@@ -10,6 +10,7 @@
 #include "core/crs/systems.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "formats/coprocessor.hpp"
 #include "formats/output_file.hpp"
 #include "gl/headless_context.hpp"
 #include "memory/gpu_failure.hpp"
@@ -51,7 +52,7 @@ Drawn draw(const Options& options, std::optional<Backend> backend) {
   Layers layers;
   std::uint64_t points = 0;
   for (const SavedLayer& saved : options.layers) {
-    const auto pipeline = make_pipeline(engine, read_input(saved, capacity_of(*engine->device)));
+    const auto pipeline = make_pipeline(engine, read_input(saved, backend, capacity_of(*engine->device)));
     layers.push_back(std::make_shared<Layer>(pipeline, saved, &saved - options.layers.data()));
     points += saved.visible ? pipeline->cloud().layout().points : 0;
   }
@@ -89,12 +90,13 @@ Files files_of(const SavedLayer& layer) {
   return {{names.begin(), names.end()}, {.columns = layer.columns}};
 }
 
-Source read_input(const SavedLayer& layer, const Capacity& capacity) {
+Source read_input(const SavedLayer& layer, std::optional<Backend> backend, const Capacity& capacity) {
   Source source;
   {
     ProgressLine line("reading");
     Files files = files_of(layer);
     files.read.progress = line.progress();
+    files.read.coprocessor = coprocessor_for(backend);
     source = read_source(files.names, files.read, capacity);
   }
   if (const auto* table = std::get_if<Table>(&source)) print_warnings(table->warnings);

@@ -1,6 +1,7 @@
 #include "cloudsieve/files.hpp"
 
 #include "cloudsieve/detail/state.hpp"
+#include "formats/coprocessor.hpp"
 #include "formats/output_file.hpp"
 #include "pipeline/report.hpp"
 #include "pipeline/runner.hpp"
@@ -14,7 +15,8 @@ namespace {
 
 Files files_of(const std::vector<std::filesystem::path>& paths, const ReadOptions& options) {
   if (paths.empty()) refuse("there is no file to read");
-  return {{paths.begin(), paths.end()}, {.columns = options.columns}};
+  return {{paths.begin(), paths.end()},
+          {.columns = options.columns, .coprocessor = coprocessor_for(engine_backend(options.backend))}};
 }
 
 Output output_of(const std::filesystem::path& path, const WriteOptions& options) {

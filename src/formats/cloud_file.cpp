@@ -15,13 +15,13 @@ namespace {
 
 using namespace std::string_view_literals;
 
-OpenRequest request_for(const std::string& path, const std::vector<std::string>& columns, Purpose purpose,
-                        const Progress& progress) {
-  OpenRequest request{InputFile(path), lower_case(path), columns, purpose};
+OpenRequest request_for(const std::string& path, const ReadOptions& options, Purpose purpose) {
+  OpenRequest request{InputFile(path), lower_case(path),    options.columns,
+                      purpose,         options.coprocessor, options.needed_fields};
   // Raw floats may start with any bytes.
   if (request.file.read_up_to(0, 3) == "\x1F\x8B\x08" && !request.lower_case_name.ends_with(".bin")) {
     if (purpose == Purpose::preview) throw Error("gzip has no preview");
-    request.file = gunzip(request.file, progress);
+    request.file = gunzip(request.file, part_of(options.progress, 0, 0));
   }
   request.lower_case_name = unpacked_name(request.lower_case_name);
   return request;
@@ -80,10 +80,9 @@ bool names_longitude(const Spelling& spelling) {
 
 }  // namespace
 
-CloudFile::CloudFile(std::string path, const std::vector<std::string>& columns, Purpose purpose,
-                     const Progress& progress)
+CloudFile::CloudFile(std::string path, const ReadOptions& options, Purpose purpose)
     : path_(std::move(path)),
-      reader_(naming_file(path_, [&] { return open_reader(request_for(path_, columns, purpose, progress)); })) {}
+      reader_(naming_file(path_, [&] { return open_reader(request_for(path_, options, purpose)); })) {}
 
 Table CloudFile::read(std::uint64_t first, std::uint64_t count, const Progress& progress) const {
   return naming_file(path_, [&] { return finished(reader_.read(first, count, progress)); });
@@ -148,7 +147,7 @@ std::optional<cloudsieve::FirstRows> cloudsieve::first_rows(const std::filesyste
                                                             const std::vector<std::string>& columns) {
   using namespace formats;
   return naming_file(file, [&] {
-    const OpenRequest request = request_for(file, columns, Purpose::reading, {});
+    const OpenRequest request = request_for(file, {columns}, Purpose::reading);
     const Format& format = format_of(request);
     return format.first_rows != nullptr ? format.first_rows(request) : std::nullopt;
   });

@@ -11,10 +11,9 @@ namespace cloudsieve::formats {
 /// A point cloud file of any format, whose tables follow Table's conventions and whose messages name it.
 class CloudFile {
  public:
-  /// Reads the header. The first bytes decide the format, or else the name does. `progress` is for
-  /// unpacking gzip, which is done here.
-  CloudFile(std::string path, const std::vector<std::string>& columns, Purpose purpose = Purpose::reading,
-            const Progress& progress = {});
+  /// Reads the header. The first bytes decide the format, or else the name does. The options' progress is told 0 while
+  /// gzip is unpacked, which is done here.
+  CloudFile(std::string path, const ReadOptions& options, Purpose purpose = Purpose::reading);
 
   [[nodiscard]] const Reader& reader() const { return reader_; }
 

@@ -30,7 +30,7 @@ std::optional<Table> preview_cloud(std::span<const std::filesystem::path> files,
   std::uint64_t total = 0;
   for (const std::size_t index : spread_order(files.size())) {
     if (candidates.size() == most_files || (!candidates.empty() && Clock::now() > start + options.time / 3)) break;
-    CloudFile file(files[index], columns, Purpose::preview);
+    CloudFile file(files[index], {columns}, Purpose::preview);
     const std::uint64_t size = file.reader().size;
     const std::uint64_t points = size != 0 ? size : InputFile(files[index]).size() / typical_line_bytes;
     candidates.push_back({std::move(file), points});

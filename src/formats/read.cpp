@@ -14,8 +14,7 @@ Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions
   if (files.empty()) throw UsageError("no file to read");
   std::vector<Table> parts;
   if (files.size() == 1) {
-    const CloudFile file(files[0], options.columns, Purpose::reading, part_of(options.progress, 0, 0));
-    parts.push_back(file.read_all(options.progress));
+    parts.push_back(CloudFile(files[0], options).read_all(options.progress));
     return join_files(parts);
   }
 
@@ -23,7 +22,7 @@ Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions
   std::uint64_t known_points = 0;
   std::uint64_t known_bytes = 0;
   for (const auto& path : files) {
-    const CloudFile file(path, options.columns, Purpose::reading, part_of(options.progress, 0, 0));
+    const CloudFile file(path, options);
     known_points += file.reader().size;
     check_limits(known_points, 0);
     if (file.reader().sliced) known_bytes += file.reader().size * bytes_per_point(file.read(0, 0, {}).fields());
@@ -32,8 +31,9 @@ Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions
 
   for (const auto& file : files) {
     const double done = parts.size();
-    const Progress progress = part_of(options.progress, done / files.size(), (done + 1) / files.size());
-    parts.push_back(CloudFile(file, options.columns).read_all(progress));
+    ReadOptions own = options;
+    own.progress = part_of(options.progress, done / files.size(), (done + 1) / files.size());
+    parts.push_back(CloudFile(file, own).read_all(own.progress));
   }
   return join_files(parts);
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,9 +12,15 @@
 
 namespace cloudsieve {
 
+struct Coprocessor;
+
 struct ReadOptions {
   std::vector<std::string> columns;  ///< Names for the columns of a file that has none.
   Progress progress;
+  const Coprocessor* coprocessor = nullptr;
+  /// A reader that can skip fields shows this a table of all of them, with no points, and may then leave out those that
+  /// it does not name. The position always stays, and so does everything if the answer is nothing.
+  std::function<std::optional<std::vector<std::string>>(const Table& model)> needed_fields;
 };
 
 /// Reads one file, or several as one cloud. Throws an Error that names the file and the cause.

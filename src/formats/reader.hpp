@@ -8,8 +8,10 @@
 
 #include "core/progress.hpp"
 #include "core/table.hpp"
+#include "formats/coprocessor.hpp"
 #include "formats/input_file.hpp"
 #include "formats/origin.hpp"
+#include "formats/read.hpp"
 #include "formats/runs.hpp"
 
 namespace cloudsieve::formats {
@@ -41,6 +43,8 @@ struct OpenRequest {
   std::string lower_case_name;
   std::vector<std::string> columns;
   Purpose purpose = Purpose::reading;
+  const Coprocessor* coprocessor = nullptr;
+  decltype(ReadOptions::needed_fields) needed_fields;
 };
 
 /// Refuses more points or fields than the limits allow.

@@ -23,7 +23,7 @@ std::optional<std::size_t> find(const Table& table, const Field& field) {
 }  // namespace
 
 void offer_scan_angle_degrees(Table& table) {
-  if (column_named(table, degrees_name)) return;
+  if (column_named(table, degrees_name) || !(has_scan_angle(table) || has_scan_angle_rank(table))) return;
   const auto angle = find(table, angle_field);
   const auto own = table.columns.begin() + (angle ? *angle : *find(table, rank_field));
   Column degrees = *own;

@@ -106,7 +106,7 @@ class SourceSlices final : public SliceReader {
         first_index_ += size;
       };
       first_index_ = 0;
-      CloudFile(file.path, subset().columns).each_slice(points, part_of(progress, from, done), conform);
+      CloudFile(file.path, {subset().columns}).each_slice(points, part_of(progress, from, done), conform);
     }
     Table last = model_;
     visit(last, /*is_last=*/true, part_of(progress, reading, 1));
@@ -142,7 +142,7 @@ Table kept_rows(const Table& table, const Selection& kept) {
 }  // namespace
 
 std::unique_ptr<SliceReader> slices_of(const std::filesystem::path& file, const ReadOptions& options) {
-  CloudFile opened(file, options.columns);
+  CloudFile opened(file, options);
   return opened.reader().sliced ? std::make_unique<FileSlices>(std::move(opened)) : nullptr;
 }
 

@@ -83,11 +83,12 @@ const Subset* subset_of(const Table& table) { return origin_of(table).subset.get
 Table read_within(std::span<const std::filesystem::path> files, const ReadOptions& options, const Capacity& capacity) {
   if (files.empty()) throw UsageError("no file to read");
   const auto subset = std::make_shared<Subset>(Subset{.columns = options.columns});
+  const ReadOptions opening{.columns = options.columns, .coprocessor = options.coprocessor};
   std::vector<bool> sliced;
   // One point of zeros for each file. Joined, they have the fields and about the types that the whole will have.
   std::vector<Table> tokens;
   for (const auto& path : files) {
-    const CloudFile file(path, options.columns);
+    const CloudFile file(path, opening);
     subset->files.push_back({absolute(path), last_write_time(path), file.reader().size});
     sliced.push_back(file.reader().sliced);
     if (sliced.back()) tokens.push_back(make_table(file.read(0, 0, {}).fields(), 1));
@@ -101,7 +102,7 @@ Table read_within(std::span<const std::filesystem::path> files, const ReadOption
   std::vector<Table> parts(files.size());
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (sliced[i]) continue;
-    parts[i] = CloudFile(files[i], options.columns).read_all(next_progress());
+    parts[i] = CloudFile(files[i], opening).read_all(next_progress());
     subset->files[i].points = parts[i].size;
     tokens.push_back(make_table(parts[i].fields(), 1));
   }
@@ -112,7 +113,7 @@ Table read_within(std::span<const std::filesystem::path> files, const ReadOption
   for (std::size_t i = 0; i < files.size(); ++i) {
     Subset::File& share = subset->files[i];
     if (total <= room) {
-      if (sliced[i]) parts[i] = CloudFile(files[i], options.columns).read_all(next_progress());
+      if (sliced[i]) parts[i] = CloudFile(files[i], opening).read_all(next_progress());
       continue;
     }
     share.taken = scaled(before + share.points, room, total) - scaled(before, room, total);
@@ -121,7 +122,7 @@ Table read_within(std::span<const std::filesystem::path> files, const ReadOption
     before += share.points;
     Thinner thinner(share);
     if (sliced[i]) {
-      CloudFile(files[i], options.columns).each_slice(0, next_progress(), [&](Table& slice, bool, const Progress&) {
+      CloudFile(files[i], opening).each_slice(0, next_progress(), [&](Table& slice, bool, const Progress&) {
         thinner.add(slice);
       });
     } else {

@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "formats/bytes.hpp"
 #include "formats/cloud_output.hpp"
+#include "formats/selection.hpp"
 
 namespace cloudsieve {
 namespace formats {
@@ -69,15 +70,11 @@ void CloudOutput::append(const Table& part, const Selection& kept, bool is_last,
   if (writer_ && table.fields() != fields_) throw std::invalid_argument("the slices differ in their fields");
   // Enough for each core to take several LAZ chunks before it waits for the others.
   const std::size_t batch = 50'000 * std::max<std::size_t>(24, 4 * core_count());
+  const Selection all(options_.keep_organized ? kept.size() : 0, 0xFF);
   std::vector<std::uint32_t> rows;
   for (std::size_t next = 0; next < table.size || (is_last && !writer_);) {
-    rows.resize(std::min(batch, table.size - next));
-    std::size_t count = 0;
-    for (; next < table.size && count < rows.size(); ++next) {
-      rows[count] = next;
-      count += options_.keep_organized || is_kept(kept, next) ? 1 : 0;
-    }
-    rows.resize(count);
+    next = list_rows(options_.keep_organized ? all : kept, next, table.size, batch, rows);
+    const std::size_t count = rows.size();
     // A writer plans from the values, so it waits for a slice that has some.
     if (!writer_ && (count != 0 || is_last)) open_writer(choice, kept, !is_last || seen_ != 0);
     if (count != 0) naming_file(path_, [&] { writer_->append(table, rows); });
@@ -88,6 +85,10 @@ void CloudOutput::append(const Table& part, const Selection& kept, bool is_last,
 }
 
 void CloudOutput::append_indices(Rows rows, const Selection& kept) {
+  if (!indices_ && !options_.keep_organized) {
+    kept_ += rows.size();
+    return;
+  }
   std::string bytes;
   for (const std::uint32_t row : rows) {
     if (!is_kept(kept, row)) continue;

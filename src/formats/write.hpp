@@ -10,6 +10,8 @@
 
 namespace cloudsieve {
 
+struct Coprocessor;
+
 /// One bit for each point, in file order: point i is bit i % 8 of byte i / 8.
 using Selection = std::vector<std::uint8_t>;
 
@@ -23,6 +25,7 @@ struct WriteOptions {
   std::vector<std::string> fields;
   bool float32 = false;           ///< Round the positions to float32, in a format that gives them a type.
   std::vector<double> las_scale;  ///< If not empty, the step of LAS's grid: one for all axes, or one for each.
+  const Coprocessor* coprocessor = nullptr;
 };
 
 /// Refuses an unknown format (a UsageError), or a path that exists or cannot be written, before any long work.

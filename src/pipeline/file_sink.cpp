@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "formats/coprocessor.hpp"
 #include "formats/output_file.hpp"
 
 namespace cloudsieve {
@@ -16,10 +17,18 @@ void FileSink::check(std::span<const std::filesystem::path> inputs) const {
   check_output(output_.path, output_.write);
 }
 
+std::optional<std::vector<std::string>> FileSink::fields() const {
+  std::vector<std::string> names = output_.write.fields;
+  if (names.empty()) return std::nullopt;
+  if (output_.snapshot.mark) names.emplace_back("classification");
+  return names;
+}
+
 void FileSink::take(Pipeline& pipeline) {
   SnapshotOptions options = output_.snapshot;
   options.all_fields = !output_.write.fields.empty();
   taken_ = take_snapshot(pipeline, options);
+  output_.write.coprocessor = coprocessor_for(pipeline.cloud().engine().device->backend());
 }
 
 void FileSink::add(bool is_last, const Progress& progress) {

@@ -19,6 +19,7 @@ class FileSink final : public Sink {
   explicit FileSink(Output output) : output_(std::move(output)) {}
 
   void check(std::span<const std::filesystem::path> inputs) const override;
+  [[nodiscard]] std::optional<std::vector<std::string>> fields() const override;
   bool accept(SliceReader& slices) override { return slices.prepare_for(output_.path, output_.write); }
   void take(Pipeline& pipeline) override;
   void add(bool is_last, const Progress& progress) override;

@@ -51,6 +51,11 @@ std::vector<std::string> all_warnings(Pipeline& pipeline) {
   return warnings;
 }
 
+std::optional<std::vector<std::string>> ReportSink::fields() const {
+  if (detail_ == Detail::fields) return std::nullopt;
+  return std::vector<std::string>{"withheld"};
+}
+
 void ReportSink::take(Pipeline& pipeline) {
   const Numbers& numbers = pipeline.wait_for_numbers();
   const ResidentCloud& cloud = pipeline.cloud();

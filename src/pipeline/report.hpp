@@ -45,6 +45,7 @@ class ReportSink final : public Sink {
 
   explicit ReportSink(Detail detail) : detail_(detail) {}
 
+  [[nodiscard]] std::optional<std::vector<std::string>> fields() const override;
   void take(Pipeline& pipeline) override;
   void add(bool is_last, const Progress& progress) override;
   bool restart() override;

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "formats/coprocessor.hpp"
 #include "formats/reader.hpp"
 #include "formats/records.hpp"
 #include "memory/gpu_failure.hpp"
+#include "pipeline/needed_fields.hpp"
 #include "pipeline/report.hpp"
 
 namespace cloudsieve {
@@ -95,15 +97,19 @@ Runner::Runner(RunnerOptions options) : options_(std::move(options)), engine_(op
 
 std::vector<std::string> Runner::run(const Files& files, const Sinks& sinks, const Progress& progress) {
   Run run(*this, {files.names.begin(), files.names.end()}, sinks);
+  ReadOptions read = files.read;
+  read.coprocessor = coprocessor_for(engine_.device->backend());
+  // Files that are joined would be told of the fields that one kept and another left out.
+  if (files.names.size() == 1)
+    read.needed_fields = [&](const Table& model) { return needed_fields(model, options_.steps, sinks); };
   if (files.names.size() == 1 && !names_sample(files.names[0]) && steps_allow_slices()) {
-    const auto slices = slices_of(files.names[0], files.read);
+    const auto slices = slices_of(files.names[0], read);
     try {
       if (slices && all_accept(sinks, *slices)) return run.sliced(*slices, progress);
     } catch (const formats::ValueDoesNotFit&) {
       if (!std::ranges::all_of(sinks, &Sink::restart)) throw;
     }
   }
-  ReadOptions read = files.read;
   read.progress = part_of(progress, 0, 0.5);
   return run.whole(read_source(files.names, read), part_of(progress, 0.5, 1));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,6 +18,8 @@ class Sink {
 
   /// Throws, before any long work, for a request that cannot be met or that would harm one of the run's inputs.
   virtual void check(std::span<const std::filesystem::path> /*inputs*/) const {}
+  /// The fields that it reads besides the position, as the user spells them. Nothing stands for all.
+  [[nodiscard]] virtual std::optional<std::vector<std::string>> fields() const { return std::nullopt; }
   /// Whether it can do with these slices instead of the whole cloud.
   virtual bool accept(SliceReader& /*slices*/) { return true; }
   /// Copies what it needs of a slice to the host, while the run has the device. If the device fails, the same slice may

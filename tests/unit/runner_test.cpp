@@ -96,6 +96,34 @@ TEST_P(Running, GivesTheSameBytesAndReportSlicedAndWhole) {
   }
 }
 
+TEST_P(Running, ReadsOnlyTheFieldsThatStepsAndSinksTouch) {
+  struct Names final : Sink {
+    [[nodiscard]] std::optional<std::vector<std::string>> fields() const override { return std::vector<std::string>(); }
+    void take(Pipeline& pipeline) override { read = pipeline.cloud().source_fields().size(); }
+    void add(bool /*is_last*/, const Progress& /*progress*/) override {}
+    std::size_t read = 0;
+  };
+  FileSink varied({path("varied.laz")});
+  runner({"set intensity=index", "set user_data=index%200", "set classification=index%5", "set gps_time=index/2"})
+      .run(Files{{input("a.las")}}, {&varied});
+
+  const auto fields_read = [&](const std::vector<std::string>& recipe, const std::vector<std::string>& fields) {
+    Names names;
+    Sizes takes_all;
+    FileSink some({path("some.laz"), {.force = true, .fields = fields}});
+    FileSink all({path("all.laz"), {.force = true, .fields = fields}});
+    runner(recipe).run(Files{{path("varied.laz")}}, {&some, &names});
+    runner(recipe).run(Files{{path("varied.laz")}}, {&all, &takes_all});
+    EXPECT_TRUE(read_bytes(path("some.laz")) == read_bytes(path("all.laz")));
+    return names.read;
+  };
+  EXPECT_EQ(fields_read({}, {"x"}), 3);
+  EXPECT_EQ(fields_read({"class 2", "range Intensity:9:p90"}, {"gps_time"}), 6);
+  EXPECT_EQ(fields_read({"set twice=2*user_data"}, {"twice"}), 4);
+  EXPECT_GT(fields_read({}, {"all"}), 15);
+  EXPECT_EQ(fields_read({"range scan_angle_degrees:-1:1"}, {"x"}), 5);
+}
+
 TEST_P(Running, ReportsTheFirstHolderOfEachExtremeAcrossSlices) {
   ReportSink sink(ReportSink::Detail::fields);
   runner({"range x:1250:"}).run(Files{{input("a.las")}}, {&sink});

@@ -119,6 +119,4 @@ Vlr compression_vlr(const Header& header) {
   return make_vlr(laszip_record, "LASzip", std::move(data));
 }
 
-std::string encode_chunk(const Header& header, std::string_view records) { return Compression(header).encode(records); }
-
 }  // namespace cloudsieve::formats::las

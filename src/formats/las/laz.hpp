@@ -52,9 +52,7 @@ class Compression {
 /// The points in each chunk that we write, which is the usual number.
 inline constexpr std::size_t written_chunk_points = 50'000;
 
-/// The LASzip VLR for the chunks that encode_chunk makes.
+/// The LASzip VLR for the chunks that we write.
 Vlr compression_vlr(const Header& header);
-
-std::string encode_chunk(const Header& header, std::string_view records);
 
 }  // namespace cloudsieve::formats::las

@@ -4,6 +4,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "formats/conventions.hpp"
+#include "formats/las/chunk_reader.hpp"
 #include "formats/las/chunk_table.hpp"
 #include "formats/las/crs.hpp"
 #include "formats/las/extra_bytes.hpp"
@@ -22,18 +23,6 @@ constexpr std::uint64_t most_points_per_byte = 4096;
 
 /// A slice that starts inside a chunk decodes it from its start, which is too slow past this size.
 constexpr std::uint64_t largest_sliced_chunk = 2'000'000;
-
-/// Even noise does not double in size.
-constexpr std::uint64_t most_bytes_for(std::uint64_t points, std::size_t record_size) {
-  return 2 * (points + 64) * record_size;
-}
-
-struct Chunk {
-  std::uint64_t offset = 0;
-  std::uint64_t bytes = 0;
-  std::uint64_t first = 0;
-  std::uint64_t points = 0;
-};
 
 void add_chunk(std::vector<Chunk>& chunks, std::uint64_t start, std::uint64_t bytes, std::uint64_t points) {
   const Chunk last = chunks.empty() ? Chunk{start} : chunks.back();
@@ -127,43 +116,6 @@ std::vector<Chunk> find_chunks(const InputFile& file, const Header& header, cons
   return *chunks;
 }
 
-/// Puts the points of `chunk` that belong to the slice from `first` on into `table`.
-void read_chunk(const InputFile& file, const Compression& compression, const RecordLayout& layout, const Chunk& chunk,
-                Table& table, std::uint64_t first, const Progress& progress) {
-  const std::string bytes = file.read(chunk.offset, chunk.bytes);
-  std::uint64_t next = chunk.first;
-  const auto used = compression.decode(bytes, chunk.points, [&](const char* records, std::size_t count) {
-    const std::uint64_t from = std::max(next, first);
-    const std::uint64_t to = std::min(next + count, first + table.size);
-    if (from < to) unpack(layout, records + (from - next) * layout.size, to - from, table, from - first);
-    next += count;
-    if (progress && (next - chunk.first) % (1U << 17) == 0) progress(static_cast<double>(to - first) / table.size);
-  });
-  // LAZ has no checksum, but a damaged stream almost never ends on the right byte.
-  if (!used || (compression.chunked() && *used != bytes.size()) ||
-      compression.stated_points(bytes).value_or(chunk.points) != chunk.points) {
-    throw Error("the compressed points {} to {}, at byte {}, are corrupt or not as many as the header says",
-                with_commas(chunk.first + 1), with_commas(chunk.first + chunk.points), with_commas(chunk.offset));
-  }
-}
-
-/// A chunk can only be decoded from its start.
-Table read_chunk_start(const InputFile& file, const Compression& compression, const RecordLayout& layout,
-                       const Chunk& chunk, std::uint64_t count) {
-  Table table = make_table(layout.column_fields(), std::min(count, chunk.points));
-  if (table.size == 0) return table;
-  const std::uint64_t bytes =
-      compression.layered() ? chunk.bytes : std::min(chunk.bytes, most_bytes_for(table.size, layout.size));
-  std::size_t next = 0;
-  const auto take = [&](const char* records, std::size_t run) {
-    unpack(layout, records, run, table, std::exchange(next, next + run));
-  };
-  if (!compression.decode(file.read(chunk.offset, bytes), table.size, take)) {
-    throw Error("the compressed points at byte {} are corrupt", with_commas(chunk.offset));
-  }
-  return table;
-}
-
 void read_compressed(Reader& reader, const OpenRequest& request, const Header& header, const RecordLayout& layout,
                      std::uint64_t count) {
   const InputFile& file = request.file;
@@ -178,22 +130,11 @@ void read_compressed(Reader& reader, const OpenRequest& request, const Header& h
   for (const Chunk& chunk : chunks) require_room(chunk.points, chunk.bytes);
   reader.size = count;
   reader.sliced = std::ranges::all_of(chunks, [](const Chunk& chunk) { return chunk.points <= largest_sliced_chunk; });
-  reader.read = [=](std::uint64_t first, std::uint64_t size, const Progress& progress) {
-    Table table = make_table(layout.column_fields(), size);
-    std::vector<Chunk> wanted;
-    std::ranges::copy_if(chunks, std::back_inserter(wanted), [&](const Chunk& chunk) {
-      return chunk.points != 0 && chunk.first < first + size && chunk.first + chunk.points > first;
-    });
-    parallel_jobs(wanted.size(), progress, [&](std::size_t index) {
-      read_chunk(file, compression, layout, wanted[index], table, first, wanted.size() == 1 ? progress : nullptr);
-    });
-    return table;
-  };
-  if (chunks.empty()) return;
-  reader.preview = [=](const PreviewBudget& budget) {
-    return read_runs(chunks.size(), budget, [&](std::uint64_t place, std::uint64_t points) {
-      return read_chunk_start(file, compression, layout, chunks[place], points);
-    });
+  const auto source = std::make_shared<ChunkReader>(file, compression, layout, chunks, request.coprocessor);
+  reader.read = std::bind_front(&ChunkReader::read, source);
+  if (source->chunk_count() == 0) return;
+  reader.preview = [source](const PreviewBudget& budget) {
+    return read_runs(source->chunk_count(), budget, std::bind_front(&ChunkReader::read_start, source));
   };
 }
 
@@ -210,6 +151,18 @@ void read_plain(Reader& reader, const InputFile& file, const Header& header, con
   }
   require_records(count, layout.size, room);
   read_records_from(reader, file, start, count, layout);
+}
+
+void keep_needed(RecordLayout& layout, const OpenRequest& request, const CoordinateSystem& crs) {
+  Table model = make_table(layout.column_fields(), 0);
+  model.crs = crs;
+  offer_scan_angle_degrees(model);
+  auto names = request.needed_fields(model);
+  if (!names) return;
+  if (std::ranges::count(*names, "scan_angle_degrees") != 0)
+    names->insert(names->end(), {"scan_angle", "scan_angle_rank"});
+  const auto is_unneeded = [&](const Slot& slot) { return std::ranges::count(*names, slot.field.name) == 0; };
+  layout.slots.erase(std::remove_if(layout.slots.begin() + 3, layout.slots.end(), is_unneeded), layout.slots.end());
 }
 
 bool within_bounds(const Table& table, const std::array<double, 6>& bounds) {
@@ -230,7 +183,9 @@ Reader open_las(const OpenRequest& request) {
   using namespace las;
   Reader reader;
   const Header header = read_header(request.file, reader.warnings);
-  const RecordLayout layout = full_layout(header, reader.warnings);
+  RecordLayout layout = full_layout(header, reader.warnings);
+  reader.crs = coordinate_system(header);
+  if (request.needed_fields) keep_needed(layout, request, reader.crs);
   const std::uint64_t count = promised_points(header, reader.warnings);
   // Some writers leave the LASzip VLR in a file that they decompress, and some forget the format's top bits.
   const bool too_small = count > request.file.size_from(header.get(at::points_offset)) / layout.size;
@@ -256,7 +211,6 @@ Reader open_las(const OpenRequest& request) {
     };
   }
   reader.origin = {.details = header, .clock = clock_of(header), .intensity_limits = IntensityLimits{0, UINT16_MAX}};
-  reader.crs = coordinate_system(header);
   return reader;
 }
 

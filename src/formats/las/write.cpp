@@ -1,6 +1,7 @@
 #include <algorithm>
+#include <optional>
 
-#include "formats/las/chunk_table.hpp"
+#include "formats/las/chunk_writer.hpp"
 #include "formats/las/inventory.hpp"
 #include "formats/las/las.hpp"
 #include "formats/las/laz.hpp"
@@ -16,7 +17,6 @@ class LasWriter final : public Writer {
   LasWriter(const WriteRequest& request, bool compress)
       : file_(request.file),
         plan_(make_plan(request)),
-        compress_(compress),
         block_(compress ? written_chunk_points : max_record_bytes / plan_.blank_record.size()),
         inventory_(plan_.header) {
     Header& header = plan_.header;
@@ -25,8 +25,7 @@ class LasWriter final : public Writer {
       header.set(at::point_format, header.point_format() | compressed_bit);
     }
     file_.write(header.bytes());
-    points_offset_ = file_.size();
-    if (compress) file_.write(std::string(8, '\0'));  // For the offset of the chunk table.
+    if (compress) chunks_.emplace(request, header);
   }
 
   // Every chunk but the last must be full, so the points that do not fill one wait for the next call.
@@ -43,12 +42,7 @@ class LasWriter final : public Writer {
 
   void finish() override {
     if (!waiting_.empty()) write(1, [&](std::size_t) { return std::move(waiting_); });
-    if (compress_) {
-      std::string table_offset;
-      formats::append(table_offset, file_.size());
-      file_.write_at(points_offset_, table_offset);
-      file_.write(encode_chunk_table(block_bytes_));
-    }
+    if (chunks_) chunks_->finish();
     inventory_.enter_in(plan_.header);
     write_evlrs();
     file_.write_at(0, plan_.header.bytes());
@@ -66,15 +60,12 @@ class LasWriter final : public Writer {
   }
 
   void write(std::size_t blocks, const std::function<std::string(std::size_t)>& records_of_block) {
-    const std::size_t first = block_bytes_.size();
-    block_bytes_.resize(first + blocks);
-    write_blocks(file_, blocks, [&](std::size_t index) {
-      std::string bytes = records_of_block(index);
-      inventory_.add(bytes);
-      if (compress_) bytes = encode_chunk(plan_.header, bytes);
-      block_bytes_[first + index] = bytes.size();
-      return bytes;
-    });
+    const auto counted = [&](std::size_t index) {
+      std::string records = records_of_block(index);
+      inventory_.add(records);
+      return records;
+    };
+    chunks_ ? chunks_->add(blocks, counted) : write_blocks(file_, blocks, counted);
   }
 
   void write_evlrs() {
@@ -97,12 +88,10 @@ class LasWriter final : public Writer {
 
   OutputFile& file_;
   Plan plan_;
-  bool compress_;
   std::size_t block_;  ///< Points.
-  std::uint64_t points_offset_ = 0;
   std::string waiting_;
-  std::vector<std::uint32_t> block_bytes_;
   Inventory inventory_;
+  std::optional<ChunkWriter> chunks_;  ///< For LAZ.
 };
 
 }  // namespace

@@ -28,7 +28,7 @@ class LoneChunk {
                       needs_.state_size, needs_.pool_lines, needs_.streams.data(),
                       &points_,          &first_record,     cursors.data(),
                       states_.data(),    pool_.get(),       &pool_used_,
-                      records,           cues_.data()};
+                      &records,          cues_.data()};
     core_codec().code_runs(direction, batch, needs_, 1, first, nullptr);
   }
 
@@ -51,7 +51,7 @@ class LoneChunk {
 std::optional<std::size_t> decode_chunk(const Layout& layout, std::string_view chunk, std::uint32_t points,
                                         const std::function<void(const char*, std::size_t)>& take) {
   LoneChunk lone(layout, points);
-  if (!layout.open(chunk, const_cast<char*>(chunk.data()), lone.cursors)) return std::nullopt;
+  if (!layout.open(chunk, chunk.size(), const_cast<char*>(chunk.data()), lone.cursors)) return std::nullopt;
   std::string records(std::size_t{std::min(points, LoneChunk::run_points)} * layout.format().record_size, '\0');
   for (std::uint64_t first = 0; first < points; first += LoneChunk::run_points) {
     lone.code_run(Direction::decode, first, records.data(), chunk.data());

@@ -300,7 +300,7 @@ class Layer {
 
   /// In place of decoding a layer that is absent.
   LAZ_INLINE void repeat(const Stream& stream, char* record, Cue cue) const {
-    write<Field::bytes>(record + stream.field_at, Field::to_record(last_[current_], cue));
+    write_alone<Field::bytes>(record + stream.field_at, Field::to_record(last_[current_], cue));
   }
 
  private:

@@ -30,12 +30,16 @@ void Layout::decode_only(const std::vector<bool>& wanted) {
 
 std::size_t Layout::head_size() const { return format_.record_size + (format_.layered ? 4 + 4 * streams_.size() : 0); }
 
-bool Layout::open(std::string_view chunk, char* copy, std::span<Cursor> cursors) const {
+bool Layout::may_hold(std::string_view head, std::uint32_t points) const {
+  return !format_.layered || points == load<std::uint32_t>(&head[format_.record_size]);
+}
+
+bool Layout::open(std::string_view head, std::size_t bytes, char* copy, std::span<Cursor> cursors) const {
   std::size_t start = head_size();
-  if (start > chunk.size()) return false;
+  if (start > bytes) return false;
   for (std::size_t i = 0; i < streams_.size(); ++i) {
-    const std::size_t left = chunk.size() - start;
-    const std::size_t size = format_.layered ? load<std::uint32_t>(&chunk[format_.record_size + 4 + 4 * i]) : left;
+    const std::size_t left = bytes - start;
+    const std::size_t size = format_.layered ? load<std::uint32_t>(&head[format_.record_size + 4 + 4 * i]) : left;
     if (size > left) return false;
     cursors[i] = {copy + start, streams_[i].skipped ? 0 : size};
     start += size;
@@ -43,15 +47,15 @@ bool Layout::open(std::string_view chunk, char* copy, std::span<Cursor> cursors)
   return true;
 }
 
-std::optional<std::size_t> Layout::bytes_taken(std::string_view chunk, std::uint32_t points,
+std::optional<std::size_t> Layout::bytes_taken(std::string_view head, std::uint32_t points,
                                                std::span<const Cursor> cursors) const {
   // LAZ has no checksum, but a damaged layer almost never ends on the right byte.
-  const bool whole = format_.layered && points == load<std::uint32_t>(&chunk[format_.record_size]);
+  const bool whole = format_.layered && may_hold(head, points);
   const auto is_damaged = [&](const Cursor& cursor) { return cursor.failed() || (whole && cursor.at != cursor.size); };
   if (std::ranges::any_of(cursors, is_damaged)) return std::nullopt;
   if (!format_.layered) return head_size() + cursors[0].at;
   std::size_t taken = head_size();
-  for (std::size_t at = format_.record_size + 4; at < head_size(); at += 4) taken += load<std::uint32_t>(&chunk[at]);
+  for (std::size_t at = format_.record_size + 4; at < head_size(); at += 4) taken += load<std::uint32_t>(&head[at]);
   return taken;
 }
 

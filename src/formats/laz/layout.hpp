@@ -80,11 +80,16 @@ class Layout {
   /// Skips each layer that has none of the record's `wanted` bytes.
   void decode_only(const std::vector<bool>& wanted);
 
-  /// Sets a cursor on each stream of a chunk, whose bytes the decoder will find at `copy`. False if they do not fit.
-  [[nodiscard]] bool open(std::string_view chunk, char* copy, std::span<Cursor> cursors) const;
+  /// The bytes before a chunk's first stream, which are all that open() and bytes_taken() read.
+  [[nodiscard]] std::size_t head_size() const;
+  /// Whether the chunk has so many points, as far as its head tells.
+  [[nodiscard]] bool may_hold(std::string_view head, std::uint32_t points) const;
+
+  /// Sets a cursor on each stream of a chunk, whose `bytes` the decoder will find at `copy`. False if they do not fit.
+  [[nodiscard]] bool open(std::string_view head, std::size_t bytes, char* copy, std::span<Cursor> cursors) const;
 
   /// The bytes that decoding `points` points took, or nothing if a stream was damaged.
-  [[nodiscard]] std::optional<std::size_t> bytes_taken(std::string_view chunk, std::uint32_t points,
+  [[nodiscard]] std::optional<std::size_t> bytes_taken(std::string_view head, std::uint32_t points,
                                                        std::span<const Cursor> cursors) const;
 
   /// Joins finished streams, whose cursors point into host memory.
@@ -92,8 +97,6 @@ class Layout {
                                      std::span<const Cursor> cursors) const;
 
  private:
-  [[nodiscard]] std::size_t head_size() const;
-
   Format format_;
   std::vector<Stream> streams_;
 };

@@ -50,151 +50,196 @@ class BitModel {
 };
 
 /// A model of two or more symbols. Its user says how many.
-struct alignas(2 * sizeof(ModelWord)) Model {
-  ModelWord line;  ///< Of its table in the pool.
-  ModelWord left;  ///< Symbols until the next revision.
+struct Model {
+  static constexpr std::uint32_t line_bits = 4 * sizeof(ModelWord);
+
+  ModelWord word;  ///< The symbols until the next revision, above the line of its table in the pool.
+
+  [[nodiscard]] LAZ_INLINE std::uint32_t line() const { return word & ((ModelWord{1} << line_bits) - 1); }
+  [[nodiscard]] LAZ_INLINE bool is_due() const { return word < ModelWord{1} << line_bits; }
+  LAZ_INLINE void count_down() { word -= ModelWord{1} << line_bits; }
 };
 
-/// A model's numbers. From its line on lie an index and the start of each share. Backwards from there, and so on other
-/// cache lines, lie the counts and the interval.
+/// A model's numbers, from its line on: an index, and then an entry for each symbol and one for the end.
 class ModelTable {
  public:
   static constexpr std::uint32_t precision = 15;
   static constexpr std::uint32_t whole = 1U << precision;
   static constexpr std::uint32_t most_symbols = 516;
 
-  static constexpr std::uint32_t lines_before(std::uint32_t symbols) { return lines_for(2 * (symbols + 1)); }
-  static constexpr std::uint32_t lines_from(std::uint32_t symbols) {
-    return lines_for(index_bytes + 2 * (symbols + 1));
+  static constexpr std::uint32_t lines_for(std::uint32_t symbols) {
+    return (index_bytes + sizeof(Entry) * (symbols + 1) - 1) / Pool::line_bytes + 1;
   }
 
   LAZ_INLINE ModelTable(const Pool& pool, std::uint32_t line, std::uint32_t symbols)
-      : line_(reinterpret_cast<std::uint16_t*>(pool.memory + line * Pool::line_bytes)), symbols_(symbols) {}
+      : line_(in_device_memory(pool.memory) + std::size_t{line} * Pool::line_bytes), symbols_(symbols) {}
 
-  /// The last share takes what rounding left over.
-  [[nodiscard]] LAZ_INLINE Share share(std::uint32_t symbol, std::uint32_t range) const {
+  /// Counts the symbol, and returns its share. The last share takes what rounding left over.
+  [[nodiscard]] LAZ_INLINE Share see(std::uint32_t symbol, std::uint32_t range) const {
+    Entry* entry = entries() + symbol;
     const std::uint32_t unit = range >> precision;
-    const std::uint32_t start = starts()[symbol] * unit;
+    const std::uint32_t start = entry[0].start * unit;
     const std::uint32_t spare = symbol + 1 == symbols_ ? range % whole : 0;
-    return {start, starts()[symbol + 1] * unit + spare - start};
+    const Share share{start, entry[1].start * unit + spare - start};
+    ++entry->count;
+    return share;
   }
 
   /// The symbol whose share holds `position`.
   [[nodiscard]] LAZ_INLINE std::uint32_t find(std::uint32_t position, std::uint32_t range) const {
     const std::uint32_t unit = range >> precision;
-    position = std::min(position, unit * whole - 1);
     if constexpr (is_warp) {
-      // One vote finds the symbol among 33. Of more, each lane has a group, and a vote before finds the group.
-      std::uint32_t first = 0;
-      std::uint32_t past = symbols_;
-      if (symbols_ > lanes + 1) {
-        first = group() * lanes_where(line_[lane()] * unit <= position);
-        past = std::min(first + group(), symbols_);
-      }
-      return first + lanes_where(starts()[std::min(first + lane() + 1, past)] * unit <= position);
+      // One vote finds the symbol among 33. Of more, it finds the group, and a second vote the symbol.
+      position = std::min(position, unit * whole - 1);
+      const std::uint32_t found = lanes_where(group_ends()[lane()] * unit <= position);
+      if (symbols_ <= lanes + 1) return found;
+      const std::uint32_t first = found * group();
+      const std::uint32_t own = std::min(first + std::min(lane() + 1, group()), symbols_);
+      return first + lanes_where(entries()[own].start * unit <= position);
     } else {
       // The index is seldom more than one short, so one step is taken without a branch.
       const std::uint32_t target = position / unit;
-      std::uint32_t symbol = std::uint32_t{index()[target / bucket]} << index_shift();
-      symbol += starts()[symbol + 1] <= target ? 1 : 0;
-      while (starts()[symbol + 1] <= target) [[unlikely]] {
+      if (target >= whole) [[unlikely]]
+        return symbols_ - 1;
+      std::uint32_t symbol = std::uint32_t{bucket_starts()[target / bucket]} << index_shift();
+      symbol += entries()[symbol + 1].start <= target ? 1 : 0;
+      while (entries()[symbol + 1].start <= target) [[unlikely]] {
         ++symbol;
       }
       return symbol;
     }
   }
 
-  LAZ_INLINE void see(std::uint32_t symbol) const { count_up(line_, symbol); }
-
   /// Returns the symbols until the next revision.
   [[nodiscard]] LAZ_INLINE std::uint32_t revise(bool is_new, bool with_index) const {
-    join_lanes();
+    Entry* entry = entries();
     const std::uint32_t first = std::min(lane() * group(), symbols_);
     const std::uint32_t past = std::min(first + group(), symbols_);
     const std::uint32_t interval =
-        is_new ? (symbols_ + 6) / 2 : std::min(counted(count(symbols_)) * 5 / 4, (symbols_ + 6) * 8);
+        is_new ? (symbols_ + 6) / 2 : std::min(entry[symbols_].count * 5U / 4, (symbols_ + 6) * 8);
+    join_lanes();
     std::uint32_t own = 0;
-    for (std::uint32_t i = first; is_new && i < past; ++i) count(i) = 1;
-    for (std::uint32_t i = first; i < past; ++i) own += counted(count(i));
+    LAZ_KEEP_LOOP
+    for (std::uint32_t i = first; is_new && i < past; ++i) entry[i].count = 1;
+    LAZ_KEEP_LOOP
+    for (std::uint32_t i = first; i < past; ++i) own += entry[i].count;
     std::uint32_t sum = sum_to_lane(own);
-    if (of_last_lane(sum) > whole) {
+    if (of_lane(sum, lanes - 1) > whole) {
       own = 0;
-      for (std::uint32_t i = first; i < past; ++i) own += count(i) = (counted(count(i)) + 1) / 2;
+      LAZ_KEEP_LOOP
+      for (std::uint32_t i = first; i < past; ++i) own += entry[i].count = (entry[i].count + 1) / 2;
       sum = sum_to_lane(own);
     }
-    const std::uint32_t weight = (1U << 31) / of_last_lane(sum);
+    const std::uint32_t weight = (1U << 31) / of_lane(sum, lanes - 1);
     sum -= own;
+    LAZ_KEEP_LOOP
     for (std::uint32_t i = first; i < past; ++i) {
-      starts()[i] = sum * weight >> (31 - precision);
-      sum += counted(count(i));
+      entry[i].start = sum * weight >> (31 - precision);
+      sum += entry[i].count;
     }
-    starts()[symbols_] = whole;
-    count(symbols_) = interval;
+    entry[symbols_] = {whole, static_cast<std::uint16_t>(interval)};
     join_lanes();
     if (with_index) make_index(past);
     return interval;
   }
 
  private:
-  /// A warp's index has the end of each lane's group. A core's has the symbol at the start of each bucket.
+  /// The entry for the end counts the symbols between two revisions.
+  struct alignas(4) Entry {
+    std::uint16_t start, count;
+  };
+
   static constexpr std::uint32_t bucket = whole / 256;
   static constexpr std::uint32_t fill_bytes = 16;
   static constexpr std::uint32_t index_bytes = is_warp ? 2 * lanes : whole / bucket + fill_bytes;
 
-  static constexpr std::uint32_t lines_for(std::uint32_t bytes) { return (bytes - 1) / Pool::line_bytes + 1; }
-
+  /// The symbols of one lane.
   [[nodiscard]] LAZ_INLINE std::uint32_t group() const { return (symbols_ + lanes - 1) / lanes; }
   [[nodiscard]] LAZ_INLINE std::uint32_t index_shift() const { return symbols_ > 256 ? 2 : 0; }
-  [[nodiscard]] LAZ_INLINE std::uint8_t* index() const { return reinterpret_cast<std::uint8_t*>(line_); }
-  [[nodiscard]] LAZ_INLINE std::uint16_t* starts() const { return line_ + index_bytes / 2; }
-  [[nodiscard]] LAZ_INLINE std::uint16_t& count(std::uint32_t symbol) const { return *(line_ - 1 - symbol); }
+  /// A warp's index.
+  [[nodiscard]] LAZ_INLINE std::uint16_t* group_ends() const { return reinterpret_cast<std::uint16_t*>(line_); }
+  /// A core's index: the symbol at the start of each bucket.
+  [[nodiscard]] LAZ_INLINE std::uint8_t* bucket_starts() const { return reinterpret_cast<std::uint8_t*>(line_); }
+  [[nodiscard]] LAZ_INLINE Entry* entries() const { return reinterpret_cast<Entry*>(line_ + index_bytes); }
 
   LAZ_INLINE void make_index(std::uint32_t group_end) const {
     if constexpr (is_warp) {
-      line_[lane()] = starts()[group_end];
+      group_ends()[lane()] = entries()[symbols_ == lanes + 1 ? lane() + 1 : group_end].start;
       join_lanes();
     } else {
       // Each symbol fills too much, and the next writes over it.
       for (std::uint32_t symbol = 0, from = 0; symbol < symbols_; ++symbol) {
-        const std::uint32_t to = (starts()[symbol + 1] + bucket - 1) / bucket;
+        const std::uint32_t to = (entries()[symbol + 1].start + bucket - 1) / bucket;
         do {
-          std::memset(index() + from, static_cast<int>(symbol >> index_shift()), fill_bytes);
+          std::memset(bucket_starts() + from, static_cast<int>(symbol >> index_shift()), fill_bytes);
         } while ((from += fill_bytes) < to);
         from = to;
       }
     }
   }
 
-  std::uint16_t* line_;
+  char* line_;
   std::uint32_t symbols_;
 };
 
 /// Room for predictions of so many bytes, were they all models of the largest kind.
 constexpr std::uint32_t most_pool_lines(std::uint32_t state_size) {
-  constexpr std::uint32_t most = ModelTable::most_symbols;
-  return state_size / sizeof(Model) * (ModelTable::lines_before(most) + ModelTable::lines_from(most));
+  return 1 + state_size / sizeof(Model) * ModelTable::lines_for(ModelTable::most_symbols);
+}
+
+/// Returns the first, which is never line 0.
+LAZ_INLINE std::uint32_t claim_lines(const Pool& pool, std::uint32_t lines) {
+  const std::uint32_t last = claim(pool.used, lines);
+  if (last >= pool.lines) give_up();
+  return last + 1 - lines;
 }
 
 LAZ_COLD Model revised(Pool pool, std::uint32_t line, std::uint32_t symbols, bool with_index) {
   const bool is_new = line == 0;
-  if (is_new) {
-    const std::uint32_t end = claim(pool.used, ModelTable::lines_before(symbols) + ModelTable::lines_from(symbols));
-    if (end > pool.lines) give_up();
-    line = end - ModelTable::lines_from(symbols);
-  }
+  if (is_new) line = claim_lines(pool, ModelTable::lines_for(symbols));
   const std::uint32_t interval = ModelTable(pool, line, symbols).revise(is_new, with_index);
-  return {static_cast<ModelWord>(line), static_cast<ModelWord>(interval)};
+  return {ModelWord{interval} << Model::line_bits | line};
 }
+
+/// A model for each value of a byte, of which few are ever used. A warp lists them in the pool, to spare shared memory.
+class ModelsByByte {
+ public:
+#ifdef __CUDACC__
+  LAZ_INLINE Model& at(const Pool& pool, std::uint32_t byte) {
+    if (line_ == 0) [[unlikely]] {
+      line_ = of_lane(new_list(pool), 0);
+    }
+    return list(pool, line_)[byte];
+  }
+
+ private:
+  static LAZ_COLD std::uint32_t new_list(Pool pool) {
+    const std::uint32_t line = claim_lines(pool, 256 * sizeof(Model) / Pool::line_bytes);
+    for (std::uint32_t i = 0; i < 256; i += lanes) list(pool, line)[i + lane()] = {};
+    join_lanes();
+    return line;
+  }
+  static LAZ_INLINE Model* list(const Pool& pool, std::uint32_t line) {
+    return reinterpret_cast<Model*>(in_device_memory(pool.memory) + std::size_t{line} * Pool::line_bytes);
+  }
+
+  std::uint32_t line_;
+#else
+  LAZ_INLINE Model& at(const Pool& /*pool*/, std::uint32_t byte) { return models_[byte]; }
+
+ private:
+  std::array<Model, 256> models_;
+#endif
+};
 
 /// The table by which the model's next symbol is coded.
 LAZ_INLINE ModelTable next_table(const Pool& pool, Model& model, std::uint32_t symbols, bool with_index) {
-  Model now = model;
-  if (now.left == 0) [[unlikely]] {
-    now = revised(pool, now.line, symbols, with_index);
-    model.line = now.line;
+  if (model.is_due()) [[unlikely]] {
+    model.word = of_lane(revised(pool, model.line(), symbols, with_index).word, 0);
   }
-  model.left = now.left - 1;
-  return {pool, now.line, symbols};
+  const ModelTable table(pool, model.line(), symbols);
+  model.count_down();
+  return table;
 }
 
 }  // namespace cloudsieve::formats::laz::inline LAZ_MACHINE

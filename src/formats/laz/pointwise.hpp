@@ -36,13 +36,14 @@ class BasicFields {
                      (now.returns != last.returns) << 5 | (intensity != intensities_[now.kind()]) << 4 |
                          (now.classification != last.classification) << 3 | (now.scan_angle != last.scan_angle) << 2 |
                          (now.user_data != last.user_data) << 1 | (now.source != last.source));
-    if (changes & 32) now.returns = coder.symbol(returns_[last.returns], 256, now.returns);
+    if (changes & 32) now.returns = coder.symbol(returns_.at(coder.pool(), last.returns), 256, now.returns);
     const std::uint32_t kind = now.kind();
     if (changes & 16)
       intensities_[kind] = intensity_.code(coder, std::min(kind, 3U), intensities_[kind], intensity).value;
-    if (changes & 8) now.classification = coder.symbol(classes_[last.classification], 256, now.classification);
+    if (changes & 8)
+      now.classification = coder.symbol(classes_.at(coder.pool(), last.classification), 256, now.classification);
     if (changes & 4) now.scan_angle = code_byte(coder, angles_[now.direction()], last.scan_angle, now.scan_angle);
-    if (changes & 2) now.user_data = coder.symbol(user_data_[last.user_data], 256, now.user_data);
+    if (changes & 2) now.user_data = coder.symbol(user_data_.at(coder.pool(), last.user_data), 256, now.user_data);
     if (changes & 1) now.source = sources_.code(coder, 0, last.source, now.source).value;
     last_ = now;
 
@@ -79,7 +80,7 @@ class BasicFields {
   Integers<16, 1> sources_;
   Model changes_;
   std::array<Model, 2> angles_;
-  std::array<Model, 256> returns_, classes_, user_data_;  ///< By the last value.
+  ModelsByByte returns_, classes_, user_data_;  ///< By the last value.
 };
 
 /// In memory, an ExtraByte for each extra byte follows.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "formats/laz/layout.hpp"
 
@@ -17,7 +18,7 @@ struct Pool {
   static constexpr std::uint32_t line_bytes = 128;
 
   char* memory;
-  std::uint32_t* used;  ///< Lines. More than `lines` once a model did not fit.
+  std::uint32_t* used;  ///< Lines, after line 0. At least `lines` once a model did not fit.
   std::uint32_t lines;
 };
 
@@ -42,6 +43,7 @@ struct Needs {
   std::vector<Lodging> streams;
   std::uint32_t state_size = 0;
   std::uint32_t pool_lines = 0;
+  std::uint32_t chunks_at_once = 0;  ///< That fill the machine.
 };
 
 /// Chunks that are coded side by side. Each array is in the device's memory, with a part for every chunk.
@@ -58,14 +60,14 @@ struct Batch {
   char* states;
   char* pools;
   std::uint32_t* pools_used;
-  char* records;
+  char* const* records;  ///< Those of the run in hand.
   Cue* cues;
 };
 
 /// The codec as compiled for one kind of machine.
 struct Codec {
   Needs (*needs)(const Layout& layout);
-  /// Codes the run from point `first` on of each of the first `chunks`, which must reach so far. `queue` is the CUDA
+  /// Codes the run from point `first` on of each of the first `chunks` that reaches so far. `queue` is the CUDA
   /// stream. A core does the work at once, on the calling thread.
   void (*code_runs)(Direction direction, const Batch& batch, const Needs& needs, std::uint32_t chunks,
                     std::uint32_t first, void* queue);

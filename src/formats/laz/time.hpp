@@ -78,7 +78,7 @@ class Times {
     constexpr std::uint32_t first_step = layered ? 0 : 1;
     const std::uint32_t given = event == 0 ? first_step : event < new_sequence ? 0 : event - most_backward;
     const std::uint32_t symbol = coder.symbol(first_events_, first_step + 5, given);
-    return symbol == first_step ? 0 : symbol < first_step ? repeat : symbol + most_backward;
+    return symbol == first_step ? 0 : !layered && symbol == 0 ? repeat : symbol + most_backward;
   }
 
   template <class Coder>

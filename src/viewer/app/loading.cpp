@@ -1,5 +1,7 @@
 #include "viewer/app/loading.hpp"
 
+#include "formats/coprocessor.hpp"
+
 namespace cloudsieve {
 
 std::size_t Loader::sweep() {
@@ -18,6 +20,7 @@ LoadJob::LoadJob(Loader& loader, std::span<const std::string> files, std::vector
         if (auto first = with_preview ? read_preview(names, options) : std::nullopt)
           preview->set_value(prepare(std::move(*first), backend, part_of(progress, 0, 0)));
         options.progress = progress;
+        options.coprocessor = coprocessor_for(backend);
         Source source = read_source(names, options, capacity);
         progress(1);
         return prepare(std::move(source), backend, part_of(progress, 1, 1));

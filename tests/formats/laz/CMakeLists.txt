@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
-add_test_program(laz_tests CORPUS SOURCES ${sources} records.cpp LIBRARIES io_fixtures)
+add_test_program(laz_tests GPU CORPUS SOURCES ${sources} records.cpp LIBRARIES io_fixtures)
 
 if(CLOUDSIEVE_FUZZ)
   add_executable(chunk_fuzz fuzz.cpp)

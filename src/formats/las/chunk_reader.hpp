@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "formats/las/laz.hpp"
+#include "formats/laz/batch_decoder.hpp"
+
+namespace cloudsieve::formats::las {
+
+using laz::Chunk;
+
+/// Turns the chunks of a LAZ file into tables: on a coprocessor where that is quicker, and otherwise on all cores.
+/// What the coprocessor cannot decode goes to the cores too, so it is they who tell of damage.
+class ChunkReader {
+ public:
+  /// Layers that hold none of the layout's fields are skipped.
+  ChunkReader(InputFile file, Compression compression, RecordLayout layout, std::vector<Chunk> chunks,
+              const Coprocessor* coprocessor);
+
+  /// Any run of points, from any thread.
+  Table read(std::uint64_t first, std::uint64_t count, const Progress& progress);
+
+  [[nodiscard]] std::size_t chunk_count() const { return chunks_.size(); }
+  /// A chunk can only be decoded from its start.
+  [[nodiscard]] Table read_start(std::size_t index, std::uint64_t count) const;
+
+ private:
+  class Slice;
+
+  /// Returns those that are still to be read.
+  std::vector<std::size_t> read_in_batches(std::size_t from, std::size_t to, Slice& slice);
+  void read_on_core(const Chunk& chunk, Slice& slice) const;
+
+  InputFile file_;
+  Compression compression_;
+  RecordLayout layout_;
+  std::vector<Chunk> chunks_;  ///< None is empty.
+
+  std::mutex mutex_;                ///< For these two.
+  const Coprocessor* coprocessor_;  ///< Null once it has been asked.
+  std::unique_ptr<laz::BatchDecoder> batches_;
+};
+
+/// Even noise does not double in size.
+constexpr std::uint64_t most_bytes_for(std::uint64_t points, std::size_t record_size) {
+  return 2 * (points + 64) * record_size;
+}
+
+}  // namespace cloudsieve::formats::las

@@ -29,6 +29,21 @@ Json json_of(const Finding& finding) {
   return std::visit([](const auto& value) { return Json(value); }, finding.value);
 }
 
+/// JSON need not escape U+007F to U+009F, but a terminal would obey them.
+std::string without_controls(std::string_view json) {
+  std::string text;
+  for (std::size_t i = 0; i < json.size(); ++i) {
+    const bool is_high = json[i] == '\xC2' && (json[i + 1] & 0xE0) == 0x80;
+    if (is_high || json[i] == '\x7F') {
+      i += is_high ? 1 : 0;
+      text += fmt::format("\\u{:04x}", json[i] & 0xFF);
+    } else {
+      text += json[i];
+    }
+  }
+  return text;
+}
+
 Bounds box_of(const Report& report) {
   Bounds box;
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -80,9 +95,9 @@ void add_report(Json& json, const Report& report) {
 }  // namespace
 
 std::string text_of(const Report& report) {
-  std::string text = report.name + "\n";
+  std::string text = printable(report.name) + "\n";
   const auto row = [&](std::string_view label, std::string_view value) {
-    text += fmt::format("  {:<9}{}\n", label, value);
+    text += fmt::format("  {:<9}{}\n", label, printable(value));
   };
   row("points", with_commas(report.points));
   if (report.finite != report.points) row("finite", with_commas(report.finite));
@@ -110,7 +125,7 @@ std::string text_of(const Report& report) {
   text += fmt::format("\n  {:<{}}  {:<8}{}{}\n", "field", width, "type", cells("min", "at point"),
                       cells("max", "at point"));
   for (const auto& [field, keys, holders] : report.fields) {
-    text += fmt::format("  {:<{}}  {:<8}", formats::label_of(field), width, name_of(field.encoding.type));
+    text += fmt::format("  {:<{}}  {:<8}", printable(formats::label_of(field)), width, name_of(field.encoding.type));
     for (std::size_t end = 0; end < 2; ++end) {
       text += keys.empty() ? cells("-", "-")
                            : cells(value_text(field.encoding, end == 0 ? keys.low : keys.high),
@@ -125,7 +140,7 @@ std::string json_of(const Report* report, const std::vector<std::pair<std::strin
   Json json = Json::object();
   for (const auto& [key, text] : labels) json[key] = text;
   if (report != nullptr) add_report(json, *report);
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return without_controls(json.dump(-1, ' ', false, Json::error_handler_t::replace)) + "\n";
 }
 
 }  // namespace cloudsieve

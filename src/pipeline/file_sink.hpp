@@ -24,7 +24,7 @@ class FileSink final : public Sink {
   void take(Pipeline& pipeline) override;
   void add(bool is_last, const Progress& progress) override;
   bool restart() override;
-  std::vector<std::string> commit() override { return writer_->commit(); }
+  std::vector<std::string> commit() override;
 
   /// The points in the file, marked ones included. After commit().
   [[nodiscard]] std::uint64_t written() const { return writer_->kept(); }
@@ -32,6 +32,7 @@ class FileSink final : public Sink {
  private:
   Output output_;
   Snapshot taken_;
+  bool lacks_scores_ = false;
   std::optional<SliceWriter> writer_;
 };
 

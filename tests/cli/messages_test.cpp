@@ -43,6 +43,8 @@ TEST_F(Messages, NameAFlagThatDoesNotApply) {
            {"info in.laz --columns z,y,x", "in.laz: --columns was ignored"},
            {"info sample:10 --columns z,y,x", "--columns was ignored"},
            {"--point-size 3 info in.csv", "--point-size was ignored, since it does not apply to info"},
+           {"filter in.csv -o a.ply --scores", "--scores was ignored"},
+           {"filter in.csv -o b.ply --mark 7 --fields z", "--mark needs classification among the --fields"},
            {"filter in.csv -o c.laz --float32", "--float32 does not apply"},
            {"filter in.csv -o d.ply --las-scale 0.1", "--las-scale does not apply"}}) {
     EXPECT_THAT(run(arguments).error, HasSubstr(message));

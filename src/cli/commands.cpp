@@ -14,6 +14,7 @@
 #include "formats/output_file.hpp"
 #include "gl/headless_context.hpp"
 #include "memory/gpu_failure.hpp"
+#include "pipeline/report.hpp"
 #include "render/picture.hpp"
 #include "viewer/app/viewer.hpp"
 
@@ -66,6 +67,7 @@ Drawn draw(const Options& options, std::optional<Backend> backend) {
   }
   Image image =
       take_picture(layers, camera_for(layers, options, options.size), options.look, options.size, options.measurements);
+  for (const LayerPtr& layer : layers) print_warnings(all_warnings(*layer->pipeline));
   if (options.look.shaded &&
       std::ranges::all_of(layers, [](const LayerPtr& layer) { return layer->normals().empty(); }))
     print_warnings(std::vector<std::string>{"--shaded needs the fields nx, ny and nz; make them with --normals 16"});
@@ -99,7 +101,6 @@ Source read_input(const SavedLayer& layer, std::optional<Backend> backend, const
     files.read.coprocessor = coprocessor_for(backend);
     source = read_source(files.names, files.read, capacity);
   }
-  if (const auto* table = std::get_if<Table>(&source)) print_warnings(table->warnings);
   return source;
 }
 

@@ -8,7 +8,7 @@ namespace cloudsieve {
 enum ExitStatus : std::uint8_t { done = 0, failed = 1, wrong_usage = 2, picture_differs = 3 };
 
 Files files_of(const SavedLayer& layer);
-/// Reads the files with progress on a terminal, and prints their warnings.
+/// Reads the files with progress on a terminal.
 Source read_input(const SavedLayer& layer, std::optional<Backend> backend, const Capacity& capacity = {});
 /// Takes the files through the steps, with progress under `label` on a terminal. Returns the warnings.
 std::vector<std::string> run_files(const Options& options, const Sinks& sinks, const std::string& label);

@@ -70,7 +70,7 @@ class Device {
   virtual Allocation allocate(std::size_t bytes) = 0;
   /// Host memory that the device can write without blocking.
   virtual Allocation allocate_pinned(std::size_t bytes) = 0;
-  /// Null unless the mode is `cuda` and there is an OpenGL context.
+  /// Null unless the back end is `cuda` and there is an OpenGL context.
   virtual std::unique_ptr<SharedVbo> allocate_vbo(std::size_t /*bytes*/) { return nullptr; }
   virtual std::unique_ptr<Event> make_event() = 0;
 
@@ -133,10 +133,10 @@ Scratch<T> to_device(Device& device, std::span<const T> values) {
   return copy;
 }
 
-/// Why `mode` cannot run here, or nothing if it can.
+/// Why `backend` cannot run here, or nothing if it can.
 std::optional<std::string> obstacle_to(Backend backend, Graphics graphics);
 
-/// Opens `mode`, or else throws; with no mode, the best that runs here.
+/// Opens `backend`, or else throws; with none, the best that runs here.
 std::unique_ptr<Device> open_device(std::optional<Backend> backend, Graphics graphics);
 
 }  // namespace cloudsieve

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "core/text.hpp"
 #include "formats/output_file.hpp"
 #include "pipeline/source.hpp"
 #include "steps/json.hpp"
@@ -37,7 +38,7 @@ Preferences::Preferences() {
     std::erase(recent, std::vector<std::string>());
     zoom = allowed_zoom(json.at("zoom"));
   } catch (const std::exception& error) {
-    fmt::print(stderr, "cloudsieve: {}: {}\n", std::exchange(file_, ""), error.what());
+    fmt::print(stderr, "cloudsieve: {}: {}\n", std::exchange(file_, ""), printable(error.what()));
   }
 }
 
@@ -64,7 +65,7 @@ void Preferences::write() const {
     output.write(json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
     output.commit();
   } catch (const std::exception& error) {
-    fmt::print(stderr, "cloudsieve: {}\n", error.what());
+    fmt::print(stderr, "cloudsieve: {}\n", printable(error.what()));
   }
 }
 

@@ -8,6 +8,7 @@
 #include "core/crs/systems.hpp"
 #include "core/text.hpp"
 #include "formats/withheld.hpp"
+#include "pipeline/report.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -16,8 +17,7 @@ constexpr std::size_t max_warnings_shown = 3;
 
 std::vector<std::string> warnings_of(const Layers& opened) {
   std::vector<std::string> lines;
-  for (const LayerPtr& layer : opened)
-    std::ranges::copy(layer->pipeline->cloud().header().warnings, std::back_inserter(lines));
+  for (const LayerPtr& layer : opened) std::ranges::copy(all_warnings(*layer->pipeline), std::back_inserter(lines));
   for (const std::string& warning : lines) fmt::print(stderr, "cloudsieve: warning: {}\n", printable(warning));
   if (const std::size_t count = lines.size(); count > max_warnings_shown) {
     lines.resize(max_warnings_shown);

@@ -52,6 +52,12 @@ Step radius(double radius, std::size_t neighbours) { return checked("radius", "{
 
 Step hag() { return checked("hag", ""); }
 
+Step normals(int neighbours) { return checked("normals", "{}", neighbours); }
+
+Step normals(int neighbours, const Vector& viewpoint) {
+  return checked("normals", "{}:{}", neighbours, listed(viewpoint));
+}
+
 Step set(const std::string& field, const std::string& expression) { return checked("set", "{}={}", field, expression); }
 
 Step translate(const Vector& shift) { return checked("translate", "{}", listed(shift)); }

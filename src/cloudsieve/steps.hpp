@@ -47,6 +47,10 @@ Step sor(int neighbours, double deviations);
 Step radius(double radius, std::size_t neighbours);
 /// Adds the field "hag", the height above the nearest point of class 2.
 Step hag();
+/// Adds the fields "nx", "ny" and "nz", from a plane through each point and its neighbours. They face the viewpoint, or
+/// else upward.
+Step normals(int neighbours);
+Step normals(int neighbours, const Vector& viewpoint);
 /// Gives a field the value of an expression. One that exists keeps its type, and a new one is float64.
 Step set(const std::string& field, const std::string& expression);
 Step translate(const Vector& shift);

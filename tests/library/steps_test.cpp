@@ -22,6 +22,8 @@ TEST(StepFunctions, GiveTheFlagsOwnText) {
       {steps::hag(), "hag "},
       {steps::crs("none"), "crs none"},
       {steps::reproject("EPSG:2154+5720"), "reproject EPSG:2154+5720"},
+      {steps::normals(16), "normals 16"},
+      {steps::normals(8, {0, 0, 1.5}), "normals 8:0,0,1.5"},
       {steps::set("a", "z + 1"), "set a=z + 1"},
       {steps::translate({1, 2, 3}), "translate 1,2,3"},
       {steps::scale({1, 1, 2}), "scale 1,1,2"},

@@ -79,6 +79,19 @@ class Peers:
         theirs = self.pdal(source, {"type": "filters.hag_nn"}, "HeightAboveGround")
         self.report(f"{source.name} --hag, PDAL", np.sum(np.abs(ours - theirs) > 1e-3), len(ours))
 
+    def compare_normals(self, source: Path) -> None:
+        points, _ = self.sieve(source, "--normals", "16")
+        # Open3D sums squares of coordinates, which loses the digits of those far from the origin.
+        near = positions(points) - positions(points).mean(axis=0)
+        cloud = open3d.geometry.PointCloud(open3d.utility.Vector3dVector(near))
+        cloud.estimate_normals(open3d.geometry.KDTreeSearchParamKNN(17), fast_normal_computation=False)
+        ours = np.column_stack([points[name] for name in ("nx", "ny", "nz")])
+        apart = np.flatnonzero(~(np.linalg.norm(np.cross(ours, np.asarray(cloud.normals)), axis=1) < 1e-3))
+        tree = open3d.geometry.KDTreeFlann(cloud)
+        gaps = [np.ptp(np.asarray(tree.search_knn_vector_3d(near[i], 18)[2])[-2:]) for i in apart]
+        ties = sum(gap < 1e-7 for gap in gaps)
+        self.report(f"{source.name} --normals, Open3D, beside {ties} ties", len(apart) - ties, len(ours))
+
     def tiled(self, source: Path) -> Path:
         """Copies of a scan side by side, 10 million points in all."""
         tile = positions(self.sieve(source)[0])
@@ -119,6 +132,7 @@ def main() -> int:
         for name, radius in ("autzen_trim.laz", 3.0037), ("ign_870000_6618000.laz", 0.50037):
             peers.compare(scans / name, radius)
             peers.compare_hag(scans / name)
+            peers.compare_normals(scans / name)
         return 0 if peers.agree else 1
 
 

@@ -63,6 +63,13 @@ def test_steps_that_move_points_or_add_fields() -> None:
     assert_allclose(cloud.positions(), [[1, 0.5, 2.5]], atol=1e-8)
 
 
+def test_normals_face_upward_or_a_viewpoint() -> None:
+    cloud = cs.Cloud([[0, 0, 0], [4, 0, -3], [0, 1, 0]], steps=[steps.normals(2)])
+    assert_allclose([cloud.values(name)[0] for name in ("nx", "ny", "nz")], [0.6, 0, 0.8], atol=1e-6)
+    cloud.steps = [steps.normals(2, (0, 0, -9))]
+    assert_allclose(cloud.values("nz"), -0.8, atol=1e-6)
+
+
 def test_every_step_of_the_program_has_a_function() -> None:
     section = command("info", "--help").partition("STEPS")[2].partition("--invert")[0]
     flags = [line.split()[0][2:] for line in section.splitlines() if line.lstrip().startswith("--")]

@@ -113,6 +113,11 @@ def hag() -> Step:
     return Step("hag")
 
 
+def normals(neighbours: int, viewpoint: Vector | None = None) -> Step:
+    """Adds the fields "nx", "ny" and "nz", which face the viewpoint, or else upward."""
+    return Step("normals", _text(neighbours) + ("" if viewpoint is None else f":{_text(*viewpoint)}"))
+
+
 def set(field: str, expression: str | SupportsFloat) -> Step:
     """Gives a field a value. One that exists keeps its type, and a new one is float64."""
     return Step("set", f"{field}={expression if isinstance(expression, str) else _text(expression)}")

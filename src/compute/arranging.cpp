@@ -72,7 +72,8 @@ struct ThrustArranging final : Arranging {
     const std::uint32_t first = layout.first_of(segment);
     const std::uint32_t groups = layout.capacity_of(segment) / group_points;
     const std::uint8_t* bytes = mask.bits + first / group_points;
-    const Scratch<std::uint32_t> running(device_.arena(), groups);
+    // As much for every segment, so that none but the first can run out of memory.
+    const Scratch<std::uint32_t> running(device_.arena(), layout.capacity_of(0) / group_points);
     const auto kept = thrust::make_transform_iterator(indices, KeptInGroup{bytes});
     thrust::inclusive_scan(policy(device_, groups), kept, kept + groups, running.data());
     for_each_index(device_, layout.points_in(segment), [=, running = running.data()] DEVICE(std::uint32_t i) {

@@ -10,6 +10,7 @@ Mask Pipeline::kept_with_hidden(const Progress& progress) {
   Stack all(cloud_);
   if (progress) all.work_in_background();
   all.set_steps(steps());
+  all.need_exact(all.final_schema().columns);
   const Scratch<StepResult> results(device.arena(), steps().size());
   do {
     all.wait(progress);
@@ -38,6 +39,7 @@ Mask Pipeline::kept_with_hidden(const Progress& progress) {
 }
 
 void Pipeline::apply(const Progress& progress) {
+  make_exact(stack_.final_schema().columns, progress);
   finish(progress);
   const std::optional<Mask> with_hidden =
       stack_.hidden().empty() ? std::nullopt : std::optional(kept_with_hidden(progress));

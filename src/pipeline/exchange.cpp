@@ -83,6 +83,7 @@ void copy_indices(Pipeline& pipeline, std::int64_t* indices) {
 }
 
 void copy_values(Pipeline& pipeline, std::span<const ColumnPtr> columns, ScalarType type, std::byte* rows) {
+  pipeline.make_exact(columns);
   const FileBits bits(pipeline);
   const auto stride = static_cast<std::ptrdiff_t>(columns.size() * size_of(type));
   for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -91,6 +92,7 @@ void copy_values(Pipeline& pipeline, std::span<const ColumnPtr> columns, ScalarT
 }
 
 void copy_extremes(Pipeline& pipeline, std::span<const ColumnPtr> columns, double* ends) {
+  pipeline.make_exact(columns);
   Engine& engine = pipeline.cloud().engine();
   std::vector<ColumnView> views;
   for (const ColumnPtr& column : columns) views.push_back(pipeline.cloud().view(*column));

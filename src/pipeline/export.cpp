@@ -59,6 +59,7 @@ Snapshot take_snapshot(Pipeline& pipeline, const SnapshotOptions& options) {
     const Field& field = column->field();
     const bool on_request = options.scores ? is_unlisted(cloud, field) : !is_saved_unasked(cloud, field);
     if (on_request && !options.all_fields) continue;
+    pipeline.make_exact({&column, 1});
     snapshot.table.columns.emplace_back(cloud.download(*column)).field.on_request = on_request;
   }
   if (options.mark) mark_rejected(snapshot, cloud.in_file_order(cloud.live()), *options.mark);

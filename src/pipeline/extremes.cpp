@@ -11,6 +11,7 @@ FieldExtent field_extent(Pipeline& pipeline, std::string_view field) {
   const Mapping mapping(device);
   pipeline.evaluate();
   const Schema& schema = pipeline.stack().schema();
+  pipeline.make_exact({&schema.require(field, cloud.header().name), 1});
   ResidentColumn& column = *schema.require(field, cloud.header().name);
   const ColumnView view = cloud.view(column);
   const MaskView kept = pipeline.stack().mask().view();

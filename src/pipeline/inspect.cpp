@@ -31,6 +31,10 @@ PointFacts facts_of(Pipeline& pipeline, std::uint32_t point) {
   Device& device = *cloud.engine().device;
   const Mapping mapping(device);
   pipeline.evaluate();
+  for (const Stage& stage : std::span(pipeline.stack().stages()).first(pipeline.stack().done())) {
+    if (stage.cap() && download_key(device, stage.slider()->view(), point) == stage.cap())
+      pipeline.make_exact({&stage.slider(), 1});
+  }
   const ColumnView order = cloud.source_index();
   const std::uint64_t index = order.segments != nullptr ? download_key(device, order, point) : point;
   const std::vector<Part>& parts = cloud.header().parts;

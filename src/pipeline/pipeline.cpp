@@ -128,6 +128,12 @@ void Pipeline::finish(const Progress& progress) {
   throw_fault();
 }
 
+void Pipeline::make_exact(std::span<const ColumnPtr> columns, const Progress& progress) {
+  if (!stack_.need_exact(columns)) return;
+  ++revision_;
+  finish(progress);
+}
+
 void Pipeline::enable_histograms() {
   with_histograms_ = true;
   ++revision_;
@@ -141,6 +147,8 @@ void Pipeline::evaluate() {
     if (results_.bytes() > 0) engine_.device->copy(larger.data(), results_.data(), results_.bytes());
     results_ = std::move(larger);
   }
+  if (const auto painted = colour_name_ ? find_field(stack_.final_schema().fields(), *colour_name_) : std::nullopt)
+    stack_.need_exact({&stack_.final_schema().columns[*painted], 1});
   stack_.run(reinterpret_cast<StepResult*>(results_.data() + sizeof(Totals)), with_histograms_);
   if (colour_name_) update_colouring();
   summarise();

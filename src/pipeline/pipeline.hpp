@@ -73,6 +73,8 @@ class Pipeline {
   /// With Stack::work_in_background(): takes in finished work, or throws its error. finish() waits until all is done.
   void poll(bool wait = false);
   void finish(const Progress& progress = {});
+  /// Before these columns are read or reported. If one is a count that was capped, waits for it to be made again.
+  void make_exact(std::span<const ColumnPtr> columns, const Progress& progress = {});
   /// For OpenGL, after evaluate().
   GLuint results_vbo() { return results_.vbo(); }
   /// For the device, within a Mapping.

@@ -3,8 +3,8 @@
 namespace cloudsieve {
 
 SearchJob::SearchJob(Device& device, std::shared_ptr<PointSet> points, const Plan& plan,
-                     std::span<const ColumnView> reads, const ColumnView& source_index)
-    : device_(device), points_(std::move(points)), search_(plan.search) {
+                     std::span<const ColumnView> reads, const ColumnView& source_index, std::uint32_t cap)
+    : device_(device), points_(std::move(points)), search_(plan.search), cap_(cap) {
   const auto array_of = [&](ScalarType type) {
     return device.allocate((points_->size() + std::size_t{1}) * size_of(type));
   };
@@ -23,7 +23,7 @@ SearchJob::SearchJob(Device& device, std::shared_ptr<PointSet> points, const Pla
 }
 
 Findings SearchJob::work(Device& device, const Progress& progress) {
-  Search search{.device = device, .points = *points_, .progress = progress};
+  Search search{.device = device, .points = *points_, .cap = cap_, .progress = progress};
   for (const Allocation& values : reads_) search.reads.push_back(values.get());
   for (const Allocation& values : writes_) search.writes.push_back(values.get());
   search.file_order = reinterpret_cast<const std::uint32_t*>(file_order_.get());

@@ -17,7 +17,7 @@ class SearchJob {
  public:
   /// Copies what the plan reads. Within a Mapping; waits for the device.
   SearchJob(Device& device, std::shared_ptr<PointSet> points, const Plan& plan, std::span<const ColumnView> reads,
-            const ColumnView& source_index);
+            const ColumnView& source_index, std::uint32_t cap);
 
   /// Does the work now, or starts it on a thread and a stream of its own.
   void run() { findings_ = work(device_, {}); }
@@ -25,6 +25,7 @@ class SearchJob {
   /// Once started.
   [[nodiscard]] Job<Findings>& job() { return *job_; }
 
+  [[nodiscard]] std::uint32_t cap() const { return cap_; }
   /// Waits for a started job, and throws what it threw.
   Findings take_findings() { return job_ ? job_->take() : std::move(findings_); }
   /// Writes the set's points of the columns that the plan writes. Within a Mapping; waits for the device.
@@ -36,6 +37,7 @@ class SearchJob {
   Device& device_;
   std::shared_ptr<PointSet> points_;
   std::function<Findings(const Search&)> search_;
+  std::uint32_t cap_;
   std::vector<Allocation> reads_;
   std::vector<Allocation> writes_;
   Allocation file_order_;

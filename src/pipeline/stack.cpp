@@ -185,7 +185,21 @@ void Stack::switch_off_from(std::size_t step) {
   set_steps(std::move(steps));
 }
 
+bool Stack::need_exact(std::span<const ColumnPtr> columns) {
+  bool is_stale = false;
+  for (std::size_t i = 0; i < stages_.size(); ++i) {
+    Stage& stage = stages_[i];
+    if (stage.plan().enough == 0 || std::ranges::count(columns, stage.slider()) == 0) continue;
+    stage.need_exact();
+    if (!stage.needs_recount()) continue;
+    first_stale_ = std::min(first_stale_, i);
+    is_stale = true;
+  }
+  return is_stale;
+}
+
 void Stack::run(StepResult* results, bool with_histograms) {
+  for (const Stage& stage : stages_) need_exact(stage.reads());
   if (visible_ && visible_is_stale_) leave_out_hidden();
   Masking& masking = *cloud_.engine().masking;
   // Neighbouring tests share one pass, until a step needs the finished mask of the one before.

@@ -31,6 +31,9 @@ class Stack {
   void work_in_background() { in_background_ = true; }
   [[nodiscard]] bool works_in_background() const { return in_background_; }
 
+  /// Something besides a threshold reads these columns, so none may be a capped count. Returns whether one is.
+  bool need_exact(std::span<const ColumnPtr> columns);
+
   /// Queues the stale steps. `results` is device memory with room for every step, and keeps its contents between runs.
   void run(StepResult* results, bool with_histograms);
 

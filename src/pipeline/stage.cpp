@@ -5,6 +5,12 @@
 #include "pipeline/search_job.hpp"
 
 namespace cloudsieve {
+namespace {
+
+/// Counting so far costs little more than counting a few, and leaves a slider room to move.
+constexpr std::uint64_t least_cap = 128;
+
+}  // namespace
 
 Stage::Stage(ResidentCloud& cloud, Schema input, Step step, const Stage* old, bool same_points)
     : cloud_(&cloud),
@@ -25,6 +31,7 @@ Stage::Stage(ResidentCloud& cloud, Schema input, Step step, const Stage* old, bo
   if (!plan_.slider.empty()) slider_ = output_.require(plan_.slider, cloud.header().name);
 
   if (old == nullptr || made_ != old->made_ || slider_ != old->slider_) return;
+  needs_exact_ = old->needs_exact_;
   if (!made_.empty() && (!same_work(step_, old->step_) || input_.crs != old->input_.crs)) return;
   if (same_points || !follows_mask()) known_ = old->known_;
   if (!same_points) known_.spread = known_.histogram = false;
@@ -85,8 +92,10 @@ std::vector<ColumnView> Stage::views_of(std::span<const ColumnPtr> columns) cons
 }
 
 std::unique_ptr<SearchJob> Stage::make_job(std::shared_ptr<PointSet> points) const {
+  const bool is_capped = plan_.enough > 0 && !needs_exact_;
+  const std::uint32_t cap = is_capped ? std::clamp<std::uint64_t>(4 * plan_.enough, least_cap, ~0U) : ~0U;
   return std::make_unique<SearchJob>(*cloud_->engine().device, std::move(points), plan_, views_of(reads_),
-                                     cloud_->source_index());
+                                     cloud_->source_index(), cap);
 }
 
 void Stage::take_result(SearchJob& job) {
@@ -105,6 +114,8 @@ void Stage::take_result(SearchJob& job) {
   job.deliver(views_of(written));
   known_.found = std::move(found);
   finish_writing();
+  known_.cap.reset();
+  if (job.cap() != ~0U && engine.device->download(slider_->view().extent).holds(job.cap())) known_.cap = job.cap();
 }
 
 void Stage::finish_writing() {

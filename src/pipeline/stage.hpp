@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "pipeline/classes.hpp"
@@ -38,6 +39,13 @@ class Stage {
   /// The plan's, and its search's once that is done.
   [[nodiscard]] Findings findings() const;
 
+  [[nodiscard]] const std::vector<ColumnPtr>& reads() const { return reads_; }
+  /// Where the slider's count stopped, if it did for any point. See Plan::enough.
+  [[nodiscard]] std::optional<std::uint32_t> cap() const { return known_.cap; }
+  /// From now on the count is not capped.
+  void need_exact() { needs_exact_ = true; }
+  [[nodiscard]] bool needs_recount() const { return known_.cap && (needs_exact_ || *known_.cap < plan_.enough); }
+
   /// Drops what it has worked out from the cloud's numbers.
   void forget() { known_ = {}; }
 
@@ -45,7 +53,7 @@ class Stage {
   [[nodiscard]] bool follows_mask() const;
   /// Whether test() reads the finished mask of the step before.
   [[nodiscard]] bool needs_input_mask() const { return follows_mask() || !is_pointwise(step_); }
-  [[nodiscard]] bool needs_search() const { return plan_.search && !is_written(); }
+  [[nodiscard]] bool needs_search() const { return plan_.search && (!is_written() || needs_recount()); }
   [[nodiscard]] std::unique_ptr<SearchJob> make_job(std::shared_ptr<PointSet> points) const;
   void take_result(SearchJob& job);
 
@@ -73,10 +81,12 @@ class Stage {
   /// Those that the plan writes, and then any copy of the position as doubles.
   std::vector<ColumnPtr> made_;
   ColumnPtr slider_;
+  bool needs_exact_ = false;
 
   struct {
     std::vector<std::uint64_t> written_from;  ///< The stamps of what the written columns were made from.
     Findings found;
+    std::optional<std::uint32_t> cap;
     bool spread = false;
     bool histogram = false;
   } known_;

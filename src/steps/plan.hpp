@@ -47,6 +47,7 @@ struct Search {
   std::vector<const std::byte*> reads;
   std::vector<std::byte*> writes;
   const std::uint32_t* file_order = nullptr;  ///< See Plan::needs_file_order.
+  std::uint32_t cap = ~0U;                    ///< Where a count may stop. See Plan::enough.
   const Progress& progress;
 
   template <class T>
@@ -83,6 +84,9 @@ struct Plan {
   std::string slider;
   /// Where the histogram ends. A score's tail is long, and would squeeze the part that matters into a few pixels.
   Bound slider_end;
+  /// If not 0, the slider's field is a count, and the threshold tells none apart from this one up. Until something else
+  /// reads the field, search() is then given a cap somewhat above it.
+  std::uint64_t enough = 0;
 
   Matrix moves = identity;              ///< What it does to positions, as Table::moved says it.
   std::optional<CoordinateSystem> crs;  ///< The system that the points are in afterwards, if it is another.

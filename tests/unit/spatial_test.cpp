@@ -6,7 +6,10 @@
 #include <random>
 
 #include "compute/spatial/neighbours.hpp"
+#include "pipeline/exchange.hpp"
 #include "pipeline/export.hpp"
+#include "pipeline/extremes.hpp"
+#include "pipeline/inspect.hpp"
 #include "support/clouds.hpp"
 #include "support/files.hpp"
 #include "support/modes.hpp"
@@ -175,6 +178,52 @@ TEST_P(Spatial, ASearchCanBeCancelledAnywhereAndThenRunAgain) {
     EXPECT_THROW(search(set, cancel), Cancelled);
     EXPECT_TRUE(search(set, {}) == expected) << stop;
   }
+}
+
+TEST_P(Spatial, ACountIsCappedOnlyUntilSomethingReadsIt) {
+  // Every point has all the 1,499 others within the radius.
+  const Table table = table_of(cube(1500, 1), {float32});
+  const auto expect_exact = [&](const char* reader, const std::function<double(Pipeline&)>& read) {
+    for (const bool in_background : {false, true}) {
+      Pipeline pipeline(engine(), table);
+      if (in_background) pipeline.stack().work_in_background();
+      pipeline.set_steps(steps({"radius 2:3"}));
+      pipeline.finish();
+      ASSERT_EQ(pipeline.stack().stages()[0].cap(), 128);
+      EXPECT_EQ(read(pipeline), 1499) << reader;
+    }
+  };
+  const auto saved = [](Pipeline& pipeline) {
+    return values_of(take_snapshot(pipeline, {.scores = true}).table, "neighbours")[0];
+  };
+  const auto kept_by = [](const std::vector<std::string>& texts) {
+    return [texts](Pipeline& pipeline) {
+      pipeline.set_steps(steps(texts));
+      pipeline.finish();
+      return static_cast<double>(pipeline.wait_for_numbers().kept) - 1;
+    };
+  };
+  expect_exact("saving", saved);
+  expect_exact("a higher threshold", kept_by({"radius 2:1499"}));
+  expect_exact("a later step", kept_by({"radius 2:3", "where neighbours == 1499"}));
+  expect_exact("a report", [](Pipeline& pipeline) { return field_extent(pipeline, "neighbours").keys.low; });
+  expect_exact("picking", [](Pipeline& pipeline) { return std::stod(facts_of(pipeline, 7).fields.back().second); });
+  expect_exact("Apply", [&](Pipeline& pipeline) {
+    pipeline.apply();
+    return saved(pipeline);
+  });
+  expect_exact("colouring", [](Pipeline& pipeline) {
+    pipeline.set_colouring("neighbours");
+    pipeline.finish();
+    return pipeline.wait_for_numbers().colour_range[1];
+  });
+  expect_exact("the libraries", [](Pipeline& pipeline) {
+    Device& device = *pipeline.cloud().engine().device;
+    const Mapping mapping(device);
+    const Scratch<double> ends(device.arena(), 2);
+    copy_extremes(pipeline, {&pipeline.stack().schema().columns.back(), 1}, ends.data());
+    return device.download(ends.data());
+  });
 }
 
 TEST_P(Spatial, OnePointOfNoDataDoesNotMakeASearchQuadratic) {

@@ -24,10 +24,14 @@ Plan plan(const Step& step, const Incoming& /*incoming*/) {
   const Field score{.name = "neighbours", .encoding = {ScalarType::uint32}, .on_request = true};
   const auto count = [radius = step.number(0)](const Search& search) {
     algorithms_for<Neighbours>(search.device)
-        ->count_within(search.points, radius, search.written<std::uint32_t>(0), search.progress);
+        ->count_within(search.points, radius, search.written<std::uint32_t>(0), search.progress, search.cap);
     return Findings{};
   };
-  return {.writes = {score}, .search = count, .slider = score.name, .slider_end = {Bound::Kind::percentile, 90}};
+  return {.writes = {score},
+          .search = count,
+          .slider = score.name,
+          .slider_end = {Bound::Kind::percentile, 90},
+          .enough = static_cast<std::uint64_t>(step.number(1)) + 1};
 }
 
 }  // namespace

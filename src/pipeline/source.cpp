@@ -20,10 +20,14 @@ using Paths = std::vector<std::filesystem::path>;
 
 /// Room for the images, and for the driver's own needs.
 constexpr double fixed_bytes = 500e6;
-/// For each point: its source index, a few masks, and two or three fields for steps and colouring.
-constexpr double working_bytes = 4 + 1 + 7;
-/// For each point of the one segment that is being sorted.
-constexpr double sorting_bytes = 24;
+/// For each point: its source index, and four masks.
+constexpr double index_bytes = 4.5;
+/// For each point: a field or two for steps and colouring, such as intensity and class.
+constexpr double working_bytes = 3;
+/// For each point of one segment: the scratch of the sort, and that of a field which is put in order afterwards.
+constexpr double gpu_sorting_bytes = 12.5;
+constexpr double cpu_sorting_bytes = 24;
+constexpr double gathering_bytes = 4;
 
 std::uint64_t user_limit() {
   const char* text = std::getenv("CLOUDSIEVE_CAPACITY");
@@ -34,21 +38,21 @@ std::uint64_t user_limit() {
   return static_cast<std::uint64_t>(std::min<Number>(*points, max_points));
 }
 
-/// What the device needs for each point: the position, the colour, and room to work.
-double drawn_bytes(std::span<const Field> fields) {
+/// How many points a device with so many `bytes` can hold, beside `other_bytes` for each. Only the position is there
+/// while they are sorted; the colour and the rest come afterwards.
+double points_within(double bytes, std::span<const Field> fields, double sorting_bytes, double other_bytes) {
   const ScalarType type = fields[0].encoding.type;
   const bool is_narrow = (type == ScalarType::int32 || type == ScalarType::float32) &&
                          fields[1].encoding.type == type && fields[2].encoding.type == type;
-  double bytes = (is_narrow ? 12 : 24) + working_bytes;
+  const double sorted = other_bytes + (is_narrow ? 12 : 24) + index_bytes;
+  double drawn = sorted + working_bytes;
   for (const std::string& name : ColourFields{}.names) {
-    if (const auto index = find_field(fields, name)) bytes += size_of(fields[*index].encoding.type);
+    if (const auto index = find_field(fields, name)) drawn += size_of(fields[*index].encoding.type);
   }
-  return bytes;
-}
-
-double points_within(double bytes, double point_bytes) {
-  const double segment = Layout{}.first_of(1);
-  return std::max(bytes / (point_bytes + sorting_bytes), (bytes - segment * sorting_bytes) / point_bytes);
+  const auto with_scratch = [&, segment = static_cast<double>(Layout{}.first_of(1))](double each, double scratch) {
+    return std::max(bytes / (each + scratch), (bytes - segment * scratch) / each);
+  };
+  return std::min(with_scratch(sorted, sorting_bytes), with_scratch(drawn, gathering_bytes));
 }
 
 }  // namespace
@@ -73,14 +77,15 @@ Source read_source(std::span<const std::string> names, const ReadOptions& option
 
 Capacity capacity_of(Device& device) {
   const double host = 0.9 * static_cast<double>(free_host_memory());
-  const double card = device.is_gpu() ? 0.95 * static_cast<double>(free_gpu_memory()) : 0;
+  const double card = device.is_gpu() ? static_cast<double>(free_gpu_memory()) : 0;
   return [host, card, on_gpu = device.is_gpu(), limit = user_limit()](std::span<const Field> fields) {
     // The host holds every field, and the device those that are in use.
     double held_bytes = 0;
     for (const Field& field : fields) held_bytes += size_of(field.encoding.type);
     const auto usable = [](double bytes) { return std::max(bytes - fixed_bytes, bytes / 2); };
-    const double points = on_gpu ? std::min(usable(host) / held_bytes, points_within(usable(card), drawn_bytes(fields)))
-                                 : points_within(usable(host), held_bytes + drawn_bytes(fields));
+    const double points =
+        on_gpu ? std::min(usable(host) / held_bytes, points_within(usable(card), fields, gpu_sorting_bytes, 0))
+               : points_within(usable(host), fields, cpu_sorting_bytes, held_bytes);
     return std::clamp<std::uint64_t>(static_cast<std::uint64_t>(points), 1, limit);
   };
 }

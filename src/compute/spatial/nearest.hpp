@@ -37,6 +37,13 @@ class Nearest {
     return offset;
   }
 
+  /// Takes a point that lies at the position itself, before any other.
+  DEVICE void start_with(std::uint32_t point) {
+    distances_[0] = 0;
+    points_[0] = point;
+    size_ = 1;
+  }
+
   /// Returns whether the point is among the nearest so far.
   DEVICE bool offer(std::uint32_t point) {
     const Stored<T> stored = tree_[point];
@@ -119,22 +126,39 @@ class Nearest {
   std::uint32_t* points_;
 };
 
+/// Which of a set's points a launch is for, and how their neighbours are found.
+struct Pass {
+  Shortlists lists;  ///< Without words, each point searches the tree.
+  /// The points whose shortlists are empty. A search is long, and the GPU would wait for one at the end of each slice,
+  /// so they are put aside. A pass that searches takes these, if there are any, and otherwise all.
+  std::uint32_t* put_aside = nullptr;
+  std::uint32_t* put_aside_count = nullptr;
+  std::uint32_t first = 0;
+};
+
 template <class T, int Capacity, class Function>
 struct OnOwnNearest {
   Tree<T> tree;
-  std::uint32_t first;
-  Shortlists lists;
+  Pass pass;
   Function function;
 
   DEVICE void operator()(std::uint32_t i) const {
+    const bool searches = pass.lists.words == nullptr;
+    const std::uint32_t point = searches && pass.put_aside != nullptr ? pass.put_aside[pass.first + i] : pass.first + i;
+    const std::uint32_t listed = searches ? 0 : pass.lists.size(i);
+    if (!searches && listed == 0) {
+      pass.put_aside[add_to(pass.put_aside_count, 1U)] = point;
+      return;
+    }
     std::array<std::uint64_t, Capacity> distances;
     std::array<std::uint32_t, Capacity> points;
-    const Stored<T> own = tree[first + i];
-    Nearest<T, 3> nearest(tree, tree.points.position(own), lists.wanted, distances.data(), points.data());
-    const std::uint32_t listed = lists.wanted <= Shortlists::most_wanted ? lists.size(i) : 0;
-    for (std::uint32_t rank = 0; rank < listed; ++rank) nearest.offer(lists.entry(i, rank));
-    if (listed == 0) nearest.search(own, 0);
-    function(tree.points.place(first + i), nearest);
+    const Stored<T> own = tree[point];
+    Nearest<T, 3> nearest(tree, tree.points.position(own), pass.lists.wanted, distances.data(), points.data());
+    searches ? nearest.search(own, 0) : nearest.start_with(point);
+    for (std::uint32_t rank = 0; rank < listed; ++rank) {
+      if (const std::uint32_t other = pass.lists.entry(i, rank); other != point) nearest.offer(other);
+    }
+    function(tree.points.place(point), nearest);
   }
 };
 
@@ -146,23 +170,43 @@ void for_each_neighbourhood(Device& device, PointSet::Storage& set, int k, const
   const std::uint32_t count = set.points.count;
   if (count == 0) return;
   build_tree(device, set, progress);
-  Shortlists lists{.wanted = static_cast<int>(std::min<std::uint32_t>(k + 1, count))};
-  const bool is_listed = lists.wanted <= Shortlists::most_wanted;
-  // The lists get 256 MB on a GPU, and stay in the caches of a CPU.
-  const std::uint32_t words = device.is_gpu() ? 1U << 26 : core_count() << 20;
-  const std::uint32_t most =
-      (is_listed ? std::min(words / lists.stride(), count) : count) / slice_granule * slice_granule + slice_granule;
-  const Scratch<std::uint32_t> room(device.arena(), is_listed ? std::size_t{most} * lists.stride() : 0);
-  lists.words = room.data();
-  in_slices(device, count, most, progress, [&](std::uint32_t first, std::uint32_t size) {
-    if (is_listed) fill_shortlists(device, set, first, size, lists);
+  const int wanted = static_cast<int>(std::min<std::uint32_t>(k + 1, count));
+  const auto run = [&](const Pass& pass, std::uint32_t size) {
     visit_coordinate(set.points.type, [&](auto zero) {
       using T = decltype(zero);
-      using Few = OnOwnNearest<T, Shortlists::most_wanted, Function>;
-      using Many = OnOwnNearest<T, max_neighbours + 1, Function>;
-      is_listed ? for_each_unevenly(device, size, Few{Tree<T>(set), first, lists, function})
-                : for_each_unevenly(device, size, Many{Tree<T>(set), first, lists, function});
+      if (wanted <= Shortlists::most_wanted) {
+        for_each_unevenly(device, size,
+                          OnOwnNearest<T, Shortlists::most_wanted, Function>{Tree<T>(set), pass, function});
+      } else {
+        for_each_unevenly(device, size, OnOwnNearest<T, max_neighbours + 1, Function>{Tree<T>(set), pass, function});
+      }
     });
+  };
+  const auto search = [&](std::uint32_t* points, std::uint32_t total, const Progress& report) {
+    in_slices(device, total, ~0U, report, [&](std::uint32_t first, std::uint32_t size) {
+      run({.lists = {.wanted = wanted}, .put_aside = points, .first = first}, size);
+    });
+  };
+  if (wanted > Shortlists::most_wanted) return search(nullptr, count, progress);
+
+  // The lists get 256 MB on a GPU, and stay in the caches of a CPU.
+  const std::uint32_t words = device.is_gpu() ? 1U << 26 : core_count() << 20;
+  const std::uint32_t stride = Shortlists{.wanted = wanted}.stride();
+  const std::uint32_t most = std::min(words / stride, count) / slice_granule * slice_granule + slice_granule;
+  const Scratch<std::uint32_t> room(device.arena(), std::size_t{most} * (stride + 2) + 1);
+  const Shortlists lists{room.data(), wanted};
+  std::uint32_t* put_aside = room.data() + std::size_t{most} * stride;
+  std::uint32_t* put_aside_count = put_aside + std::size_t{2} * most;
+  device.fill(put_aside_count, 0, sizeof *put_aside_count);
+  in_slices(device, count, most, progress, [&](std::uint32_t first, std::uint32_t size) {
+    fill_shortlists(device, set, first, size, lists);
+    run({lists, put_aside, put_aside_count, first}, size);
+    const std::uint32_t waiting = device.download(put_aside_count);
+    if (waiting < most && first + size < count) return;
+    search(put_aside, waiting, [&](double) {
+      if (progress) progress(static_cast<double>(first) / count);
+    });
+    device.fill(put_aside_count, 0, sizeof *put_aside_count);
   });
 }
 

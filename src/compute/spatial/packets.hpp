@@ -5,6 +5,10 @@
 
 #include "compute/spatial/tree.hpp"
 
+#if defined(__x86_64__) && !defined(__CUDACC__)
+#include <xmmintrin.h>
+#endif
+
 namespace cloudsieve::inline SYSTEM_NAMESPACE {
 
 #ifdef __CUDACC__
@@ -34,7 +38,7 @@ inline constexpr std::uint32_t packet_threads = 128;
 template <class Function>
 __global__ void __launch_bounds__(packet_threads) packet_kernel(std::uint32_t count, Function function) {
   const std::uint32_t i = blockIdx.x * packet_threads + threadIdx.x;
-  if (i / 32 * 32 < count) function(i);
+  if (__any_sync(~0U, i < count)) function(i);
 }
 
 /// Calls `function(i)` with the first of each thread's points. The last packet may run past `count`.
@@ -49,7 +53,11 @@ void for_each_packet(Device& device, std::uint32_t count, Function function) {
 
 #define UNROLL_FULLY _Pragma("GCC unroll 64")
 
+#ifdef __x86_64__
+inline constexpr std::uint32_t thread_lanes = 8;
+#else
 inline constexpr std::uint32_t thread_lanes = 4;
+#endif
 inline constexpr std::uint32_t packet_points = thread_lanes;
 
 template <class T>
@@ -65,8 +73,10 @@ auto& lane_of(Vector& values, std::uint32_t lane) {
   return reinterpret_cast<T*>(&values)[lane];
 }
 inline bool any_lane(Lanes<std::int32_t> holds) {
-#ifdef __SSE__
-  return __builtin_ia32_movmskps(std::bit_cast<Lanes<float>>(holds)) != 0;
+#ifdef __x86_64__
+  const auto halves =
+      __builtin_shufflevector(holds, holds, 0, 1, 2, 3) | __builtin_shufflevector(holds, holds, 4, 5, 6, 7);
+  return _mm_movemask_ps(std::bit_cast<__m128>(halves)) != 0;
 #else
   return (holds[0] | holds[1] | holds[2] | holds[3]) != 0;
 #endif
@@ -85,10 +95,22 @@ Real square_and_add(Real a, Real sum) {
   return a * a + sum;
 }
 
+#ifdef __x86_64__
+/// All that `function` calls is compiled into this, for vectors that hold a whole packet.
+template <class Function>
+[[gnu::target("avx2"), gnu::flatten]] void call_with_avx2(const Function& function, std::uint32_t i) {
+  function(i);
+}
+#endif
+
 template <class Function>
 void for_each_packet(Device& device, std::uint32_t count, Function function) {
-  for_each_unevenly(device, (count + thread_lanes - 1) / thread_lanes,
-                    [&](std::uint32_t packet) { function(packet * thread_lanes); });
+  for_each_unevenly(device, (count + thread_lanes - 1) / thread_lanes, [&](std::uint32_t packet) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2")) return call_with_avx2(function, packet * thread_lanes);
+#endif
+    function(packet * thread_lanes);
+  });
 }
 
 #endif

@@ -9,12 +9,17 @@ namespace cloudsieve {
 namespace {
 
 constexpr std::uint32_t free_slot = ~0U;
+constexpr std::uint32_t brick_cells = 32;
+/// From a slot that is taken to the next to try: past the rest of its brick, and prime, so as to reach all.
+constexpr std::uint32_t probe_step = 37;
 
 /// The cells along one axis.
 class GridAxis {
  public:
   /// Beyond so many cells from 0, doubles cannot tell one face from the next.
   static constexpr double most_cells = 0x1p51;
+  /// Adding this rounds to a whole number, which is then in the low bits.
+  static constexpr double rounder = 3 * most_cells;
 
   GridAxis(double size, const Encoding& encoding)
       : size_(size),
@@ -36,8 +41,6 @@ class GridAxis {
   /// The k of the last face k * size that is not above `value`.
   [[nodiscard]] HOST_DEVICE double cell(double value) const {
     const double cells = value * per_unit_;
-    // Adding this rounds to a whole number, and never to -0.
-    constexpr double rounder = 3 * most_cells;
     const double nearest = cells + rounder - rounder;
     const bool is_clear = std::abs(cells - nearest) > 0x1p-22 * std::abs(cells) + 2 * doubt_;
     return nearest - ((is_clear ? cells < nearest : value < face(nearest)) ? 1 : 0);
@@ -87,14 +90,20 @@ struct Voxel {
   [[nodiscard]] HOST_DEVICE bool shares_cell(const Voxel& other) const {
     return cell[0] == other.cell[0] && cell[1] == other.cell[1] && cell[2] == other.cell[2];
   }
-  [[nodiscard]] HOST_DEVICE std::uint32_t hash() const {
-    std::uint64_t bits = 0;
-    for (const double index : cell) {
-      bits ^= std::bit_cast<std::uint64_t>(index);
-      bits = (bits ^ bits >> 32) * 0x9E37'79B9'7F4A'7C15;
-      bits ^= bits >> 29;
+  /// The cells of a brick of 4 by 4 by 2 get slots side by side, so that the next point's is likely in the cache.
+  [[nodiscard]] HOST_DEVICE std::uint32_t first_slot(std::uint32_t slots) const {
+    std::uint64_t brick = 0;
+    std::uint32_t within = 0;
+    UNROLL
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const int bits = axis < 2 ? 2 : 1;
+      const auto number = std::bit_cast<std::uint64_t>(cell[axis] + GridAxis::rounder);
+      within = within << bits | (number & ((1U << bits) - 1));
+      brick ^= number >> bits;
+      brick = (brick ^ brick >> 32) * 0x9E37'79B9'7F4A'7C15;
+      brick ^= brick >> 29;
     }
-    return bits * 0xD6E8'FEB8'6659'FD93 >> 32;
+    return ((brick * 0xD6E8'FEB8'6659'FD93 >> 32) * (slots - brick_cells) >> 32) + within;
   }
 };
 
@@ -120,11 +129,11 @@ struct ClaimCell {
       replace_if(unnumbered, 0, 1);
       return;
     }
-    auto slot = static_cast<std::uint32_t>(std::uint64_t{mine.hash()} * slots >> 32);
+    std::uint32_t slot = mine.first_slot(slots);
     for (std::uint32_t holder = replace_if(table + slot, free_slot, point); holder != free_slot;) {
       const Voxel theirs(points.position(holder), grid);
       if (!mine.shares_cell(theirs)) {
-        slot = slot + 1 < slots ? slot + 1 : 0;
+        slot += slot + probe_step < slots ? probe_step : probe_step - slots;
         holder = replace_if(table + slot, free_slot, point);
         continue;
       }
@@ -151,7 +160,7 @@ struct ThrustVoxels final : Voxels {
     const std::uint32_t count = points.count;
     const auto& [x, y, z] = set.storage().encodings;
     const Grid grid{GridAxis(size, x), GridAxis(size, y), GridAxis(size, z)};
-    const std::uint32_t slots = count + count / 2 + 1;
+    const std::uint32_t slots = ((count + count / 2) / probe_step + 2) * probe_step + 1;
     const Scratch<std::uint32_t> cells(device_.arena(), slots);
     const Scratch<std::uint32_t> slot_of(device_.arena(), count);
     const Scratch<std::uint32_t> unnumbered(device_.arena(), 1);

@@ -195,6 +195,9 @@ std::optional<ColourFields> find_colour(const Table& table, bool typed) {
 }
 
 bool looks_like_degrees(const Table& table) {
+  // One point settles most clouds, without a pass over all.
+  if (const double x = table.size != 0 ? table.columns[0].value(0) : 0; std::isfinite(x) && std::abs(x) > 360)
+    return false;
   std::array<double, 3> extent{};
   std::array<double, 3> reach{};
   for (std::size_t axis = 0; axis < 3; ++axis) {

@@ -66,6 +66,12 @@ void unpack_with_no_data(const Slot& slot, const char* from, std::size_t stride,
   });
 }
 
+template <class T>
+void gather(const char* from, std::size_t stride, std::size_t count, std::byte* to) {
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < count; ++i) store(to + i * sizeof(T), load<T>(from + i * stride));
+}
+
 void unpack_slot(const Slot& slot, const char* from, std::size_t stride, std::size_t count, Column& column,
                  std::size_t first) {
   const Encoding& encoding = slot.field.encoding;
@@ -76,18 +82,25 @@ void unpack_slot(const Slot& slot, const char* from, std::size_t stride, std::si
     visit_type(encoding.type, [&]<class T>(T) {
       for (std::size_t i = 0; i < count; ++i) to[i] = load<T>(from + i * stride) * encoding.scale + encoding.offset;
     });
-  } else if (slot.bits != 0) {
-    std::uint8_t* to = column.stored<std::uint8_t>().data() + first;
-    const unsigned shift = slot.shift;
-    const unsigned mask = (1U << slot.bits) - 1;
-    for (std::size_t i = 0; i < count; ++i) to[i] = (load<std::uint8_t>(from + i * stride) >> shift) & mask;
   } else {
     visit_width(encoding.type, [=, &column, swap = slot.big_endian]<class T>(T) {
       std::byte* to = column.data() + first * sizeof(T);
-      for (std::size_t i = 0; i < count; ++i) store(to + i * sizeof(T), load<T>(from + i * stride));
+      gather<T>(from, stride, count, to);
       for (std::size_t i = 0; swap && i < count; ++i) std::reverse(to + i * sizeof(T), to + (i + 1) * sizeof(T));
     });
   }
+}
+
+void unpack_bits(const Slot& slot, const std::uint8_t* bytes, std::size_t count, std::uint8_t* to) {
+  const unsigned shift = slot.shift % 8;
+  const unsigned mask = (1U << slot.bits) - 1;
+  for (std::size_t i = 0; i < count; ++i) to[i] = bytes[i] >> shift & mask;
+}
+
+/// A run of a column is too short for the processor to notice, and it would wait for each line in turn.
+void prefetch_run(const Column& column, std::size_t first, std::size_t count) {
+  const std::size_t width = size_of(column.field.encoding.type);
+  for (std::size_t at = 0; at < count * width; at += 64) __builtin_prefetch(column.data() + first * width + at);
 }
 
 /// The least stored number of a slot, and the first past its greatest.
@@ -228,11 +241,21 @@ std::vector<Field> RecordLayout::column_fields() const {
 }
 
 void unpack(const RecordLayout& layout, const char* records, std::size_t count, Table& table, std::size_t first) {
+  std::array<std::uint8_t, run_length> bytes;
   for (std::size_t done = 0; done < count; done += run_length) {
+    const std::size_t length = std::min(run_length, count - done);
+    const char* gathered = nullptr;  // Flags that share a byte share its trip through the records.
     for (std::size_t i = 0; i < layout.slots.size(); ++i) {
+      if (i + 1 < layout.slots.size()) prefetch_run(table.columns[i + 1], first + done, length);
       const Slot& slot = layout.slots[i];
-      unpack_slot(slot, records + done * layout.size + slot.offset, layout.size, std::min(run_length, count - done),
-                  table.columns[i], first + done);
+      const char* from = records + done * layout.size + slot.offset;
+      if (slot.bits == 0) {
+        unpack_slot(slot, from, layout.size, length, table.columns[i], first + done);
+        continue;
+      }
+      if (std::exchange(gathered, from) != from)
+        gather<std::uint8_t>(from, layout.size, length, reinterpret_cast<std::byte*>(bytes.data()));
+      unpack_bits(slot, bytes.data(), length, table.columns[i].stored<std::uint8_t>().data() + first + done);
     }
   }
 }

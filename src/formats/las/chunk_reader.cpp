@@ -14,8 +14,13 @@ namespace cloudsieve::formats::las {
 /// A table that many threads fill with the file's points from `first` on.
 class ChunkReader::Slice {
  public:
-  Slice(const RecordLayout& layout, std::uint64_t first, std::uint64_t count, const Progress& progress)
-      : table(make_table(layout.column_fields(), count)), layout_(layout), first_(first), progress_(progress) {}
+  Slice(const RecordLayout& layout, std::uint64_t first, std::uint64_t count, const Progress& progress,
+        const Inspect& inspect)
+      : table(make_table(layout.column_fields(), count)),
+        layout_(layout),
+        first_(first),
+        progress_(progress),
+        inspect_(inspect) {}
 
   /// Of records that start with the file's point `next`, takes those that belong here.
   void take(const char* records, std::uint64_t next, std::size_t count) {
@@ -23,6 +28,7 @@ class ChunkReader::Slice {
     const std::uint64_t to = std::min(next + count, first_ + table.size);
     if (from >= to) return;
     unpack(layout_, records + (from - next) * layout_.size, to - from, table, from - first_);
+    inspect_(table, from - first_, to - from);
     const std::uint64_t done = done_ += to - from;
     const bool is_due = done / report_points != (done - (to - from)) / report_points || done == table.size;
     if (progress_ && is_due) progress_(std::min(static_cast<double>(done) / table.size, 1.0));
@@ -36,6 +42,7 @@ class ChunkReader::Slice {
   const RecordLayout& layout_;
   std::uint64_t first_;
   const Progress& progress_;
+  const Inspect& inspect_;
   std::atomic<std::uint64_t> done_ = 0;
 };
 
@@ -50,8 +57,8 @@ ChunkReader::ChunkReader(InputFile file, Compression compression, RecordLayout l
   std::erase_if(chunks_, [](const Chunk& chunk) { return chunk.points == 0; });
 }
 
-Table ChunkReader::read(std::uint64_t first, std::uint64_t count, const Progress& progress) {
-  Slice slice(layout_, first, count, progress);
+Table ChunkReader::read(std::uint64_t first, std::uint64_t count, const Progress& progress, const Inspect& inspect) {
+  Slice slice(layout_, first, count, progress, inspect);
   if (count == 0) return std::move(slice.table);
   const std::size_t from = std::ranges::upper_bound(chunks_, first, {}, &Chunk::first) - chunks_.begin() - 1;
   const std::size_t to = std::ranges::lower_bound(chunks_, first + count, {}, &Chunk::first) - chunks_.begin();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -20,8 +21,11 @@ class ChunkReader {
   ChunkReader(InputFile file, Compression compression, RecordLayout layout, std::vector<Chunk> chunks,
               const Coprocessor* coprocessor);
 
+  /// Sees each few points of a table while they are in a core's cache. They may be garbage that is put right later.
+  using Inspect = std::function<void(const Table& table, std::size_t first, std::size_t count)>;
+
   /// Any run of points, from any thread.
-  Table read(std::uint64_t first, std::uint64_t count, const Progress& progress);
+  Table read(std::uint64_t first, std::uint64_t count, const Progress& progress, const Inspect& inspect);
 
   [[nodiscard]] std::size_t chunk_count() const { return chunks_.size(); }
   /// A chunk can only be decoded from its start.

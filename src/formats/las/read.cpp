@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "formats/conventions.hpp"
 #include "formats/las/chunk_reader.hpp"
@@ -116,6 +118,34 @@ std::vector<Chunk> find_chunks(const InputFile& file, const Header& header, cons
   return *chunks;
 }
 
+using HeaderBounds = decltype(at::bounds)::Type;
+
+/// Give or take a step of the grid.
+bool within_bounds(const Table& table, std::size_t first, std::size_t count, const HeaderBounds& bounds) {
+  for (std::size_t axis = 0; axis < 3 && count != 0; ++axis) {
+    const Encoding& encoding = table.columns[axis].field.encoding;
+    const bool inside = visit_type(encoding.type, [&]<class T>(T) {
+      const std::span<const T> values = table.columns[axis].stored<T>().subspan(first, count);
+      T least = values[0];
+      T greatest = values[0];
+      for (const T value : values) least = std::min(least, value), greatest = std::max(greatest, value);
+      return (greatest - 1.0) * encoding.scale + encoding.offset <= bounds[2 * axis] &&
+             (least + 1.0) * encoding.scale + encoding.offset >= bounds[2 * axis + 1];
+    });
+    if (!inside) return false;
+  }
+  return true;
+}
+
+void check_bounds(Table& table, const HeaderBounds& bounds) {
+  constexpr std::size_t piece = std::size_t{1} << 20;
+  std::atomic<bool> inside = true;
+  parallel_for((table.size + piece - 1) / piece, [&](std::size_t i) {
+    if (inside && !within_bounds(table, i * piece, std::min(piece, table.size - i * piece), bounds)) inside = false;
+  });
+  if (!inside) table.warnings.emplace_back("points lie outside the header's bounds, which were ignored");
+}
+
 void read_compressed(Reader& reader, const OpenRequest& request, const Header& header, const RecordLayout& layout,
                      std::uint64_t count) {
   const InputFile& file = request.file;
@@ -131,7 +161,14 @@ void read_compressed(Reader& reader, const OpenRequest& request, const Header& h
   reader.size = count;
   reader.sliced = std::ranges::all_of(chunks, [](const Chunk& chunk) { return chunk.points <= largest_sliced_chunk; });
   const auto source = std::make_shared<ChunkReader>(file, compression, layout, chunks, request.coprocessor);
-  reader.read = std::bind_front(&ChunkReader::read, source);
+  reader.read = [source, bounds = header.get(at::bounds)](auto first, auto size, const Progress& progress) {
+    std::atomic<bool> in_doubt = false;
+    Table table = source->read(first, size, progress, [&](const Table& so_far, std::size_t from, std::size_t points) {
+      if (!in_doubt && !within_bounds(so_far, from, points, bounds)) in_doubt = true;
+    });
+    if (in_doubt) check_bounds(table, bounds);
+    return table;
+  };
   if (source->chunk_count() == 0) return;
   reader.preview = [source](const PreviewBudget& budget) {
     return read_runs(source->chunk_count(), budget, std::bind_front(&ChunkReader::read_start, source));
@@ -151,6 +188,12 @@ void read_plain(Reader& reader, const InputFile& file, const Header& header, con
   }
   require_records(count, layout.size, room);
   read_records_from(reader, file, start, count, layout);
+  reader.read = [read = std::move(reader.read), bounds = header.get(at::bounds)](auto first, auto size,
+                                                                                 auto& progress) {
+    Table table = read(first, size, progress);
+    check_bounds(table, bounds);
+    return table;
+  };
 }
 
 void keep_needed(RecordLayout& layout, const OpenRequest& request, const CoordinateSystem& crs) {
@@ -163,17 +206,6 @@ void keep_needed(RecordLayout& layout, const OpenRequest& request, const Coordin
     names->insert(names->end(), {"scan_angle", "scan_angle_rank"});
   const auto is_unneeded = [&](const Slot& slot) { return std::ranges::count(*names, slot.field.name) == 0; };
   layout.slots.erase(std::remove_if(layout.slots.begin() + 3, layout.slots.end(), is_unneeded), layout.slots.end());
-}
-
-bool within_bounds(const Table& table, const std::array<double, 6>& bounds) {
-  for (std::size_t axis = 0; axis < 3 && table.size != 0; ++axis) {
-    const Encoding& encoding = table.columns[axis].field.encoding;
-    const auto [least, greatest] = stored_extremes(table.columns[axis]);
-    const bool inside = (greatest - 1) * encoding.scale + encoding.offset <= bounds[2 * axis] &&
-                        (least + 1) * encoding.scale + encoding.offset >= bounds[2 * axis + 1];
-    if (!inside) return false;
-  }
-  return true;
 }
 
 }  // namespace
@@ -194,12 +226,8 @@ Reader open_las(const OpenRequest& request) {
   } else {
     read_plain(reader, request.file, header, layout, count);
   }
-  reader.read = [read = std::move(reader.read), bounds = header.get(at::bounds)](auto first, auto size,
-                                                                                 auto& progress) {
+  reader.read = [read = std::move(reader.read)](auto first, auto size, auto& progress) {
     Table table = read(first, size, progress);
-    if (!within_bounds(table, bounds)) {
-      table.warnings.emplace_back("points lie outside the header's bounds, which were ignored");
-    }
     offer_scan_angle_degrees(table);
     return table;
   };

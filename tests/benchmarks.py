@@ -2,10 +2,11 @@
 """Measures the figures of docs/performance.md, and prints them as its tables' rows. Needs NumPy and a large GPU.
 
 usage: tests/benchmarks.py CLOUDSIEVE SCAN [--only PART...] [--layered SCAN] [--beside OLDER]
-SCAN is autzen_trim.laz. The part "laz" also takes a scan in point format 6 to 8, and an older program to compare with.
+SCAN is autzen_trim.laz. The part "laz" also takes a scan in point format 6 to 8. An older program is run beside ours.
 """
 
 import argparse
+import ctypes
 import json
 import math
 import os
@@ -13,7 +14,8 @@ import struct
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +61,25 @@ def write_tiled(scan: Path, target: Path, points: int) -> None:
             for axis, place in enumerate((tile % across, tile // across)):
                 moved["xy"][:, axis] = records["xy"][:, axis] + place * pitch[axis]
             file.write(moved.data)
+
+
+@contextmanager
+def gpu_memory_left(size: float) -> Iterator[None]:
+    """Holds all of the GPU's free memory but so many bytes."""
+    cuda = ctypes.CDLL("libcuda.so.1")
+    context, memory, free, total = ctypes.c_void_p(), ctypes.c_uint64(), ctypes.c_size_t(), ctypes.c_size_t()
+    if (
+        cuda.cuInit(0)
+        or cuda.cuDevicePrimaryCtxRetain(ctypes.byref(context), 0)
+        or cuda.cuCtxSetCurrent(context)
+        or cuda.cuMemGetInfo_v2(ctypes.byref(free), ctypes.byref(total))
+        or cuda.cuMemAlloc_v2(ctypes.byref(memory), ctypes.c_size_t(free.value - int(size)))
+    ):
+        raise RuntimeError("CUDA would not hold the memory")
+    try:
+        yield
+    finally:
+        cuda.cuMemFree_v2(memory)
 
 
 class Benchmarks:
@@ -191,26 +212,61 @@ class Benchmarks:
             subprocess.run(command, check=True, env=environment)
             row(points, "mask, count, box and picture agree")
 
+    def step_row(self, name: str, source: object, flags: str, with_older: bool = True) -> None:
+        cells = []
+        for program in filter(None, (self.program, self.older if with_older else None)):
+            command = [str(program), "bench", str(source), "--json", "--panel", "--frames", "30", *flags.split()]
+            done = subprocess.run(command, capture_output=True, text=True, check=program == self.program)
+            if done.returncode != 0:
+                cells.append(done.stderr.strip())
+                continue
+            result = json.loads(done.stdout)
+            slider = f", then {times(result['frame'])}" if "frame" in result else ""
+            cells.append(f"{result['steps_ms']:.1f} ms, {result['kept']:,} kept{slider}")
+        row(name, flags, *cells)
+
     def steps(self) -> None:
         for points, sample, scan in (
             ("1e8", "--sor 8:2", "--sor 8:2"),
             ("1e7", "--sor 30:2", "--sor 30:2"),
             ("1e8", "--radius 0.096:4", "--radius 4:4"),
             ("1e8", "--voxel 0.2", "--voxel 5"),
+            ("1e8", "--normals 16", "--normals 16"),
         ):
             for (name, source), step in zip(self.clouds.items(), (sample, scan), strict=True):
-                result = self.bench(source, f"--points {points} {step}")
-                row(
-                    points,
-                    step,
-                    name,
-                    f"{result['steps_ms']:.0f} ms",
-                    times(result["frame"]) if "frame" in result else "",
-                )
+                self.step_row(name, source, f"--points {points} {step}", with_older="normals" not in step)
+
+    def awkward(self) -> None:
+        """Even ground; the same with one point of no data; and as many points from a scanner 1.5 m above it."""
+        count = 10_000_000
+        turn, along, noise = np.random.default_rng(1).random((3, count))
+        even = np.column_stack([100 * turn, 100 * along, 0.004 * noise]).astype(np.float32)
+        stray = even.copy()
+        stray[count // 2] = 3e38
+        reach = 1.5 * np.tan(1.55 * along)
+        scanned = even.copy()
+        scanned[:, 0], scanned[:, 1] = reach * np.cos(2 * np.pi * turn), reach * np.sin(2 * np.pi * turn)
+        both = ("--sor 8:2", "--radius 0.06:4")
+        with tempfile.TemporaryDirectory() as folder:
+            for name, points, steps in (("Even", even, both), ("No data", stray, both), ("Scanner", scanned, both[1:])):
+                np.save(Path(folder, "points.npy"), points)
+                for step in steps:
+                    self.step_row(name, Path(folder, "points.npy"), step, with_older=False)
+
+    def desktop(self) -> None:
+        """With all but 7.5 GiB of the card's memory taken, as on a card of 8 GB."""
+        with tempfile.TemporaryDirectory() as folder, gpu_memory_left(7.5 * 2**30):
+            self.step_row("Sample", "sample", "--points 1.2e8 --sor 8:2")
+            las = Path(folder, "tiled.las")
+            self.tiled(self.scan, las, 250_000_000)
+            for program in filter(None, (self.program, self.older)):
+                command = [str(program), "render", str(las), "--range", "intensity:20:", "-o", f"{folder}/a.png"]
+                done = subprocess.run(command, capture_output=True, text=True, check=True)
+                row(program, "render", (done.stdout + done.stderr).strip())
 
 
 def main() -> None:
-    parts = ["frames", "cpu", "loading", "laz", "busy", "exactness", "steps"]
+    parts = ["frames", "cpu", "loading", "laz", "busy", "exactness", "steps", "awkward", "desktop"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path)
     parser.add_argument("scan", type=Path)

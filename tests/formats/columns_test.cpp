@@ -1,6 +1,7 @@
 // Which column is which, where a file names them in its own way or not at all.
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 #include <random>
 

@@ -22,7 +22,7 @@ def watch(viewer: "subprocess.Popen[bytes]", file: Path, label: str, is_over: Ca
     """Follows the viewer's report of each frame. The time that it idles, with nothing to do, is no wait."""
     start = last_time = time.perf_counter()
     last: Report = {"frame": None, "idle": True}
-    gaps = []
+    gaps: list[tuple[float, float]] = []
     while viewer.poll() is None and time.perf_counter() < start + PATIENCE_SECONDS:
         time.sleep(0.001)
         report: Report = json.loads(file.read_bytes()) if file.exists() else last
@@ -30,10 +30,11 @@ def watch(viewer: "subprocess.Popen[bytes]", file: Path, label: str, is_over: Ca
             continue
         now = time.perf_counter()
         if not last["idle"]:
-            gaps.append(round(1000 * (now - last_time)))
+            gaps.append((now - last_time, now - start))
         last, last_time = report, now
         if is_over(report):
-            print(f"| {label} | {now - start:.2f} s | {len(gaps)} frames | longest gaps {sorted(gaps)[-5:]} ms |")
+            longest = ", ".join(f"{1000 * gap:.0f} ms at {end:.2f} s" for gap, end in sorted(gaps, reverse=True)[:3])
+            print(f"| {label} | {now - start:.2f} s | {len(gaps)} frames | {longest} |")
             return report
     raise SystemExit(f"the viewer did not get through {label}")
 

@@ -133,8 +133,9 @@ Table CloudFile::finished(Table table) const {
   const bool says_degrees = table.crs.is_geographic() || std::ranges::any_of(origin.spellings, names_longitude);
   if (says_degrees || (!table.crs.is_understood() && looks_like_degrees(table))) {
     table.warnings.push_back(fmt::format(
-        "x and y {} degrees, so shapes and distances are distorted; --reproject moves them into a projection",
-        says_degrees ? "are" : "seem to be"));
+        "x and y {} degrees, so shapes and distances are distorted; --reproject moves them into a projection{}",
+        says_degrees ? "are" : "seem to be",
+        table.crs.is_understood() ? "" : ", after --crs has declared their system"));
   }
   for (std::string& warning : table.warnings) warning = fmt::format("{}: {}", path_, warning);
   table.origin = std::move(origin);

@@ -18,15 +18,15 @@ using Aliases = std::vector<std::string_view>;
 
 /// Likelier names come first.
 const std::array<Aliases, 3> position_aliases{
-    Aliases{"x",    "positionx", "posx",      "pointx",     "xcoord",  "coordx",    "xcoordinate", "xm",
-            "xyz0", "points0",   "position0", "positions0", "easting", "east",      "e",           "longitude",
-            "lon",  "long",      "lng",       "point0",     "px",      "rechtswert"},
+    Aliases{"x",    "positionx", "posx",      "pointx",     "xcoord",  "coordx",     "xcoordinate", "xm",
+            "xyz0", "points0",   "position0", "positions0", "easting", "east",       "e",           "longitude",
+            "lon",  "long",      "lng",       "point0",     "px",      "rechtswert", "pointsmxyz0"},
     Aliases{"y",  "positiony", "posy",    "pointy",    "ycoord",     "coordy",   "ycoordinate",
             "ym", "xyz1",      "points1", "position1", "positions1", "northing", "north",
-            "n",  "latitude",  "lat",     "point1",    "py",         "hochwert"},
-    Aliases{"z",        "positionz", "posz",      "pointz",     "zcoord",    "coordz", "zcoordinate", "zm",
-            "xyz2",     "points2",   "position2", "positions2", "elevation", "elev",   "height",      "h",
-            "altitude", "alt",       "depth",     "höhe",       "hoehe",     "point2", "pz"}};
+            "n",  "latitude",  "lat",     "point1",    "py",         "hochwert", "pointsmxyz1"},
+    Aliases{"z",       "positionz", "posz",       "pointz",    "zcoord", "coordz", "zcoordinate", "zm",       "xyz2",
+            "points2", "position2", "positions2", "elevation", "elev",   "height", "h",           "altitude", "alt",
+            "depth",   "höhe",      "hoehe",      "point2",    "pz",     "rl",     "pointsmxyz2"}};
 
 constexpr std::array<std::array<std::string_view, 3>, 9> colour_aliases{{{"red", "green", "blue"},
                                                                          {"r", "g", "b"},

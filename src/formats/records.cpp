@@ -136,8 +136,8 @@ void pack_with_no_data(const Table& table, Rows rows, const Transfer& transfer, 
       } else if (!transfer.rounds && !slot.gives_back(value)) {
         refuse(transfer, value);
       } else if constexpr (std::is_integral_v<T>) {
-        if (std::rint(stored) < least || std::rint(stored) >= past) refuse(transfer, value);
-        store(to, static_cast<T>(std::rint(stored)));
+        if (std::round(stored) < least || std::round(stored) >= past) refuse(transfer, value);
+        store(to, static_cast<T>(std::round(stored)));
       } else {
         store(to, encoding == column.field.encoding ? column.stored<T>()[rows[i]] : static_cast<T>(stored));
       }

@@ -53,8 +53,7 @@ void complete_scan_angles(Table& table) {
     });
     // Whole degrees and steps are both multiples of a third of a step, so the merged angles stay exact.
     if (const auto index = column_named(table, degrees_name); index && table.columns[*index].field.on_request) {
-      Column thirds(table.columns[*index].field, table.size);
-      thirds.field.encoding = {ScalarType::int32, 0.002};
+      Column thirds({.name = degrees_name, .encoding = {ScalarType::int32, 0.002}, .on_request = true}, table.size);
       std::ranges::transform(degrees, thirds.stored<std::int32_t>().begin(),
                              [](std::int8_t degree) { return 500 * degree; });
       table.columns[*index] = std::move(thirds);

@@ -123,8 +123,9 @@ class Guesser {
       lead({"row", "column"}, "the first two look like places in a scan's grid");
     } else if (is_counting(0) && has_fractions(3) && (rises || (rows() >= 8 && is_measured(1)))) {
       guess_.doubt = "the first has only whole numbers, and looks like point numbers or labels";
-    } else if (rises && rows() >= 8 && third_is_far) {
-      guess_.doubt = "the first only rises, and may be a time";
+    } else if (rises && rows() >= 8 && (third_is_far || std::ranges::min(columns_[3]) < 0)) {
+      // The fourth is then more like a height than an intensity.
+      guess_.doubt = "the first only rises, and may be a time or a point's number";
     }
   }
 

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 
+#include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "formats/writer.hpp"
 
@@ -13,9 +15,16 @@ std::uint64_t count_withheld(const Table& table) {
   const auto index = find_field(table.fields(), withheld_field);
   if (!index) return 0;
   const Column& flags = table.columns[*index];
-  return visit_type(flags.field.encoding.type, [&]<class T>(T) -> std::uint64_t {
-    return std::ranges::count_if(flags.stored<T>(), [](T flag) { return flag > 0; });
+  // The window waits for this, so it takes all cores.
+  constexpr std::size_t run = std::size_t{1} << 22;
+  std::atomic<std::uint64_t> count = 0;
+  parallel_for((flags.size() + run - 1) / run, [&](std::size_t i) {
+    visit_type(flags.field.encoding.type, [&]<class T>(T) {
+      const auto some = flags.stored<T>().subspan(i * run, std::min(run, flags.size() - i * run));
+      count += std::ranges::count_if(some, [](T flag) { return flag > 0; });
+    });
   });
+  return count;
 }
 
 std::uint64_t count_withheld(const Column& flags, const Selection& kept) {

@@ -75,7 +75,8 @@ void expect_room(const Table& table, bool coloured = false) {
 TEST(Columns, APositionIsKnownUnderOtherNames) {
   for (const std::string header :
        {"id,Z_TVDSS,Y_UTMN,X_UTME", "id,Point:2,Point:1,Point:0", "id,cartesianZ,cartesianY,cartesianX",
-        "Nr,Höhe,Hochwert,Rechtswert", "vel_x,map z,map y,map x", "id,Ellipsoid height,Grid northing,Grid easting"}) {
+        "Nr,Höhe,Hochwert,Rechtswert", "vel_x,map z,map y,map x", "id,Ellipsoid height,Grid northing,Grid easting",
+        "Point,RL,Northing,Easting", "t,Points_m_XYZ:2,Points_m_XYZ:1,Points_m_XYZ:0"}) {
     SCOPED_TRACE(header);
     expect_room(load("a.csv", header + '\n' + lines_of("{8},{2},{1},{0}")));
   }
@@ -101,6 +102,11 @@ TEST(Columns, WhatStandsBeforeThePositionIsNamedInAWarning) {
     EXPECT_TRUE(contains(warnings_of(table), names));
     EXPECT_TRUE(contains(warnings_of(table), "--columns"));
   }
+}
+
+TEST(Columns, AFirstThatOnlyRisesIsDoubted) {
+  for (const char* pattern : {"{8}.5 {1} {2} {0}", "{8} {3} {4} -{5}"})
+    EXPECT_TRUE(contains(warnings_of(load("a.xyz", lines_of(pattern))), "the first only rises")) << pattern;
 }
 
 TEST(Columns, ThePlainOrdersNeedNoWarning) {

@@ -46,6 +46,19 @@ TEST(Join, KeepsTheScanAnglesOfBothFamiliesOfFormats) {
   EXPECT_FALSE(contains(fields_of(written), "rank"));
 }
 
+TEST(Join, KeepsTheScanAnglesOfLargeFiles) {
+  constexpr std::size_t points = 30'000;
+  LasFile many{2, 1};
+  for (std::size_t i = 0; i < points; ++i) many.add(std::string(16, '\0') + bytes_of(char{-10}));
+  const Table table = joined({{"a.las", many.bytes()}, {"b.las", modern(2500, 0, 0)}});
+  std::vector<double> degrees(points, -10);
+  std::vector<double> files(points, 0);
+  degrees.push_back(15);
+  files.push_back(1);
+  EXPECT_TRUE(holds(table, "scan_angle_degrees", degrees, 1e-12));
+  EXPECT_TRUE(holds(table, "file", files));
+}
+
 // GPS week 2,000 began at 1,209,600,000 s, and week 1,500 at 907,200,000 s.
 TEST(Join, BringsStandardTimeToWeekTimeAndKeepsItBeside) {
   const Table table = joined({{"a.las", modern(0, 209'600'100.5, 1)},

@@ -121,6 +121,16 @@ TEST(LasSystem, WhatProjCannotParseIsCarriedUntouched) {
   EXPECT_TRUE(contains(promoted(unknown).warnings, R"(does not understand the GeoTIFF keys of "EPSG:1025")"));
 }
 
+TEST(LasSystem, SaysWhatTheFileCannotKeep) {
+  Table table = load("a.las", with_keys({{3072, 2992}}).add("").bytes());
+  EXPECT_EQ(save(table, "a.las").warnings, "");
+  std::vector<std::string> warnings;
+  table.crs = moved_system(table.crs, {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 0.3048, 0}}}, warnings);
+  EXPECT_TRUE(contains(save(table, "a.las").warnings, "readers will take z for ft"));
+  table.crs = parse_system("EPSG:4326");
+  EXPECT_TRUE(contains(save(table, "a.las", {1}, {.las_scale = {0.001}}).warnings, "steps of about 111 m"));
+}
+
 TEST(LasSystem, AnOldVersionGetsKeysIfTheyCanSayIt) {
   Table table = load("a.las", with_keys({{3072, 25832}}).bytes());
   for (const char* text : {"EPSG:2154+5720", "EPSG:4326", "EPSG:4979", "EPSG:4978", "EPSG:2263+6360",

@@ -19,7 +19,7 @@ import cloudsieve as cs
 
 PROGRAM = Path(cs.__file__).parent / "bin/cloudsieve"
 PDAL = shutil.which("pdal", path=f"{Path(sys.executable).parent}:{os.environ['PATH']}") or "pdal"
-pyproj.network.set_network_enabled(False)
+pyproj.network.set_network_enabled(False)  # type: ignore[attr-defined]
 
 
 def run(*command: object) -> subprocess.CompletedProcess[str]:

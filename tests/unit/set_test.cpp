@@ -94,6 +94,15 @@ TEST_P(Setting, GivesTheHostsOwnBits) {
   }
 }
 
+TEST_P(Setting, ADerivedFieldSaysThatNothingFollowsIt) {
+  Table table = table_of({{1, 0, 0}});
+  add_column(table, {.name = "degrees", .encoding = {int8}, .on_request = true}, {3});
+  Pipeline pipeline(engine(), table);
+  pipeline.set_steps({step("set degrees=5")});
+  EXPECT_THAT(pipeline.stack().warnings(), ElementsAre(HasSubstr("a field of its own")));
+  EXPECT_THAT(values(take_snapshot(pipeline), "degrees"), ElementsAre(5));
+}
+
 RUN_IN_EACH_MODE(Setting);
 
 TEST(Set, NeedsAName) {

@@ -134,8 +134,10 @@ Reprojection::Reprojection(const CoordinateSystem& from, const CoordinateSystem&
   result.height_unit = height_unit(from);
   if (const auto &up = result.height_unit, usual = likely_height_unit(result.horizontal_unit, {});
       !result.vertical_unit && up && usual && std::abs(up->size / usual->size - 1) > 1e-5) {
-    warnings_.push_back(fmt::format("heights were not changed, so they are still in {}; --scale 1,1,{:.12g} gives {}",
-                                    symbol_of(*up), up->size / usual->size, symbol_of(*usual)));
+    warnings_.push_back(
+        fmt::format("heights were not changed, and no unit is stated for them; if they are still in {}, --scale "
+                    "1,1,{:.12g} gives {}",
+                    symbol_of(*up), up->size / usual->size, symbol_of(*usual)));
   }
   result_ = CoordinateSystem(std::move(result));
 }

@@ -11,6 +11,7 @@
 #include "core/crs/definition.hpp"
 #include "core/crs/geo_keys.hpp"
 #include "core/crs/systems.hpp"
+#include "core/crs/units.hpp"
 #include "core/error.hpp"
 
 namespace cloudsieve::formats::las {
@@ -105,6 +106,13 @@ CoordinateSystem coordinate_system(const Header& header) {
 
 void set_coordinate_system(Header& header, const CoordinateSystem& crs, int old_format,
                            std::vector<std::string>& warnings) {
+  const auto usual = likely_height_unit(crs.horizontal_unit(), {});
+  if (const auto& up = height_unit(crs); crs.is_understood() && !crs.vertical_unit() && up && usual && up != usual) {
+    warnings.push_back(
+        fmt::format("z is in {}, but {} has no vertical part to say so, and readers will take z for {}; "
+                    "--crs declares one, as in EPSG:26910+5703",
+                    symbol_of(*up), in_words(crs), symbol_of(*usual)));
+  }
   const bool needs_wkt = header.point_format() >= 6;
   const CoordinateSystem stated = coordinate_system(header);
   if (stated == with_files(crs, {})) {

@@ -21,6 +21,9 @@ constexpr double slack = 0.85;
 /// How many steps points are taken to lie from the first, where the header does not tell: a quarter of the way.
 constexpr double unknown_reach = 0x1p29;
 
+/// A step of so many degrees is about a metre.
+constexpr double coarsest_degrees = 9e-6;
+
 Encoding grid(double scale, double offset) { return {ScalarType::int32, scale, offset}; }
 
 bool holds(const Encoding& grid, const Span& span) {
@@ -248,6 +251,11 @@ void choose_grid(const WriteRequest& request, Header& header) {
       const Chooser chooser(request, header, axis);
       chosen = scale != 0 ? chooser.with_scale(scale) : chooser.with_any_scale();
       if (scale == 0 && !chooser.lie_on(chosen)) rounding = std::max(rounding, std::abs(chosen.scale));
+    }
+    if (axis == 0 && scale > coarsest_degrees && request.table.crs.is_geographic()) {
+      request.warnings.push_back(
+          fmt::format("--las-scale {} rounds degrees to steps of about {:.0f} m; 1e-8,1e-8,0.001 keeps millimetres",
+                      scale, scale * metres_in(*request.table.crs.horizontal_unit())));
     }
     scales[axis] = chosen.scale;
     offsets[axis] = chosen.offset;

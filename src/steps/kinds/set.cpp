@@ -47,6 +47,11 @@ Plan plan(const Step& step, const Incoming& incoming) {
         R"(--set {:.200}: a value does not fit "{}" in {}, which {}; limit it with min and max, or set a new field)",
         step.argument, field.name, incoming.name, what_fits(field.encoding));
   }
+  if (old && incoming.fields[*old].on_request) {
+    plan.findings.warnings.push_back(fmt::format(
+        R"("{}" is derived from other data, which --set leaves as it is; it is saved as a field of its own)",
+        field.name));
+  }
   if (old && *old < 3) {
     for (auto& row : plan.moves) row.fill(std::numeric_limits<double>::quiet_NaN());
   }

@@ -49,6 +49,24 @@ Session Document::session() const {
   return session;
 }
 
+std::vector<std::string> Document::session_warnings() const {
+  std::vector<std::string> warnings;
+  const auto is_lost = [&](const MeasuredPoint& point) {
+    return point.is_lost && find_layer(layers, point.layer) != nullptr;
+  };
+  if (std::ranges::any_of(measurements,
+                          [&](const Measurement& points) { return std::ranges::any_of(points, is_lost); }))
+    warnings.emplace_back("Measurements that a step has put away are not in it. Switch that step off, and save again");
+  for (const LayerPtr& layer : layers) {
+    if (!history.was_applied_among_other_files(*layer)) continue;
+    warnings.push_back(
+        fmt::format("{} will open with other points: its percentiles and neighbours were applied while "
+                    "other files were shown",
+                    layer->name()));
+  }
+  return warnings;
+}
+
 bool Document::has_unsaved_work() const {
   const auto is_edited = [](const LayerPtr& layer) {
     return !std::ranges::equal(layer->all_steps(), layer->saved_steps, same_effect);

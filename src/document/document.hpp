@@ -32,6 +32,8 @@ class Document {
   void move_measurements();
 
   [[nodiscard]] Session session() const;
+  /// What that session would not bring back as it is now.
+  [[nodiscard]] std::vector<std::string> session_warnings() const;
   /// Whether steps, matrices or measurements differ from those that were opened or saved.
   [[nodiscard]] bool has_unsaved_work() const;
   void mark_saved();

@@ -30,7 +30,8 @@ void History::restore(const State& state) {
 
 void History::push(std::vector<Edit>& edits, Layer* applied) {
   State state = present();
-  edits.push_back({recorded_, applied});
+  edits.push_back(
+      {recorded_, applied, applied != nullptr ? applied->pipeline->stack().hidden() : std::vector<std::size_t>{}});
   recorded_ = std::move(state);
 }
 
@@ -48,6 +49,14 @@ void History::apply(Layer& layer, const Progress& progress) {
   future_.clear();
 }
 
+bool History::was_applied_among_other_files(const Layer& layer) const {
+  return std::ranges::any_of(past_, [&](const Edit& edit) {
+    if (edit.applied != &layer || edit.hidden == layer.pipeline->stack().hidden()) return false;
+    const auto own = std::ranges::find(edit.state, &layer, [](const LayerState& state) { return state.layer.get(); });
+    return !std::ranges::all_of(own->steps, is_pointwise);
+  });
+}
+
 void History::undo(const Progress& progress) { travel(past_, future_, progress); }
 
 void History::redo(const Progress& progress) { travel(future_, past_, progress); }
@@ -55,7 +64,8 @@ void History::redo(const Progress& progress) { travel(future_, past_, progress);
 void History::travel(std::vector<Edit>& from, std::vector<Edit>& to, const Progress& progress) {
   record();
   if (from.empty()) return;
-  const auto& [state, applied] = from.back();
+  const State& state = from.back().state;
+  Layer* const applied = from.back().applied;
   try {
     if (applied != nullptr) &from == &past_ ? applied->pipeline->undo(progress) : applied->apply(progress);
     restore(state);

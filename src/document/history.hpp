@@ -22,6 +22,10 @@ class History {
   void revert() { restore(recorded_); }
   void apply(Layer& layer, const Progress& progress = {});
 
+  /// Whether an Apply that stands judged the layer's points among other files than are now shown, so that its steps
+  /// would keep other points if they ran again.
+  [[nodiscard]] bool was_applied_among_other_files(const Layer& layer) const;
+
   [[nodiscard]] bool can_undo() const { return !past_.empty() || !is_recorded(); }
   [[nodiscard]] bool can_redo() const { return !future_.empty(); }
   void undo(const Progress& progress = {});
@@ -35,8 +39,9 @@ class History {
   };
   using State = std::vector<LayerState>;
   struct Edit {
-    State state;               ///< On its other side.
-    Layer* applied = nullptr;  ///< One of the state's, if the edit is an Apply.
+    State state;                      ///< On its other side.
+    Layer* applied = nullptr;         ///< One of the state's, if the edit is an Apply.
+    std::vector<std::size_t> hidden;  ///< That layer's hidden files at the time.
   };
 
   [[nodiscard]] State present() const;

@@ -109,8 +109,9 @@ void Pipeline::throw_fault() {
   for (std::size_t i = 0; i < numbers_.steps.size(); ++i) {
     const std::string& fault = stack_.stages()[i].plan().fault;
     if (fault.empty() || numbers_.steps[i].faults == 0) continue;
-    const std::string message = fault;
+    std::string message = fault;
     if (stack_.works_in_background()) {
+      message += ". It is now switched off, and so are the steps after it";
       stack_.switch_off_from(i);
       ++revision_;
     }

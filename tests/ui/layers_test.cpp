@@ -29,6 +29,21 @@ class LayerList : public InEachMode {
 };
 RUN_IN_EACH_MODE(LayerList);
 
+TEST_P(LayerList, QuittingAsksAgainWhileAnotherLayerIsUnsaved) {
+  Desktop desktop(fmt::format("{} --layer {} --backend {}", word(south_), word(north_), backend()));
+  desktop.click("layer 1");
+  desktop.type("step 1 low", "5");
+  desktop.click("layer 2");
+  desktop.click("Save");
+  desktop.send("key Escape");
+  EXPECT_FALSE(desktop.shows("choose Points…"));
+  desktop.send("key ctrl+q");
+  desktop.click("Save points…");
+  desktop.click("Save file");
+  EXPECT_TRUE(std::filesystem::exists(scratch_.path() / "north-sieved.bin"));
+  EXPECT_TRUE(desktop.shows("unsaved"));
+}
+
 TEST_P(LayerList, EachLayerHasItsOwnStepsAndClosingOneIsUndoneWithoutItsFile) {
   Desktop desktop(fmt::format("{} --backend {}", word(south_), backend()));
   desktop.type("step 1 low", "5");

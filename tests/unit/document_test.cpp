@@ -165,6 +165,27 @@ TEST(Document, AMeasurementHeedsMixedUnitsAndWaitsOutAReprojection) {
   EXPECT_EQ(values()[0], "50.000 ft");
 }
 
+TEST(Document, WarnsOfWhatItsSessionCannotBringBack) {
+  Desk desk;
+  Table table = terraces(1000);
+  table.parts = {{"a", 0, 400}, {"b", 400, 600}};
+  desk.document.put(std::make_shared<Layer>(make_pipeline(desk.engine, table), SavedLayer{.files = {"a", "b"}}, 0));
+  Pipeline& pipeline = *desk.layer(0).pipeline;
+  pipeline.set_steps(steps({"range y:p20:"}));
+  desk.document.history.apply(desk.layer(0));
+  EXPECT_THAT(desk.document.session_warnings(), ElementsAre());
+  pipeline.hide({1});
+  EXPECT_THAT(desk.document.session_warnings(), ElementsAre(testing::HasSubstr("other points")));
+  desk.document.history.undo();
+  EXPECT_THAT(desk.document.session_warnings(), ElementsAre());
+
+  desk.document.measurements = {{point_on(desk.layer(1), {0, 0, 0}), point_on(desk.layer(1), {1, 0, 1})}};
+  desk.layer(1).pipeline->set_steps(steps({"set z=z * z"}));
+  desk.layer(1).pipeline->finish();
+  desk.document.move_measurements();
+  EXPECT_THAT(desk.document.session_warnings(), ElementsAre(testing::HasSubstr("Measurements")));
+}
+
 TEST(Document, AFailureAtEachAllocationLeavesItAsItWas) {
   const auto set_steps = [](std::size_t place, const std::vector<std::string>& texts) {
     return [=](Desk& desk) { desk.layer(place).pipeline->set_steps(steps(texts)); };

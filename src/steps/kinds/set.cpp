@@ -8,9 +8,9 @@ constexpr std::array parameters{
     Parameter{.name = "FIELD",
               .label = "Field",
               .type = Parameter::Type::text,
-              .initial = "range",
+              .initial = "label",
               .help = "One that exists keeps its type, and a new one is float64"},
-    Parameter{.name = "EXPR", .label = "Value", .type = Parameter::Type::expression, .initial = "hypot(x, y, z)"},
+    Parameter{.name = "EXPR", .label = "Value", .type = Parameter::Type::expression, .initial = "0"},
 };
 
 /// It may be quoted, as in an expression.

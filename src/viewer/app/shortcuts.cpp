@@ -1,5 +1,7 @@
 #include "viewer/app/shortcuts.hpp"
 
+#include <imgui_internal.h>
+
 #include "viewer/widgets/widgets.hpp"
 
 namespace cloudsieve {
@@ -106,9 +108,11 @@ void editing_keys(Workspace& workspace) {
 
 void handle_shortcuts(Workspace& workspace) {
   if (pressed(GLFW_KEY_Q, control)) workspace.quit();
-  if (ImGui::GetIO().WantTextInput || workspace.prompt.dialog != Dialog::none ||
-      ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup))
+  if (ImGui::GetIO().WantTextInput || workspace.prompt.dialog != Dialog::none) return;
+  if (ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup)) {
+    if (pressed(GLFW_KEY_ESCAPE)) ImGui::ClosePopupsExceptModals();
     return;
+  }
   window_keys(workspace);
   if (workspace.has_cloud()) view_keys(workspace);
   if (workspace.is_ready()) editing_keys(workspace);

@@ -56,6 +56,8 @@ class Workspace {
   void apply();
   void undo();
   void redo();
+  /// Runs `action`, which would lose unsaved work, once the user has saved that or given it up.
+  void guard(std::function<void()> action);
   void quit();
   [[nodiscard]] bool has_quit() const { return has_quit_; }
 
@@ -66,7 +68,6 @@ class Workspace {
   void follow_layers();
 
  private:
-  void guard(std::function<void()> action);
   void continue_opening();
   void take_opened(const Progress& progress);
   void continue_fitting();

@@ -193,7 +193,7 @@ void SaveDialog::write(Workspace& workspace, bool replaces) {
     workspace.prompt.is_saving = true;
     return;
   }
-  finish(workspace, "", {});
+  finish(workspace, "", kind_ == Dialog::save_session ? document.session_warnings() : std::vector<std::string>{});
 }
 
 void SaveDialog::watch(Workspace& workspace) {
@@ -215,7 +215,10 @@ void SaveDialog::finish(Workspace& workspace, const std::string& what, const std
   workspace.notice = {"Saved " + what + path().string(), warnings.empty() ? Notice::Kind::news : Notice::Kind::warning};
   for (const std::string& warning : warnings) workspace.notice.text += "\n" + warning;
   workspace.prompt.dialog = Dialog::none;
-  if (workspace.prompt.once_saved) workspace.notice.attempt(std::exchange(workspace.prompt.once_saved, nullptr));
+  // Other work may still be unsaved, and a session's warnings must be read first.
+  const auto waiting = std::exchange(workspace.prompt.once_saved, nullptr);
+  if (waiting && (kind_ != Dialog::save_session || warnings.empty()))
+    workspace.notice.attempt([&] { workspace.guard(waiting); });
 }
 
 }  // namespace cloudsieve

@@ -67,7 +67,12 @@ void draw_steps(const LayerEditor& editor) {
   if (ImGui::GetIO().MouseWheel != 0 || ImGui::IsAnyMouseDown()) editor.focus.revealed.reset();
   std::erase_if(steps, [](const Step& step) { return step.kind == nullptr; });
   editor.notice.attempt([&] { pipeline.set_steps(std::move(steps)); });
-  if (pipeline.steps().empty()) wrapped_text("Every point is kept. Add a step to sieve them.", colours::quiet);
+  if (pipeline.steps().empty()) {
+    wrapped_text(pipeline.can_undo()
+                     ? "The steps so far are applied, and Undo brings them back. Add a step to sieve further."
+                     : "Every point is kept. Add a step to sieve them.",
+                 colours::quiet);
+  }
 }
 
 /// Returns whether Apply was pressed.

@@ -35,7 +35,8 @@ constexpr auto missing = std::bit_cast<float>(0x7FC0'DA7AU);
 
 template <class T>
 bool same_bits(T number, std::uint64_t bits) {
-  return std::memcmp(&number, &bits, sizeof number) == 0;
+  using Bytes = std::array<char, sizeof(T)>;
+  return std::bit_cast<Bytes>(number) == load<Bytes>(&bits);
 }
 
 bool is_missing(double value) { return same_bits(value, std::bit_cast<std::uint64_t>(double{missing})); }

@@ -190,6 +190,7 @@ Table sample_of(const Reader& reader) {
   constexpr std::uint64_t run = sampled_points / runs - 1;
   if (reader.size <= runs * run) return reader.read(0, reader.size, {});
   std::vector<Table> parts;
+  parts.reserve(runs);
   for (std::uint64_t i = 0; i < runs; ++i) parts.push_back(reader.read(reader.size / runs * i, run, {}));
   for (Table& part : parts) {
     // Columns are matched by name.

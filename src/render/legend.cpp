@@ -157,8 +157,8 @@ float draw_plate(Canvas& canvas, const Plate& plate, const Look& look, glm::vec2
 
 void draw_legend(Canvas& canvas, std::span<const LayerPtr> layers, const Look& look, glm::vec2 corner, float scale) {
   const std::vector<Plate> plates = plates_of(layers);
-  for (auto plate = plates.rbegin(); plate != plates.rend(); ++plate) {
-    corner.x = std::round(draw_plate(canvas, *plate, look, corner, scale) - plate_gap * scale);
+  for (std::size_t i = plates.size(); i-- > 0;) {
+    corner.x = std::round(draw_plate(canvas, plates[i], look, corner, scale) - plate_gap * scale);
     if (corner.x < least_room * scale) break;
   }
 }

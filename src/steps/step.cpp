@@ -7,9 +7,7 @@
 namespace cloudsieve {
 namespace {
 
-std::string_view spanning(std::string_view first, std::string_view last) {
-  return {first.data(), last.data() + last.size()};
-}
+std::string_view spanning(std::string_view first, std::string_view last) { return {first.begin(), last.end()}; }
 
 std::vector<std::string_view> parts_of(const StepKind& kind, std::string_view argument) {
   const std::span parameters = kind.parameters;

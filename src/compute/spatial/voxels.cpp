@@ -28,7 +28,8 @@ class GridAxis {
         is_float32_(encoding.type == ScalarType::float32),
         snap_(encoding.is_scaled() ? 1e-4 * encoding.scale : 0),
         doubt_(snap_ / size) {
-    for (double power = 1; power <= 1e22; power *= 10) {
+    double power = 1;
+    for (int decimals = 0; decimals <= 22; ++decimals, power *= 10) {
       if (std::rint(size * power) / power != size) continue;
       digits_ = std::rint(size * power);
       power_ = power;

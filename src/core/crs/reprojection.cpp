@@ -175,7 +175,7 @@ std::vector<std::string> Reprojection::apply(const std::array<std::span<double>,
       std::optional<PJ_COORD> last;
       for (std::size_t i = chunk * chunk_points; i < std::min(x.size(), (chunk + 1) * chunk_points); ++i) {
         if (!std::isfinite(x[i] + y[i] + z[i])) continue;
-        last = {{x[i], y[i], z[i] * to_metres, HUGE_VAL}};
+        last = {.v = {x[i], y[i], z[i] * to_metres, HUGE_VAL}};
         const PJ_XYZ moved = transform(operation.get(), PJ_FWD, *last).xyz;
         if (!std::isfinite(moved.x + moved.y + moved.z)) {
           throw Error("the point {}, {} cannot be reprojected from {} to {}; is that the system that it is in?", x[i],

@@ -54,6 +54,7 @@ std::optional<std::size_t> decode_chunk(const Layout& layout, std::string_view c
   if (!layout.open(chunk, chunk.size(), const_cast<char*>(chunk.data()), lone.cursors)) return std::nullopt;
   std::string records(std::size_t{std::min(points, LoneChunk::run_points)} * layout.format().record_size, '\0');
   for (std::uint64_t first = 0; first < points; first += LoneChunk::run_points) {
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the cursors know where the streams end.
     lone.code_run(Direction::decode, first, records.data(), chunk.data());
     if (std::ranges::any_of(lone.cursors, &Cursor::failed)) return std::nullopt;
     take(records.data(), std::min<std::size_t>(LoneChunk::run_points, points - first));

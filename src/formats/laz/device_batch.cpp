@@ -16,7 +16,8 @@ constexpr std::size_t padding = 8;
 
 template <class T>
 void upload(Staging& staging, const T* to, const std::vector<T>& values) {
-  staging.upload(const_cast<T*>(to), values.data(), values.size() * sizeof(T));
+  staging.upload(static_cast<void*>(const_cast<T*>(to)), static_cast<const void*>(values.data()),
+                 values.size() * sizeof(T));
 }
 
 }  // namespace

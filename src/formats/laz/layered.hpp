@@ -151,6 +151,7 @@ struct LayerField {
 struct ZField : LayerField<4> {
   Height height;
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the base only has the defaults.
   LAZ_INLINE void start(Value z) { height.start(z); }
   template <class Coder>
   LAZ_INLINE Value code(Coder& coder, Value /*last*/, Value z, Cue cue) {
@@ -185,6 +186,7 @@ struct IntensityField : LayerField<2> {
   std::array<std::uint16_t, 8> latest;
   Integers<16, 4> integers;
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the base only has the defaults.
   LAZ_INLINE void start(Value value) {
     for (std::uint16_t& one : latest) one = value;
   }
@@ -225,6 +227,7 @@ struct PointSourceField : LayerField<2> {
 struct TimeField : LayerField<8> {
   Times<true> times;
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the base only has the defaults.
   LAZ_INLINE void start(Value time) { times.start(time); }
   static LAZ_INLINE bool needs_layer(Value /*last*/, Value /*time*/, Cue cue) { return cue & cue::time_changed; }
   template <class Coder>

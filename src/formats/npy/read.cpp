@@ -184,7 +184,7 @@ class Array {
     }
     if (axes.size() == 1 || count_of(shape_) == 0) return {last, true};
     if (size(last) < 3 || size(last) > max_fields) axes.erase(axes.begin());
-    std::ranges::stable_partition(axes, is_usual);
+    std::ranges::sort(axes, std::greater{}, [&](std::size_t axis) { return std::pair{is_usual(axis), axis}; });
 
     const std::uint64_t total = count_of(shape_);
     if (total > file_.size()) return {axes[0], false};  // It is truncated.

@@ -44,6 +44,7 @@ struct Chunks {
 /// Of lengths on both sides of a run's.
 std::vector<std::string> uneven_records(const ChunkKind& kind, unsigned count) {
   std::vector<std::string> chunks;
+  chunks.reserve(count);
   for (unsigned seed = 0; seed < count; ++seed)
     chunks.push_back(kind.wandering_records(std::array{30, 1, 4500, 2, 2048, 2049, 700}[seed % 7], seed));
   return chunks;
@@ -159,6 +160,7 @@ TEST_P(LazBatch, EncodesAsLaszipDoes) {
   for (const ChunkKind& kind : chunk_kinds) {
     const std::vector<std::string> records = uneven_records(kind, 21);
     std::vector<std::string> expected;
+    expected.reserve(records.size());
     for (const std::string& one : records) expected.push_back(kind.laszip_encode(one));
     EXPECT_TRUE(encoded(kind, records, 12) == expected) << "format " << kind.format;
   }

@@ -97,8 +97,8 @@ std::string ChunkKind::wandering_records(std::size_t count, unsigned seed) const
   const std::size_t colour_at = record_size() - extra_bytes - (format == 8 ? 8 : 6);
   sizes.insert(sizes.end(), format == 8 ? 4 : has_colour ? 3 : 0, 2);
   sizes.insert(sizes.end(), extra_bytes, 1);
-  std::vector<unsigned> rates;  // Changes in 256 points.
-  for (std::size_t i = 0; i < sizes.size(); ++i) rates.push_back(std::array{0, 2, 60, 200, 256}[random() % 5]);
+  std::vector<unsigned> rates(sizes.size());  // Changes in 256 points.
+  for (unsigned& rate : rates) rate = std::array{0, 2, 60, 200, 256}[random() % 5];
   const unsigned grey_rate = std::array{0, 30, 256}[random() % 3];
 
   Clocks clocks(random);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -17,7 +18,7 @@ struct Codec;
 /// A device that readers and writers may hand the coding of a large file to. They open queues of their own on it.
 struct Coprocessor {
   const formats::laz::Codec& laz;
-  std::unique_ptr<Device> (*open)();
+  std::function<std::unique_ptr<Device>()> open;
   std::uint64_t (*free_memory)();
   /// The LAZ chunks that one core codes in the time that this takes for a batch of them.
   std::uint32_t chunks_per_core;

@@ -14,13 +14,23 @@ LoadJob::LoadJob(Loader& loader, std::span<const std::string> files, std::vector
     : loader_(loader),
       files_(files.begin(), files.end()),
       options_{.columns = std::move(columns)},
-      job_([names = files_, options = options_, with_preview, preview = promised_preview_,
-            backend = loader.engine()->device->backend(),
+      job_([names = files_, options = options_, with_preview, shared = shared_,
+            first_drawn = first_drawn_->get_future(), backend = loader.engine()->device->backend(),
             capacity = capacity_of(*loader.engine()->device)](const Progress& progress) mutable {
-        if (auto first = with_preview ? read_preview(names, options) : std::nullopt)
-          preview->set_value(prepare(std::move(*first), backend, part_of(progress, 0, 0)));
+        if (auto first = with_preview ? read_preview(names, options) : std::nullopt) {
+          shared->first_preview.set_value(prepare(std::move(*first), backend, part_of(progress, 0, 0)));
+          // Making VBOs waits for all that is queued on the card, and LAZ is queued a second ahead.
+          if (backend != Backend::cpu) first_drawn.wait_for(std::chrono::seconds(1));
+        }
+        std::optional<Coprocessor> watched;
+        if (const Coprocessor* gpu = coprocessor_for(backend)) {
+          watched.emplace(*gpu).open = [&shared, gpu] {
+            shared->decodes_on_gpu = true;
+            return gpu->open();
+          };
+          options.coprocessor = &*watched;
+        }
         options.progress = progress;
-        options.coprocessor = coprocessor_for(backend);
         Source source = read_source(names, options, capacity);
         progress(1);
         return prepare(std::move(source), backend, part_of(progress, 1, 1));
@@ -50,9 +60,11 @@ bool LoadJob::has_first_preview() const {
 }
 
 bool LoadJob::has_news() {
+  if (!preview_.valid()) first_drawn_.reset();
   // A denser one takes cores from the reading, so it must be short beside the wait that is left.
-  if (const double done = job_.progress();
-      next_preview_ && done > 0.02 && (Clock::now() - start_) * (1 - done) / done > 4 * next_preview_->time)
+  const double done = job_.progress();
+  if (next_preview_ && !shared_->decodes_on_gpu && done > 0.02 &&
+      (Clock::now() - start_) * (1 - done) / done > 4 * next_preview_->time)
     start_denser_preview();
   return job_.is_done() || has_first_preview() || (denser_preview_ && denser_preview_->is_done());
 }
@@ -65,10 +77,11 @@ void LoadJob::start_denser_preview() {
   });
 }
 
-std::shared_ptr<Pipeline> LoadJob::take_preview() {
+std::shared_ptr<Pipeline> LoadJob::take_preview(const Progress& progress) {
   const bool is_denser = denser_preview_ && denser_preview_->is_done();
   if (!is_denser && !has_first_preview()) return nullptr;
-  auto pipeline = pipeline_of(is_denser ? std::exchange(denser_preview_, std::nullopt)->take() : preview_.get(), {});
+  auto pipeline =
+      pipeline_of(is_denser ? std::exchange(denser_preview_, std::nullopt)->take() : preview_.get(), progress);
   const std::uint64_t points = pipeline ? pipeline->cloud().header().size : 0;
   if (points <= std::exchange(preview_points_, points)) return nullptr;
   // They share the memory that the whole cloud will need, and the CPU draws slowly.

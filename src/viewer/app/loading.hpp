@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <future>
 #include <memory>
@@ -44,13 +45,19 @@ class LoadJob {
   /// Whether take() or take_preview() would give something. Call it every frame.
   bool has_news();
   /// Some of the points of a large input, whenever there are more than the last time.
-  std::shared_ptr<Pipeline> take_preview();
+  std::shared_ptr<Pipeline> take_preview(const Progress& progress = {});
   /// The pipeline if it is ready, or the reading's error; either only once. A GPU's is made here.
   std::shared_ptr<Pipeline> take(const Progress& progress = {});
 
  private:
   using Loaded = Loader::Loaded;
   using Clock = std::chrono::steady_clock;
+  /// Between the window's thread and the reading's.
+  struct Shared {
+    std::promise<Loaded> first_preview;
+    std::atomic<bool> decodes_on_gpu = false;
+  };
+
   static Loaded prepare(Source source, Backend backend, const Progress& progress);
   [[nodiscard]] std::shared_ptr<Pipeline> pipeline_of(Loaded loaded, const Progress& progress) const;
   [[nodiscard]] bool has_first_preview() const;
@@ -60,8 +67,9 @@ class LoadJob {
   std::vector<std::string> files_;
   ReadOptions options_;
   Clock::time_point start_ = Clock::now();
-  std::shared_ptr<std::promise<Loaded>> promised_preview_ = std::make_shared<std::promise<Loaded>>();
-  std::future<Loaded> preview_ = promised_preview_->get_future();
+  std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
+  std::future<Loaded> preview_ = shared_->first_preview.get_future();
+  std::optional<std::promise<void>> first_drawn_{std::in_place};  ///< Its end lets the reading start.
   std::uint64_t preview_points_ = 0;
   std::chrono::milliseconds preview_time_ = PreviewOptions{}.time;
   std::optional<PreviewOptions> next_preview_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <tuple>
 
 #include "core/text.hpp"
 
@@ -57,9 +58,11 @@ void Opener::cancel() {
   opening_.reset();
 }
 
-std::string Opener::name() const {
+std::string Opener::title() const {
   const auto files = reading().files_to_read();
-  return files.size() > 1 ? fmt::format("{} files", files.size()) : std::filesystem::path(files[0]).filename().string();
+  return fmt::format(
+      "{} {}", progress() < 1 ? "Reading" : "Arranging",
+      files.size() > 1 ? fmt::format("{} files", files.size()) : std::filesystem::path(files[0]).filename().string());
 }
 
 Layers Opener::update(const Progress& progress) {
@@ -68,12 +71,17 @@ Layers Opener::update(const Progress& progress) {
     Opening& opening = *opening_;
     auto pipeline = opening.job->take(part_of(progress, 0, 0.8));
     if (!pipeline) {
-      if (auto first = opening.job->take_preview()) show_preview(std::move(first));
+      const double read = opening.job->progress();
+      if (auto first = opening.job->take_preview(part_of(progress, read, read)))
+        show_preview(std::move(first), part_of(progress, read, read));
       return {};
     }
     opening.read.push_back(std::make_shared<Layer>(pipeline, reading(), opening.id.value_or(opening.read.size()),
                                                    part_of(progress, 0.8, 1)));
     pipeline->wait_for_numbers();
+    // Measured now, so that a frame comes between that and the first picture.
+    std::ignore = pipeline->footprint();
+    if (progress) progress(1);
     if (opening.read.size() < opening.session.layers.size()) {
       read_next(opening);
       return {};
@@ -92,9 +100,11 @@ Layers Opener::update(const Progress& progress) {
   }
 }
 
-void Opener::show_preview(std::shared_ptr<Pipeline> pipeline) {
+void Opener::show_preview(std::shared_ptr<Pipeline> pipeline, const Progress& progress) {
   const Layers preview{std::make_shared<Layer>(std::move(pipeline))};
-  preview[0]->set_colours({});
+  preview[0]->set_colours({}, progress);
+  preview[0]->pipeline->wait_for_numbers();
+  if (progress) progress(1);
   preview[0]->matrix = reading().matrix;
   if (!opening_->preview) {
     opening_->first_camera = camera_for(preview, opening_->session, rig_.viewport.size);

@@ -32,7 +32,7 @@ class Opener {
   [[nodiscard]] bool is_busy() const { return opening_.has_value(); }
   /// While it is busy: the layer that is being read, and how far that is.
   [[nodiscard]] const SavedLayer& reading() const { return opening_->session.layers[opening_->read.size()]; }
-  [[nodiscard]] std::string name() const;
+  [[nodiscard]] std::string title() const;
   [[nodiscard]] double progress() const { return opening_->job->progress(); }
   /// The first few points of a document that is on its way, or null.
   [[nodiscard]] LayerPtr preview() const { return opening_ ? opening_->preview : nullptr; }
@@ -51,7 +51,7 @@ class Opener {
 
   void start(Opening opening);
   void read_next(Opening& opening);
-  void show_preview(std::shared_ptr<Pipeline> pipeline);
+  void show_preview(std::shared_ptr<Pipeline> pipeline, const Progress& progress);
   void finish();
 
   Loader& loader_;

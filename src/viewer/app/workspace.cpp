@@ -116,7 +116,7 @@ void Workspace::quit() {
 void Workspace::continue_opening() {
   if (!opener.is_busy()) return opened_paths_.clear();
   if (!opener.has_news()) return;
-  foreground.work = {"Arranging " + opener.name(), [this](const Progress& progress) { take_opened(progress); }, false};
+  foreground.work = {opener.title(), [this](const Progress& progress) { take_opened(progress); }, false};
 }
 
 void Workspace::take_opened(const Progress& progress) {

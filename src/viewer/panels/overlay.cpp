@@ -118,8 +118,7 @@ void draw_overlay(Workspace& workspace) {
   if (workspace.is_ready()) draw_readings(workspace.document, workspace.focus.inspected, workspace.rig.viewport);
   if (workspace.opener.is_busy()) {
     Opener& opener = workspace.opener;
-    const std::string title = (opener.progress() < 1 ? "Reading " : "Arranging ") + opener.name();
-    if (progress_plate(workspace, "opening", title, opener.progress())) opener.cancel();
+    if (progress_plate(workspace, "opening", opener.title(), opener.progress())) opener.cancel();
   } else if (!workspace.has_cloud()) {
     welcome(workspace);
   }

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "formats/writer.hpp"
+
 namespace cloudsieve {
 
 Census take_census(Pipeline& pipeline) {
@@ -21,7 +23,7 @@ Census take_census(Pipeline& pipeline) {
     for (std::size_t i = 0; i < stored.size(); ++i) {
       const double code = static_cast<double>(stored[i]) * encoding.scale + encoding.offset;
       if (!(code >= least && code <= greatest) || static_cast<int>(code) != code) continue;
-      counts[static_cast<int>(code) - least] += kept[i / 8] >> i % 8 & 1;
+      counts[static_cast<int>(code) - least] += formats::is_kept(kept, i) ? 1 : 0;
     }
   });
   Census census;

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "formats/float_position.hpp"
+#include "formats/writer.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -17,7 +18,7 @@ void mark_rejected(Snapshot& snapshot, Selection all, std::uint8_t mark) {
   Column marked(classes.field, table.size);
   visit_type(encoding.type, [&]<class T>(T) {
     for (std::size_t i = 0; i < table.size; ++i) {
-      marked.stored<T>()[i] = (snapshot.kept[i / 8] >> i % 8 & 1) != 0 ? classes.stored<T>()[i] : static_cast<T>(mark);
+      marked.stored<T>()[i] = formats::is_kept(snapshot.kept, i) ? classes.stored<T>()[i] : static_cast<T>(mark);
     }
   });
   classes = std::move(marked);

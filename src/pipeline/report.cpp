@@ -53,7 +53,7 @@ std::vector<std::string> all_warnings(Pipeline& pipeline) {
 
 std::optional<std::vector<std::string>> ReportSink::fields() const {
   if (detail_ == Detail::fields) return std::nullopt;
-  return std::vector<std::string>{"withheld"};
+  return std::vector{std::string(withheld_field)};
 }
 
 void ReportSink::take(Pipeline& pipeline) {

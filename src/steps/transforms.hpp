@@ -2,9 +2,14 @@
 
 // What the steps that move points by a matrix share.
 
+#include <cmath>
+
 #include "steps/plan.hpp"
 
 namespace cloudsieve {
+
+/// For Plan::moves, where the points move in a way that no matrix says.
+inline constexpr Matrix no_matrix{{{NAN, NAN, NAN, NAN}, {NAN, NAN, NAN, NAN}, {NAN, NAN, NAN, NAN}}};
 
 /// From its first twelve numbers, row by row.
 Matrix matrix_of(std::span<const double> numbers);

@@ -6,6 +6,7 @@
 #include "core/crs/systems.hpp"
 #include "core/table.hpp"
 #include "steps/plan.hpp"
+#include "steps/transforms.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -73,7 +74,7 @@ Plan plan(const Step& step, const Incoming& incoming) {
   plan.search = [ways, fields](const Search& search) { return move_points(search, ways, fields); };
   // A crop before it then saves the time, and gets past points that no projection can take.
   plan.follows_mask = true;
-  plan.moves.fill({NAN, NAN, NAN, NAN});
+  plan.moves = no_matrix;
   for (const char* direction : {"nx", "normal_x", "normalx", "x_t"}) {
     if (const auto index = find_field(incoming.fields, direction)) {
       plan.findings.warnings.push_back(

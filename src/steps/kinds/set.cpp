@@ -1,5 +1,6 @@
 #include "core/text.hpp"
 #include "steps/conditions.hpp"
+#include "steps/transforms.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -52,9 +53,7 @@ Plan plan(const Step& step, const Incoming& incoming) {
         R"("{}" is derived from other data, which --set leaves as it is; it is saved as a field of its own)",
         field.name));
   }
-  if (old && *old < 3) {
-    for (auto& row : plan.moves) row.fill(std::numeric_limits<double>::quiet_NaN());
-  }
+  if (old && *old < 3) plan.moves = no_matrix;
   plan.derive = [expression, old](const Columns& columns) {
     columns.deriving.assign(program_of(expression, columns.reads), columns.reaching,
                             old ? columns.reads.back() : ColumnView{}, columns.writes[0], columns.faults);

@@ -78,8 +78,9 @@ void add_report(Json& json, const Report& report) {
     }
     json["fields"].push_back(entry);
   }
-  for (const auto& [step, kept, findings] : report.steps) {
+  for (const auto& [step, kept, findings, selected] : report.steps) {
     Json entry{{"step", step}, {"kept", kept}};
+    if (selected) entry["selected"] = *selected;
     for (const Finding& finding : findings.values) entry[finding.key] = json_of(finding);
     json["steps"].push_back(entry);
   }
@@ -101,8 +102,8 @@ std::string text_of(const Report& report) {
   };
   row("points", with_commas(report.points));
   if (report.finite != report.points) row("finite", with_commas(report.finite));
-  for (const auto& [step, kept, findings] : report.steps) {
-    row("step", fmt::format("{} keeps {}", step, with_commas(kept)));
+  for (const auto& [step, kept, findings, selected] : report.steps) {
+    row("step", fmt::format("{} {} {}", step, selected ? "selects" : "keeps", with_commas(selected.value_or(kept))));
     for (const Finding& finding : findings.values) row("", to_text(finding));
   }
   row("kept", with_commas(report.kept));

@@ -153,7 +153,7 @@ std::size_t Cloud::count() const { return state_of(*this).with_pipeline(kept_in)
 
 std::vector<StepReport> detail::reported(const std::vector<Report::OfStep>& steps) {
   std::vector<StepReport> reports;
-  for (const auto& [text, kept, findings] : steps) {
+  for (const auto& [text, kept, findings, selected] : steps) {
     reports.push_back({text, kept, {}, findings.warnings});
     for (const Finding& finding : findings.values) reports.back().findings[finding.key] = finding.value;
   }

@@ -5,6 +5,7 @@
 
 #include "compute/arranging.hpp"
 #include "compute/deriving.hpp"
+#include "compute/labelling.hpp"
 #include "compute/masking.hpp"
 #include "compute/splatting.hpp"
 #include "compute/statistics.hpp"
@@ -21,6 +22,7 @@ struct Engine {
   const std::unique_ptr<Device> device;
   const std::unique_ptr<Arranging> arranging;
   const std::unique_ptr<Deriving> deriving;
+  const std::unique_ptr<Labelling> labelling;
   const std::unique_ptr<Masking> masking;
   const std::unique_ptr<Splatting> splatting;
   const std::unique_ptr<Statistics> statistics;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cloudsieve {
 
@@ -13,6 +14,8 @@ constexpr std::string_view trimmed(std::string_view text) {
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
   return text;
 }
+
+std::vector<std::string_view> split(std::string_view text, char separator);
 
 std::string lower_case(std::string_view text);
 

@@ -20,7 +20,8 @@ std::optional<std::vector<std::string>> needed_fields(const Table& model, std::s
   };
   try {
     for (const Step& step : steps) {
-      const Plan plan = plan_of(step, incoming);
+      Plan plan = plan_of(step, incoming);
+      if (plan.classes) plan.writes.push_back(*plan.classes);
       for (const std::string& name : plan.reads) need(name);
       for (const Field& field : plan.writes) {
         if (field.name.empty()) continue;

@@ -28,7 +28,8 @@ Footprint Pipeline::footprint() {
   }
   Footprint footprint = footprint_;
   for (std::size_t i = 0; i < stack_.done(); ++i) {
-    if (!steps()[i].inverted) footprint.spacing = std::max(footprint.spacing, stack_.stages()[i].plan().spacing);
+    if (!steps()[i].inverted && !steps()[i].labels.any())
+      footprint.spacing = std::max(footprint.spacing, stack_.stages()[i].plan().spacing);
   }
   return footprint;
 }

@@ -36,8 +36,11 @@ std::vector<Report::OfStep> report_steps(Pipeline& pipeline) {
   pipeline.finish();
   const Numbers& numbers = pipeline.wait_for_numbers();
   std::vector<Report::OfStep> steps;
-  for (const Stage& stage : pipeline.stack().stages())
-    steps.push_back({to_text(pipeline.steps()[steps.size()]), numbers.steps[steps.size()].kept, stage.findings()});
+  for (const Stage& stage : pipeline.stack().stages()) {
+    const StepResult& result = numbers.steps[steps.size()];
+    steps.push_back({to_text(stage.step()), result.kept, stage.findings()});
+    if (stage.plan().classes) steps.back().selected = result.selected;
+  }
   return steps;
 }
 
@@ -79,7 +82,10 @@ void ReportSink::add(bool /*is_last*/, const Progress& /*progress*/) {
   report_.kept += before.kept;
   report_.withheld += before.withheld;
   for (const auto& [code, points] : before.classes) report_.classes[code] += points;
-  for (std::size_t i = 0; i < before.steps.size(); ++i) report_.steps[i].kept += before.steps[i].kept;
+  for (std::size_t i = 0; i < before.steps.size(); ++i) {
+    report_.steps[i].kept += before.steps[i].kept;
+    if (before.steps[i].selected) *report_.steps[i].selected += *before.steps[i].selected;
+  }
   for (std::size_t i = 0; i < before.fields.size(); ++i) extend(report_.fields[i], before.fields[i], before.points);
 }
 

@@ -16,6 +16,7 @@ struct Report {
     std::string text;
     std::uint64_t kept = 0;
     Findings findings;
+    std::optional<std::uint64_t> selected;  ///< If it labels, the points that it would keep.
   };
 
   std::string name;

@@ -1,5 +1,7 @@
 #include "pipeline/search_job.hpp"
 
+#include <ranges>
+
 namespace cloudsieve {
 
 SearchJob::SearchJob(Device& device, std::shared_ptr<PointSet> points, const Plan& plan,
@@ -18,7 +20,8 @@ SearchJob::SearchJob(Device& device, std::shared_ptr<PointSet> points, const Pla
     file_order_ = array_of(ScalarType::uint32);
     points_->gather(device, source_index, file_order_.get());
   }
-  for (const Field& field : plan.writes) writes_.push_back(array_of(field.encoding.type));
+  for (const Field& field : plan.writes | std::views::take(plan.searched_count()))
+    writes_.push_back(array_of(field.encoding.type));
   device.wait();
 }
 

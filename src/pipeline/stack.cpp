@@ -70,15 +70,20 @@ void Stack::make_room_for_rejected(std::span<const Step> steps) {
 void Stack::restage(std::vector<Step> steps, std::size_t first_changed, bool same_points) {
   make_room_for_rejected(steps);
   std::vector<Stage> stages(stages_.begin(), stages_.begin() + static_cast<std::ptrdiff_t>(first_changed));
+  // The same points as before reach the steps before this one.
+  std::size_t first_unlike = first_changed + (same_points ? 1 : 0);
   for (std::size_t i = first_changed; i < steps.size(); ++i) {
-    stages.emplace_back(cloud_, i == 0 ? cloud_.schema() : stages.back().output(), steps[i],
-                        i < stages_.size() ? &stages_[i] : nullptr, same_points && i == first_changed);
+    const Stage* old = i < stages_.size() ? &stages_[i] : nullptr;
+    stages.emplace_back(cloud_, i == 0 ? cloud_.schema() : stages.back().output(), steps[i], old, i < first_unlike);
+    if (i + 1 == first_unlike && old != nullptr && old->drops_nothing() && stages.back().drops_nothing())
+      ++first_unlike;
   }
-  const auto is_reached_alike = [&](std::size_t step) {
-    return step < first_changed || (same_points && step == first_changed && step < steps.size());
-  };
+  const auto is_reached_alike = [&](std::size_t step) { return step < std::min(first_unlike, steps.size()); };
   if (const auto step = job_step_) {
-    if (!is_reached_alike(*step) || !steps[*step].enabled || !same_work(steps[*step], steps_[*step])) abandon_job();
+    // What a later step reads may have changed, though the same points reach it.
+    if (!is_reached_alike(*step) || *step > first_changed || !steps[*step].enabled ||
+        !same_work(steps[*step], steps_[*step]))
+      abandon_job();
   }
   if (searched_ && !is_reached_alike(searched_->step)) searched_.reset();
   steps_ = std::move(steps);
@@ -229,7 +234,7 @@ void Stack::gather_rejected() {
   for (std::size_t i = 0; i < done_; ++i) {
     if (!steps_[i].shows_rejected || !steps_[i].enabled) continue;
     if (!std::exchange(shows_rejected_, true)) rejected_->clear(*cloud_.engine().device);
-    cloud_.engine().masking->add_dropped(mask_before(i).view(), stages_[i].mask().view(), rejected_->overwrite());
+    cloud_.engine().masking->add_dropped(mask_before(i).view(), stages_[i].selection().view(), rejected_->overwrite());
   }
 }
 

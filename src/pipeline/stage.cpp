@@ -12,9 +12,9 @@ constexpr std::uint64_t least_cap = 128;
 
 }  // namespace
 
-Stage::Stage(ResidentCloud& cloud, Schema input, Step step, const Stage* old, bool same_points)
+Stage::Stage(ResidentCloud& cloud, Schema input, const Step& step, const Stage* old, bool same_points)
     : cloud_(&cloud),
-      step_(std::move(step)),
+      step_(with_defaults(step, input.crs)),
       plan_(plan_of(step_, {cloud.header().name, input.fields(), input.crs})),
       input_(std::move(input)),
       output_(input_) {
@@ -29,12 +29,14 @@ Stage::Stage(ResidentCloud& cloud, Schema input, Step step, const Stage* old, bo
   output_.crs = plan_.crs.value_or(input_.crs);
   output_.moved = plan_.moves * input_.moved;
   if (!plan_.slider.empty()) slider_ = output_.require(plan_.slider, cloud.header().name);
+  if (plan_.classes) add_classes(old);
 
   if (old == nullptr || made_ != old->made_ || slider_ != old->slider_) return;
   needs_exact_ = old->needs_exact_;
   if (!made_.empty() && (!same_work(step_, old->step_) || input_.crs != old->input_.crs)) return;
   if (same_points || !follows_mask()) known_ = old->known_;
   if (!same_points) known_.spread = known_.histogram = false;
+  if (plan_.search && step_.values != old->step_.values) known_.is_derived = false;
 }
 
 ColumnPtr Stage::make_column(Field field, const Stage* old) {
@@ -68,11 +70,33 @@ void Stage::settle_position(const Stage* old) {
   }
 }
 
+void Stage::add_classes(const Stage* old) {
+  Device& device = *cloud_->engine().device;
+  const auto index = find_field(output_.fields(), class_field);
+  if (index) cloud_->load(*(classes_before_ = output_.columns[*index]));
+  if (old != nullptr && old->classes_ && old->classes_->field() == *plan_.classes) {
+    selection_ = old->selection_;
+    classes_ = old->classes_;
+  } else {
+    selection_ = std::make_shared<Mask>(device, cloud_->layout());
+    classes_ = std::make_shared<ResidentColumn>(*plan_.classes);
+    classes_->allocate(device, cloud_->layout());
+  }
+  (index ? output_.columns[*index] : output_.columns.emplace_back()) = classes_;
+}
+
 Findings Stage::findings() const {
   Findings all = plan_.findings;
-  std::ranges::copy(known_.found.values, std::back_inserter(all.values));
-  std::ranges::copy(known_.found.warnings, std::back_inserter(all.warnings));
+  const Findings found = plan_.report && !known_.written_from.empty() ? plan_.report(known_.found) : known_.found;
+  std::ranges::copy(found.values, std::back_inserter(all.values));
+  std::ranges::copy(found.warnings, std::back_inserter(all.warnings));
+  all.kept = known_.found.kept;
   return all;
+}
+
+bool Stage::drops_nothing() const {
+  if (output_.position != input_.position) return false;
+  return !step_.enabled || selection_ || !(plan_.test || has_threshold(*step_.kind) || step_.inverted);
 }
 
 bool Stage::follows_mask() const {
@@ -101,7 +125,7 @@ std::unique_ptr<SearchJob> Stage::make_job(std::shared_ptr<PointSet> points) con
 void Stage::take_result(SearchJob& job) {
   Findings found = job.take_findings();
   Engine& engine = cloud_->engine();
-  const std::span written = std::span(made_).first(plan_.writes.size());
+  const std::span written = std::span(made_).first(plan_.searched_count());
   for (const ColumnPtr& column : written) {
     const std::uint8_t nothing = is_float(column->field().encoding.type) ? 0xFF : 0;
     for (std::uint32_t i = 0; i < cloud_->layout().segments(); ++i)
@@ -113,21 +137,42 @@ void Stage::take_result(SearchJob& job) {
   }
   job.deliver(views_of(written));
   known_.found = std::move(found);
-  finish_writing();
+  index_written(0, written.size());
+  known_.is_derived = false;
   known_.cap.reset();
   if (job.cap() != ~0U && engine.device->download(slider_->view().extent).holds(job.cap())) known_.cap = job.cap();
 }
 
-void Stage::finish_writing() {
+/// Of the plan's columns. The copy of the position follows the last of them.
+void Stage::index_written(std::size_t first, std::size_t last) {
   Engine& engine = cloud_->engine();
   const MaskView live = cloud_->live().view();
-  if (made_.size() > plan_.writes.size()) {
+  if (last == plan_.writes.size() && made_.size() > last) {
     const std::vector<ColumnView> axes = views_of(std::span(output_.columns).first(3));
     engine.deriving->transform({axes[0], axes[1], axes[2]}, live, identity, false, cloud_->position(output_));
+    last = made_.size();
   }
-  for (const ColumnPtr& column : made_) engine.statistics->index_blocks(column->overwrite(), live);
+  for (std::size_t i = first; i < last; ++i) engine.statistics->index_blocks(made_[i]->overwrite(), live);
   known_.written_from = input_stamps();
-  known_.spread = known_.histogram = false;
+}
+
+void Stage::derive(const Columns& columns) {
+  if (!plan_.fault.empty()) columns.device.fill(columns.faults, 0, sizeof *columns.faults);
+  plan_.derive(columns);
+  index_written(plan_.searched_count(), plan_.writes.size());
+  known_.is_derived = true;
+}
+
+void Stage::label(const Mask& input, PointTest test, StepResult* result) {
+  Engine& engine = cloud_->engine();
+  test.output = selection_->overwrite();
+  engine.masking->filter(input.view(), {&test, 1});
+  engine.masking->count(test.output, &result->selected);
+  const Relabelled classes{classes_before_ ? cloud_->view(*classes_before_) : ColumnView{}, classes_->overwrite(),
+                           input.view()};
+  engine.labelling->relabel(classes, test.output, plan_.labels,
+                            plan_.spares_unscored ? cloud_->view(*slider_) : ColumnView{});
+  engine.statistics->index_blocks(classes.after, cloud_->live().view());
 }
 
 Clause Stage::threshold_clause(const Mask& input, StepResult* result) {
@@ -151,25 +196,26 @@ Clause Stage::threshold_clause(const Mask& input, StepResult* result) {
 
 PointTest Stage::test(const Mask& input, StepResult* result) {
   if (!step_.enabled) return {.output = mask_->overwrite()};
-  const Columns columns{.deriving = *cloud_->engine().deriving,
+  const Columns columns{.device = *cloud_->engine().device,
+                        .deriving = *cloud_->engine().deriving,
                         .position = cloud_->position(input_),
                         .reads = views_of(reads_),
                         .writes = views_of(std::span(made_).first(plan_.writes.size())),
                         .live = cloud_->live().view(),
                         .reaching = input.view(),
-                        .faults = &result->faults};
-  if (plan_.derive && !is_written()) {
-    if (!plan_.fault.empty()) cloud_->engine().device->fill(&result->faults, 0, sizeof result->faults);
-    plan_.derive(columns);
-    finish_writing();
-  }
+                        .faults = &result->faults,
+                        .found = known_.found};
+  if (plan_.derive && !(is_written() && known_.is_derived)) derive(columns);
+  if (slider_ && std::exchange(known_.measured, slider_->stamp()) != slider_->stamp())
+    known_.spread = known_.histogram = false;
   PointTest test = plan_.test ? plan_.test(columns) : PointTest{};
   if (has_threshold(*step_.kind)) test.clauses.push_back(threshold_clause(input, result));
+  test.inverted = step_.inverted;
+  if (selection_) label(input, std::exchange(test, {}), result);
   if (output_.position != input_.position) {
     for (const ColumnView& axis : cloud_->position(output_))
       test.clauses.push_back({axis, finite_keys(axis.encoding.type)});
   }
-  test.inverted = step_.inverted;
   test.output = mask_->overwrite();
   return test;
 }
@@ -190,11 +236,12 @@ void Stage::count_histograms(const Mask& input, const Mask& final, StepResult* r
     statistics.histogram(column, input.view(), &result->extent, result->incoming.data());
     known_.histogram = true;
   }
-  if (&final == mask_.get() && !step_.inverted && has_threshold(*step_.kind) && !plan_.test) {
-    statistics.histogram_within(column, final.view(), &result->extent, &result->passing, result->incoming.data(),
+  const Mask& shown = selection_ ? *selection_ : final;
+  if (&shown == &selection() && !step_.inverted && has_threshold(*step_.kind) && !plan_.test) {
+    statistics.histogram_within(column, shown.view(), &result->extent, &result->passing, result->incoming.data(),
                                 result->surviving.data());
   } else {
-    statistics.histogram(column, final.view(), &result->extent, result->surviving.data());
+    statistics.histogram(column, shown.view(), &result->extent, result->surviving.data());
   }
 }
 

@@ -15,12 +15,13 @@ class SearchJob;
 /// What a step leaves in device memory for the panel.
 struct StepResult {
   std::uint64_t kept;
-  std::uint64_t faults;  ///< Only of a plan that can have any.
-  KeyRange passing;      ///< The keys that its threshold lets through, with computed bounds resolved.
-  KeyRange extent;       ///< Of the slider's field, less a score's tail. The histograms span it.
-  Spread spread;         ///< Of the points that reach the step, if a bound needs it.
-  Histogram incoming;    ///< Of the points that reach the step.
-  Histogram surviving;   ///< Of those that pass every step.
+  std::uint64_t selected;  ///< Of a step that labels: those that it would keep.
+  std::uint64_t faults;    ///< Only of a plan that can have any.
+  KeyRange passing;        ///< The keys that its threshold lets through, with computed bounds resolved.
+  KeyRange extent;         ///< Of the slider's field, less a score's tail. The histograms span it.
+  Spread spread;           ///< Of the points that reach the step, if a bound needs it.
+  Histogram incoming;      ///< Of the points that reach the step.
+  Histogram surviving;     ///< Of those that pass every step, or that a step that labels selects.
 };
 
 /// A step's plan, bound to a cloud: its mask, and the columns that it writes. Those are whole for every live point, so
@@ -29,11 +30,17 @@ class Stage {
  public:
   /// Throws if the step does not fit the schema. `old` stood in this place before, and lends its memory; if the same
   /// points reach both, it lends what it has worked out too. It is left as it was.
-  Stage(ResidentCloud& cloud, Schema input, Step step, const Stage* old, bool same_points);
+  Stage(ResidentCloud& cloud, Schema input, const Step& step, const Stage* old, bool same_points);
 
+  /// With the defaults of its named parameters.
+  [[nodiscard]] const Step& step() const { return step_; }
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] const Schema& output() const { return output_; }
   [[nodiscard]] Mask& mask() const { return *mask_; }
+  /// The points that pass its test. Those are the mask's, unless it labels.
+  [[nodiscard]] Mask& selection() const { return selection_ ? *selection_ : *mask_; }
+  /// Whether it keeps every point that reaches it, whatever they are.
+  [[nodiscard]] bool drops_nothing() const;
   /// The column of the plan's slider, or null.
   [[nodiscard]] const ColumnPtr& slider() const { return slider_; }
   /// The plan's, and its search's once that is done.
@@ -52,7 +59,7 @@ class Stage {
   /// Whether the written columns depend on which points reach the step.
   [[nodiscard]] bool follows_mask() const;
   /// Whether test() reads the finished mask of the step before.
-  [[nodiscard]] bool needs_input_mask() const { return follows_mask() || !is_pointwise(step_); }
+  [[nodiscard]] bool needs_input_mask() const { return follows_mask() || !is_pointwise(step_) || selection_; }
   [[nodiscard]] bool needs_search() const { return plan_.search && (!is_written() || needs_recount()); }
   [[nodiscard]] std::unique_ptr<SearchJob> make_job(std::shared_ptr<PointSet> points) const;
   void take_result(SearchJob& job);
@@ -68,7 +75,10 @@ class Stage {
   [[nodiscard]] std::vector<std::uint64_t> input_stamps() const;
   [[nodiscard]] bool is_written() const { return known_.written_from == input_stamps(); }
   [[nodiscard]] std::vector<ColumnView> views_of(std::span<const ColumnPtr> columns) const;
-  void finish_writing();
+  void add_classes(const Stage* old);
+  void index_written(std::size_t first, std::size_t last);
+  void derive(const Columns& columns);
+  void label(const Mask& input, PointTest test, StepResult* result);
   Clause threshold_clause(const Mask& input, StepResult* result);
 
   ResidentCloud* cloud_;
@@ -81,12 +91,18 @@ class Stage {
   /// Those that the plan writes, and then any copy of the position as doubles.
   std::vector<ColumnPtr> made_;
   ColumnPtr slider_;
+  // Of a step that labels. They are apart from the rest, so that a label starts no search.
+  std::shared_ptr<Mask> selection_;
+  ColumnPtr classes_before_;
+  ColumnPtr classes_;
   bool needs_exact_ = false;
 
   struct {
     std::vector<std::uint64_t> written_from;  ///< The stamps of what the written columns were made from.
     Findings found;
     std::optional<std::uint32_t> cap;
+    bool is_derived = false;
+    std::uint64_t measured = 0;  ///< The stamp of the slider's column, when the next two were last asked for.
     bool spread = false;
     bool histogram = false;
   } known_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
@@ -18,6 +19,13 @@ std::string to_text(const Finding& finding);
 struct Findings {
   std::vector<Finding> values;
   std::vector<std::string> warnings;
+  /// What a search leaves for its own plan's other functions, such as a table in device memory.
+  std::shared_ptr<const void> kept;
+
+  template <class T>
+  [[nodiscard]] const T& kept_as() const {
+    return *static_cast<const T*>(kept.get());
+  }
 };
 
 }  // namespace cloudsieve

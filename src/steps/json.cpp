@@ -27,9 +27,12 @@ std::string argument_in(const Json& value) {
 Step step_in(const Json& entry) {
   if (!entry.is_object()) throw Error(R"(expected a step such as {{"range": "z:0:10"}})");
   std::optional<Step> step;
+  Labels labels;
   for (const auto& [key, value] : entry.items()) {
     if (key == "invert" || key == "enabled") {
       if (!value.is_boolean()) throw Error(R"("{}" must be true or false)", key);
+    } else if (key == "label-kept" || key == "label-rejected") {
+      (key == "label-kept" ? labels.kept : labels.rejected) = parse_label(argument_in(value));
     } else if (key != "note") {
       Step found = parse_step(lower_case(key), argument_in(value));
       if (step) throw Error(R"("{}" and "{}" are two steps; give each its own braces)", step->kind->name, key);
@@ -39,6 +42,7 @@ Step step_in(const Json& entry) {
   if (!step) throw Error("it names no step");
   step->inverted = entry.value("invert", false);
   step->enabled = entry.value("enabled", true);
+  step->labels = std::move(labels);
   return *step;
 }
 
@@ -114,6 +118,8 @@ std::vector<Step> steps_in(const Json& list) {
 Json entry_of(const Step& step) {
   Json entry{{step.kind->name, step.kind->form.empty() ? Json(true) : Json(step.argument)}};
   if (step.inverted) entry["invert"] = true;
+  if (step.labels.kept) entry["label-kept"] = to_text(*step.labels.kept);
+  if (step.labels.rejected) entry["label-rejected"] = to_text(*step.labels.rejected);
   if (!step.enabled) entry["enabled"] = false;
   return entry;
 }

@@ -81,14 +81,4 @@ Value parse_value(const Parameter& parameter, std::string_view text) {
 
 std::string to_text(const Value& value) { return std::visit(TextOf{}, value); }
 
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (std::size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
-    parts.push_back(text.substr(0, end));
-    text.remove_prefix(end + 1);
-  }
-  parts.push_back(text);
-  return parts;
-}
-
 }  // namespace cloudsieve

@@ -56,6 +56,10 @@ struct Parameter {
   Number most = std::numeric_limits<std::uint32_t>::max();
   std::array<std::uint8_t, 2> counts{};  ///< The lengths that a list may have; with zeros, any.
   std::string_view words;                ///< With a bar between.
+  /// What a default is a length along, in a step whose parameters are named. `initial` is then in metres.
+  enum class Along : std::uint8_t { nothing, ground, height } along = Along::nothing;
+  /// The ends of its slider, where the size of the cloud says nothing of them. In metres likewise.
+  std::array<double, 2> usual{};
 
   [[nodiscard]] bool takes_the_rest() const { return type == Type::text || type == Type::expression; }
 };
@@ -64,7 +68,5 @@ struct Parameter {
 Value parse_value(const Parameter& parameter, std::string_view text);
 /// The shortest text that parses back to `value`.
 std::string to_text(const Value& value);
-
-std::vector<std::string_view> split(std::string_view text, char separator);
 
 }  // namespace cloudsieve

@@ -4,12 +4,54 @@
 
 namespace cloudsieve {
 
+namespace {
+
+void add_labels(Plan& plan, const Step& step, const Incoming& incoming) {
+  plan.spares_unscored = plan.labels.any();
+  if (plan.labels.any() && step.inverted) throw Error("--{} drops no point, so it cannot be inverted", step.kind->name);
+  if (step.labels.kept) plan.labels.kept = step.labels.kept;
+  if (step.labels.rejected) plan.labels.rejected = step.labels.rejected;
+  if (!plan.labels.any()) return;
+
+  const auto index = find_field(incoming.fields, class_field);
+  plan.classes = index ? incoming.fields[*index] : Field{std::string(class_field), {ScalarType::uint8}, true};
+  const Encoding& encoding = plan.classes->encoding;
+  for (const auto& label : {plan.labels.kept, plan.labels.rejected}) {
+    if (label && keys_between(encoding, label->code, label->code).empty()) {
+      throw Error(R"(class {} does not fit "{}" in {}, which is {})", label->code, plan.classes->name, incoming.name,
+                  name_of(encoding.type));
+    }
+  }
+}
+
+}  // namespace
+
+double in_units_of(const CoordinateSystem& crs, const Parameter& parameter, double metres) {
+  if (parameter.along == Parameter::Along::nothing) return metres;
+  const auto& unit = parameter.along == Parameter::Along::height ? height_unit(crs) : crs.horizontal_unit();
+  return unit && !unit->is_angle ? metres / unit->size : metres;
+}
+
+Step with_defaults(const Step& step, const CoordinateSystem& crs) {
+  Step whole = step;
+  for (std::size_t i = 0; step.kind->is_named && i < step.values.size(); ++i) {
+    const Parameter& parameter = step.kind->parameters[i];
+    if (step.has(i) || parameter.initial.empty()) continue;
+    whole.values[i] = parse_value(parameter, parameter.initial);
+    if (parameter.along != Parameter::Along::nothing)
+      whole.values[i] = Number{in_units_of(crs, parameter, whole.number(i))};
+  }
+  return whole;
+}
+
 Plan plan_of(const Step& step, const Incoming& incoming) {
   if (!step.enabled) return {};
-  Plan plan = step.kind->plan(step, incoming);
-  if (step.inverted && !plan.test && !has_threshold(*step.kind)) {
+  Plan plan = step.kind->plan(with_defaults(step, incoming.crs), incoming);
+  add_labels(plan, step, incoming);
+  if ((step.inverted || step.labels.any()) && !plan.test && !has_threshold(*step.kind)) {
     plan.findings.warnings.push_back(
-        fmt::format("--{} drops no point, so with --invert it drops them all", step.kind->name));
+        fmt::format("--{} drops no point, so {}", step.kind->name,
+                    step.labels.any() ? "a label goes to all of them or none" : "with --invert it drops them all"));
   }
   if (const auto cause = distortion(incoming.crs); cause && step.kind->reach(step).kind != Reach::Kind::point)
     plan.findings.warnings.push_back(fmt::format("--{} measures distances, but {}", step.kind->name, *cause));

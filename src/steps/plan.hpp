@@ -30,6 +30,7 @@ struct Incoming {
 
 /// The cloud's own columns, for work that fits in a frame. It queues its work, and neither waits nor allocates.
 struct Columns {
+  Device& device;
   Deriving& deriving;
   PositionView position;           ///< As it reaches the step.
   std::vector<ColumnView> reads;   ///< As the plan lists them.
@@ -37,6 +38,7 @@ struct Columns {
   MaskView live;                   ///< What is written must be whole for these,
   MaskView reaching;               ///< and these, with Plan::follows_mask, are the ones that reach the step.
   std::uint64_t* faults;           ///< Zero, in device memory. See Plan::fault.
+  const Findings& found;           ///< By the plan's search.
 };
 
 /// A private copy of the points that reach the step, for long work. It may be on a thread and a device of its own.
@@ -70,6 +72,10 @@ struct Plan {
   /// runs once, in the background; points that do not reach it get NaN or 0, and stay where they are.
   std::function<void(const Columns&)> derive;
   std::function<Findings(const Search&)> search;
+  /// With both, search() fills so many of the columns, and derive() the rest: after it, and when a threshold moves.
+  std::size_t searched = ~std::size_t{0};
+  /// Makes of the search's findings those that depend on the threshold. It may be called in every frame.
+  std::function<Findings(const Findings& found)> report;
   /// Whether only the points that reach the step are written. That is so anyway if it reaches beyond the point.
   bool follows_mask = false;
   /// If set, search() gets for the first field read only a byte: whether its key is among these.
@@ -88,11 +94,24 @@ struct Plan {
   /// reads the field, search() is then given a cap somewhat above it.
   std::uint64_t enough = 0;
 
+  /// If there are any, what the test and the threshold select is labelled, and nothing is dropped. A kind that gives
+  /// its own has a slider of float32, and a point whose value there is NaN takes no part. plan_of() adds the step's.
+  Labels labels;
+  bool spares_unscored = false;  ///< Set by plan_of(), where the kind gave labels.
+  std::optional<Field> classes;  ///< Likewise: the field that the labels change, or make.
+
   Matrix moves = identity;              ///< What it does to positions, as Table::moved says it.
   std::optional<CoordinateSystem> crs;  ///< The system that the points are in afterwards, if it is another.
   double spacing = 0;                   ///< How far apart it leaves the points, at least, for drawing them.
   Findings findings;                    ///< Those that take no search.
+
+  [[nodiscard]] std::size_t searched_count() const { return search ? std::min(searched, writes.size()) : 0; }
 };
+
+/// The step with a value for each named parameter that was left out and has a default, in the units of `crs`.
+Step with_defaults(const Step& step, const CoordinateSystem& crs);
+/// A length in metres, as a parameter's default is, in the units of `crs`.
+double in_units_of(const CoordinateSystem& crs, const Parameter& parameter, double metres);
 
 /// The plan of a step that is switched on, and otherwise an empty one.
 Plan plan_of(const Step& step, const Incoming& incoming);

@@ -33,6 +33,8 @@ std::string flags_of(std::span<const Step> steps) {
     flags += fmt::format(" --{}", step.kind->name);
     if (!step.kind->form.empty()) flags += " " + shell_word(step.argument);
     if (step.inverted) flags += " --invert";
+    if (step.labels.kept) flags += " --label-kept " + to_text(*step.labels.kept);
+    if (step.labels.rejected) flags += " --label-rejected " + to_text(*step.labels.rejected);
   }
   return flags;
 }

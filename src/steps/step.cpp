@@ -3,13 +3,41 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace cloudsieve {
 namespace {
 
 std::string_view spanning(std::string_view first, std::string_view last) { return {first.begin(), last.end()}; }
 
+constexpr std::string_view all_defaults = "auto";
+
+/// Those that are left out are empty.
+std::vector<std::string_view> named_parts_of(const StepKind& kind, std::string_view argument) {
+  std::vector<std::string_view> parts(kind.parameters.size());
+  if (lower_case(trimmed(argument)) == all_defaults) return parts;
+  for (const std::string_view part : split(argument, kind.separator)) {
+    const std::vector<std::string_view> sides = split(part, '=');
+    const auto parameter = std::ranges::find(kind.parameters, lower_case(trimmed(sides[0])), &Parameter::name);
+    if (sides.size() != 2 || parameter == kind.parameters.end() || trimmed(sides[1]).empty())
+      throw UsageError("expected {}, or any of {}", all_defaults, example_of(kind));
+    std::string_view& value = parts[parameter - kind.parameters.begin()];
+    if (!value.empty()) throw UsageError("{} is given twice", parameter->name);
+    value = trimmed(sides[1]);
+  }
+  return parts;
+}
+
+std::string named_argument_of(const StepKind& kind, std::span<const std::string> texts) {
+  std::string argument;
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    if (!texts[i].empty()) argument += fmt::format("{}{}={}", kind.separator, kind.parameters[i].name, texts[i]);
+  }
+  return argument.empty() ? std::string(all_defaults) : argument.substr(1);
+}
+
 std::vector<std::string_view> parts_of(const StepKind& kind, std::string_view argument) {
+  if (kind.is_named) return named_parts_of(kind, argument);
   const std::span parameters = kind.parameters;
   if (parameters.empty()) {
     if (!argument.empty()) throw UsageError("this step takes no argument");
@@ -34,7 +62,7 @@ std::vector<std::string_view> parts_of(const StepKind& kind, std::string_view ar
 
 Bound bound_of(const Step& step, Side side) {
   const auto index = parameter_moving(*step.kind, side);
-  if (!index) return {};
+  if (!index || !step.has(*index)) return {};
   const Parameter::Type type = step.kind->parameters[*index].type;
   if (type == Parameter::Type::bound) return step.get<Bound>(*index);
   return {type == Parameter::Type::deviations ? Bound::Kind::deviations : Bound::Kind::value, step.get<Number>(*index)};
@@ -58,8 +86,10 @@ Step parse_step(std::string_view name, std::string_view argument) { return parse
 Step parse_step(const StepKind& kind, std::string_view argument) {
   try {
     Step step{&kind, std::string(argument)};
-    for (const std::string_view part : parts_of(kind, argument))
-      step.values.push_back(parse_value(kind.parameters[step.values.size()], part));
+    for (const std::string_view part : parts_of(kind, argument)) {
+      const Parameter& parameter = kind.parameters[step.values.size()];
+      step.values.push_back(kind.is_named && part.empty() ? Value{} : parse_value(parameter, part));
+    }
     step.values.resize(kind.parameters.size());
     if (kind.check != nullptr) kind.check(step);
     return step;
@@ -79,6 +109,7 @@ std::vector<std::string> texts_of(const Step& step) {
 }
 
 std::string argument_of(const StepKind& kind, std::span<const std::string> texts) {
+  if (kind.is_named) return named_argument_of(kind, texts);
   while (!texts.empty() && texts.back().empty() && kind.parameters[texts.size() - 1].is_optional)
     texts = texts.first(texts.size() - 1);
   std::string argument;
@@ -94,20 +125,24 @@ std::string example_of(const StepKind& kind) {
 }
 
 Step with_argument(const Step& step, std::string_view argument) {
-  Step edited = parse_step(*step.kind, argument);
-  edited.inverted = step.inverted;
-  edited.enabled = step.enabled;
-  edited.shows_rejected = step.shows_rejected;
+  Step edited = step;
+  edited.values = parse_step(*step.kind, argument).values;
+  edited.argument = argument;
   return edited;
 }
 
 std::string to_text(const Step& step) {
-  return fmt::format("{}{}{}{}{}", step.kind->name, step.argument.empty() ? "" : " ", step.argument,
-                     step.inverted ? " invert" : "", step.enabled ? "" : " (off)");
+  std::string text(step.kind->name);
+  if (!step.argument.empty()) text += " " + step.argument;
+  if (step.inverted) text += " invert";
+  if (step.labels.kept) text += " label-kept " + to_text(*step.labels.kept);
+  if (step.labels.rejected) text += " label-rejected " + to_text(*step.labels.rejected);
+  return step.enabled ? text : text + " (off)";
 }
 
 bool same_effect(const Step& a, const Step& b) {
-  return a.kind == b.kind && a.values == b.values && a.inverted == b.inverted && a.enabled == b.enabled;
+  return a.kind == b.kind && a.values == b.values && a.inverted == b.inverted && a.enabled == b.enabled &&
+         a.labels == b.labels;
 }
 
 bool same_work(const Step& a, const Step& b) {

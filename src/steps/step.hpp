@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/bounds.hpp"
+#include "core/label.hpp"
 #include "steps/parameter.hpp"
 
 namespace cloudsieve {
@@ -36,6 +37,9 @@ struct StepKind {
   std::string_view help;
   std::span<const Parameter> parameters;
   char separator = ':';
+  /// Whether the argument is "auto" or a list of NAME=VALUE. Those left out take their initial values, if they have
+  /// any.
+  bool is_named = false;
   /// Of its work. A threshold at a percentile or a deviation needs the whole cloud whatever this says.
   Reach (&reach)(const Step& step);
   /// What it does to points with these fields. Throws an Error if it cannot take them.
@@ -62,6 +66,7 @@ struct Step {
   bool inverted = false;
   bool enabled = true;
   bool shows_rejected = false;  ///< Draws the points that it drops in red. It has no part in what is kept.
+  Labels labels;
 
   [[nodiscard]] bool has(std::size_t parameter) const { return values[parameter].index() != 0; }
   template <class T>
@@ -87,7 +92,7 @@ std::string example_of(const StepKind& kind);
 /// The same step, with the same switches, but another argument.
 Step with_argument(const Step& step, std::string_view argument);
 
-/// As on the command line, without the dashes: "range z:430.25:450.01", or "class 2 invert".
+/// As on the command line, without the dashes: "range z:430.25:450.01", or "class 2 invert label-kept 1".
 std::string to_text(const Step& step);
 
 bool same_effect(const Step& a, const Step& b);

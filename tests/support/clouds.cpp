@@ -27,6 +27,12 @@ Table table_of(const std::vector<Point>& points, Encoding encoding) {
 }
 
 Step step(const std::string& text) {
+  if (const std::size_t flag = text.rfind(" label-"); flag != std::string::npos) {
+    Step labelled = step(text.substr(0, flag));
+    (text.substr(flag).starts_with(" label-kept") ? labelled.labels.kept : labelled.labels.rejected) =
+        parse_label(text.substr(text.rfind(' ') + 1));
+    return labelled;
+  }
   const std::size_t space = text.find(' ');
   return parse_step(text.substr(0, space), space == std::string::npos ? "" : text.substr(space + 1));
 }

@@ -15,7 +15,7 @@ using Point = std::array<double, 3>;
 void add_column(Table& table, const Field& field, const std::vector<double>& values);
 Table table_of(const std::vector<Point>& points, Encoding encoding = {ScalarType::float64});
 
-/// A step from its text: "range z:0:1".
+/// A step from its text: "range z:0:1", or "sor 8:2 label-rejected 7".
 Step step(const std::string& text);
 std::vector<Step> steps(const std::vector<std::string>& texts);
 

@@ -27,7 +27,7 @@ void add_output(CLI::App& app, Options& options) {
   app.add_flag("--scores", options.snapshot.scores, "Also write the fields that --sor and --radius make");
   app.add_option_function<int>(
          "--mark", [&options](int mark) { options.snapshot.mark = mark; },
-         "Give rejected points this class instead of dropping them")
+         "Give this class to what any step dropped, and write it too; for one step, see --label-rejected")
       ->check(CLI::Range(0, 255))
       ->type_name("CLASS");
   CLI::Option* each = app.add_flag("--each", options.each, "Filter each file by itself, and print a JSON line for it")

@@ -24,6 +24,22 @@ void add_steps(CLI::App& app, Options& options) {
     steps.back().inverted = !steps.back().inverted;
   };
   in_order(app.add_flag_callback("--invert", invert, "Make the step before keep what it would drop"));
+  const auto add_label = [&](const std::string& flag, std::optional<Label> Labels::* side, const char* help) {
+    const auto label = [&steps, flag, side](const std::string& text) {
+      if (steps.empty()) throw UsageError("{} must follow the step whose points it labels", flag);
+      if (steps.back().labels.*side) throw UsageError("{} follows --{} twice", flag, steps.back().kind->name);
+      try {
+        steps.back().labels.*side = parse_label(text);
+      } catch (const UsageError& error) {
+        throw UsageError("{}: {}", flag, error.what());
+      }
+    };
+    in_order(app.add_option_function<std::string>(flag, label, help))->type_name("CLASS[:FROM,...]");
+  };
+  add_label(
+      "--label-kept", &Labels::kept,
+      "Make the step before drop nothing, and give CLASS to the points that it would keep, if theirs is among FROM");
+  add_label("--label-rejected", &Labels::rejected, "The same for the points that it would drop");
   const auto show_rejected = [&steps] {
     if (steps.empty()) throw UsageError("--show-rejected must follow the step whose rejected points it shows");
     steps.back().shows_rejected = true;

@@ -1,5 +1,5 @@
 // The short cuts that large clouds rely on, against ways that take none. $CLOUDSIEVE_TEST_POINTS sets the size, which
-// tests/benchmarks.py takes to a billion points and past 2^31.
+// tests/benchmarks/core.py takes to a billion points and past 2^31.
 
 #include <algorithm>
 #include <cstdlib>

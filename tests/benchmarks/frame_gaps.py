@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Opens the real window on $DISPLAY, presses Apply, and prints the longest wait between two frames. Needs xdotool.
 
-usage: tests/frame_gaps.py CLOUDSIEVE ARG...    such as: build/cloudsieve large.las --range z::p90
+usage: tests/benchmarks/frame_gaps.py CLOUDSIEVE ARG...    such as: build/cloudsieve large.las --range z::p90
 """
 
 import json

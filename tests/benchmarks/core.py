@@ -1,85 +1,24 @@
 #!/usr/bin/env python3
 """Measures the figures of docs/performance.md, and prints them as its tables' rows. Needs NumPy and a large GPU.
 
-usage: tests/benchmarks.py CLOUDSIEVE SCAN [--only PART...] [--layered SCAN] [--beside OLDER]
+usage: tests/benchmarks/core.py CLOUDSIEVE SCAN [--only PART...] [--layered SCAN] [--beside OLDER]
 SCAN is autzen_trim.laz. The part "laz" also takes a scan in point format 6 to 8. An older program is run beside ours.
 """
 
 import argparse
-import ctypes
 import json
 import math
 import os
-import struct
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from harness import bench, gpu_memory_left, row, times, write_tiled
 
-Result = dict[str, Any]
 LOADED_POINTS = 200_000_000
-
-
-def row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def times(frames: Result) -> str:
-    return f"{frames['median_ms']:.2f} / {frames['p99_ms']:.2f} ms"
-
-
-def write_tiled(scan: Path, target: Path, points: int) -> None:
-    """Lays whole copies of a LAS file side by side, until there are at least so many points."""
-    data = scan.read_bytes()
-    start, _, _, width, count = struct.unpack_from("<IIBHI", data, 96)
-    is_modern = data[25] >= 4
-    if is_modern:
-        (count,) = struct.unpack_from("<Q", data, 247)
-    layout = np.dtype([("xy", "<i4", 2), ("rest", f"V{width - 8}")])
-    records = np.frombuffer(data, layout, count, start)
-    pitch = np.ptp(records["xy"], axis=0)
-    tiles = math.ceil(points / count)
-    across = math.ceil(math.sqrt(tiles))
-    header = bytearray(data[:start])
-    struct.pack_into("<6I", header, 107, *(tiles * number for number in struct.unpack_from("<6I", data, 107)))
-    if is_modern:
-        counts = (tiles * number for number in struct.unpack_from("<16Q", data, 247))
-        struct.pack_into("<QI16Q", header, 235, 0, 0, *counts)  # No extended records follow the points.
-    for axis, steps in enumerate((across - 1, (tiles - 1) // across)):
-        (scale,) = struct.unpack_from("<d", data, 131 + 8 * axis)
-        (greatest,) = struct.unpack_from("<d", data, 179 + 16 * axis)
-        struct.pack_into("<d", header, 179 + 16 * axis, greatest + steps * int(pitch[axis]) * scale)
-    moved = records.copy()
-    with target.open("wb") as file:
-        file.write(header)
-        for tile in range(tiles):
-            for axis, place in enumerate((tile % across, tile // across)):
-                moved["xy"][:, axis] = records["xy"][:, axis] + place * pitch[axis]
-            file.write(moved.data)
-
-
-@contextmanager
-def gpu_memory_left(size: float) -> Iterator[None]:
-    """Holds all of the GPU's free memory but so many bytes."""
-    cuda = ctypes.CDLL("libcuda.so.1")
-    context, memory, free, total = ctypes.c_void_p(), ctypes.c_uint64(), ctypes.c_size_t(), ctypes.c_size_t()
-    if (
-        cuda.cuInit(0)
-        or cuda.cuDevicePrimaryCtxRetain(ctypes.byref(context), 0)
-        or cuda.cuCtxSetCurrent(context)
-        or cuda.cuMemGetInfo_v2(ctypes.byref(free), ctypes.byref(total))
-        or cuda.cuMemAlloc_v2(ctypes.byref(memory), ctypes.c_size_t(free.value - int(size)))
-    ):
-        raise RuntimeError("CUDA would not hold the memory")
-    try:
-        yield
-    finally:
-        cuda.cuMemFree_v2(memory)
 
 
 class Benchmarks:
@@ -90,16 +29,10 @@ class Benchmarks:
         self.older = older
         self.clouds = {"Sample": "sample", "Autzen": str(scan)}
 
-    def bench(self, source: object, flags: str, cores: str = "") -> Result:
-        pinning = ["taskset", "-c", cores] if cores else []
-        command = [*pinning, str(self.program), "bench", str(source), "--json", "--panel", *flags.split()]
-        result: Result = json.loads(subprocess.check_output(command))
-        return result
-
     def frame_rows(self, cases: list[tuple[str, str]]) -> None:
         for points, flags in cases:
             for name, source in self.clouds.items():
-                result = self.bench(source, f"--points {points} {flags}")
+                result = bench(self.program, source, f"--points {points} {flags}")
                 frame = result["frame"]
                 kept = f"{result['kept'] / result['points']:.0%} kept"
                 share = f"{result['frame_share_of_copy']:.0%} of {result['copy']['gb_per_s']:.0f} GB/s"
@@ -126,7 +59,7 @@ class Benchmarks:
 
     def cpu(self) -> None:
         for name, source in self.clouds.items():
-            result = self.bench(source, "--points 1e7 --size 1280x720 --backend cpu", cores="0,1")
+            result = bench(self.program, source, "--points 1e7 --size 1280x720 --backend cpu", cores="0,1")
             row(result["device"], name, times(result["frame"]), f"{result['frame_share_of_copy']:.0%} of the copy")
 
     def tiled(self, scan: Path, target: Path, points: int) -> None:

@@ -21,7 +21,8 @@ struct Size {
 
 inline glm::dvec3 vector_of(const std::array<double, 3>& point) { return {point[0], point[1], point[2]}; }
 
-enum class View : std::uint8_t { iso, top, front, side };
+/// `sensor` looks from where a frame was taken, which takes a layer to tell. To Camera::look() it is `iso`.
+enum class View : std::uint8_t { iso, top, front, side, sensor };
 
 /// The axis that points at the sky.
 enum class Up : std::uint8_t { z, y, x, minus_z, minus_y, minus_x };

@@ -32,6 +32,8 @@ Layer::Layer(std::shared_ptr<Pipeline> opened, const SavedLayer& saved, std::siz
       files(saved.files),
       columns(saved.columns),
       frame(saved.frame),
+      choice(saved.choice),
+      trail(saved.trail),
       given_name(saved.name),
       visible(saved.visible),
       matrix(saved.matrix) {
@@ -52,7 +54,9 @@ SavedLayer Layer::saved() const {
           .colours = colours(),
           .matrix = matrix,
           .name = given_name,
-          .visible = visible};
+          .visible = visible,
+          .choice = choice,
+          .trail = trail};
 }
 
 Colours Layer::colours() const {

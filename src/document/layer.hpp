@@ -10,6 +10,7 @@
 
 #include "document/camera.hpp"
 #include "document/look.hpp"
+#include "formats/read.hpp"
 #include "pipeline/pipeline.hpp"
 
 namespace cloudsieve {
@@ -33,17 +34,21 @@ struct SavedLayer {
   std::vector<std::string> files;
   std::vector<std::string> columns;
   std::vector<std::size_t> hidden;   ///< Places in `files`, in order.
-  std::optional<std::size_t> frame;  ///< If set, the files are frames, and this one is shown.
+  std::optional<std::size_t> frame;  ///< If set, the files are frames or a recording, and this one is shown.
   std::vector<Step> steps;
   Colours colours;
   glm::dmat4 matrix{1};
   std::string name;  ///< If empty, the cloud's.
   bool visible = true;
+  FrameChoice choice;     ///< Its frames are shown together, unless `frame` is set.
+  std::size_t trail = 1;  ///< Each frame is shown with those before it, so many in all.
 
-  /// The files that make the cloud: all of them, or the one frame.
-  [[nodiscard]] std::span<const std::string> files_to_read() const {
-    return frame ? std::span(files).subspan(*frame, 1) : std::span(files);
-  }
+  /// The trail included. Nothing if no frames were chosen.
+  [[nodiscard]] std::optional<FrameRange> frames_to_read() const;
+  /// The files that make the cloud: all of them, or those that are its frames.
+  [[nodiscard]] std::span<const std::string> files_to_read() const;
+  /// How to read those.
+  [[nodiscard]] ReadOptions read_options() const;
   bool operator==(const SavedLayer&) const = default;
 };
 
@@ -59,6 +64,8 @@ struct Layer {
   std::vector<std::string> files;  ///< None for a pipeline that a program lent.
   std::vector<std::string> columns;
   std::optional<std::size_t> frame;
+  FrameChoice choice;
+  std::size_t trail = 1;
   std::string given_name;
   bool visible = true;
   ColourMap colour_map = ColourMap::automatic;

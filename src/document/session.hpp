@@ -19,6 +19,9 @@ struct Session {
   Up up = Up::z;
   std::optional<bool> perspective;
   std::vector<Measurement> measurements;
+  /// What the user has left open, a camera's cloud decides: it stands upright, and is seen from the sensor.
+  bool is_view_given = false;
+  bool is_up_given = false;
 };
 
 /// Waits for the device, unless the session has a camera.

@@ -9,6 +9,7 @@
 
 #include "core/progress.hpp"
 #include "core/table.hpp"
+#include "formats/frame_choice.hpp"
 
 namespace cloudsieve {
 
@@ -21,6 +22,8 @@ struct ReadOptions {
   /// A reader that can skip fields shows this a table of all of them, with no points, and may then leave out those that
   /// it does not name. The position always stays, and so does everything if the answer is nothing.
   std::function<std::optional<std::vector<std::string>>(const Table& model)> needed_fields;
+  FrameChoice choice;
+  bool takes_any_topic = false;  ///< Where a recording needs a topic and has been given none, its first will do.
 };
 
 /// Reads one file, or several as one cloud. Throws an Error that names the file and the cause.

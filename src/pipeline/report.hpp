@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,8 @@
 #include "steps/findings.hpp"
 
 namespace cloudsieve {
+
+struct FrameInfo;
 
 /// What a run found.
 struct Report {
@@ -27,8 +30,9 @@ struct Report {
   std::uint64_t kept = 0;
   std::uint64_t withheld = 0;  ///< Of the kept points.
   std::vector<OfStep> steps;
-  std::vector<FieldExtent> fields;  ///< With Detail::fields. x, y and z come first, and give the box.
-  Census classes;                   ///< Likewise.
+  std::vector<FieldExtent> fields;         ///< With Detail::fields. x, y and z come first, and give the box.
+  Census classes;                          ///< Likewise.
+  std::shared_ptr<const FrameInfo> frame;  ///< If the cloud is of a recording.
 };
 
 /// Waits for the steps.

@@ -11,6 +11,7 @@ void Document::reset(Layers opened, const Session& session) {
   history = History(layers);
   look = session.look;
   measurements = saved_measurements_ = session.measurements;
+  profile = session.profile;
   next_id_ = layers.size();
   move_measurements();
 }
@@ -36,7 +37,7 @@ void Document::move_measurements() {
 }
 
 Session Document::session() const {
-  Session session{.look = look, .camera = camera, .up = camera.up_axis};
+  Session session{.look = look, .camera = camera, .up = camera.up_axis, .profile = profile};
   for (const LayerPtr& layer : layers) session.layers.push_back(layer->saved());
   for (const Measurement& points : measurements) {
     Measurement saved;

@@ -20,8 +20,9 @@ class Document {
   Camera camera;
   Look look;
   std::vector<Measurement> measurements;  ///< Those on a closed layer too, which undo may bring back.
+  std::optional<Profile> profile;
 
-  /// Starts afresh, with the session's look and measurements. `opened` are its layers.
+  /// Starts afresh, with the session's look, measurements and profile. `opened` are its layers.
   void reset(Layers opened, const Session& session);
   /// One that no layer has had since then.
   std::size_t new_layer_id() { return next_id_++; }

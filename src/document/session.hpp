@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "document/measurement.hpp"
+#include "document/profile.hpp"
 
 namespace cloudsieve {
 
@@ -19,6 +20,7 @@ struct Session {
   Up up = Up::z;
   std::optional<bool> perspective;
   std::vector<Measurement> measurements;
+  std::optional<Profile> profile;
   /// What the user has left open, a camera's cloud decides: it stands upright, and is seen from the sensor.
   bool is_view_given = false;
   bool is_up_given = false;

@@ -53,6 +53,29 @@ Camera camera_in(const Json& value) {
   return camera;
 }
 
+Profile profile_in(const Json& value) {
+  require_keys(value, {"from", "to", "thickness", "level", "exaggeration"});
+  const auto end = [&](const char* key) {
+    if (list_in(value.at(key)).size() != 2) throw Error(R"(expected "{}" as [x, y])", key);
+    return value[key].get<std::array<double, 2>>();
+  };
+  Profile profile{{end("from"), end("to"), value.at("thickness").get<double>()}, value.value("exaggeration", 1.0)};
+  // Before it is made level, since it may be stood upright again.
+  profile.section.check();
+  if (value.contains("level")) profile.section.level = value["level"].get<double>();
+  const auto [least, most] = Profile::exaggeration_limits;
+  if (profile.exaggeration < least || profile.exaggeration > most)
+    throw Error("the exaggeration is from {} to {}", least, most);
+  return profile;
+}
+
+Json json_of(const Profile& profile) {
+  const auto& [from, to, thickness, level] = profile.section;
+  Json json{{"from", from}, {"to", to}, {"thickness", thickness}, {"exaggeration", profile.exaggeration}};
+  if (level) json["level"] = *level;
+  return json;
+}
+
 template <class Part>
 void read_settings(const Json& look, std::span<const Setting<Part>> settings, Part& part) {
   for (const Setting<Part>& setting : settings) {
@@ -152,7 +175,7 @@ Session session_in(const Json& json, const fs::path& folder) {
         json, {"cloudsieve_session", "note", "files", "columns", "frame", "steps", "camera", "look", "measurements"});
     session.layers = {cloud_in(json, folder)};
   } else {
-    require_keys(json, {"cloudsieve_session", "note", "layers", "camera", "look", "measurements"});
+    require_keys(json, {"cloudsieve_session", "note", "layers", "camera", "look", "measurements", "profile"});
     with_key(json, "layers", [&](const Json& list) { session.layers = layers_in(list, folder); });
     if (session.layers.empty()) throw Error(R"("layers" must hold a layer)");
   }
@@ -160,6 +183,7 @@ Session session_in(const Json& json, const fs::path& folder) {
   with_key(json, "look", [&](const Json& look) {
     read_look(look, is_one_layer ? &session.layers[0].colours : nullptr, &session.look);
   });
+  with_key(json, "profile", [&](const Json& profile) { session.profile = profile_in(profile); });
   with_key(json, "measurements", [&](const Json& measurements) {
     for (const Json& points : list_in(measurements)) {
       if (list_in(points).size() != 2 && points.size() != 3) throw Error("each has two or three points");
@@ -221,6 +245,7 @@ Json json_of(const Session& session, const fs::path& folder) {
                       {"up", choices_in(up_names)[static_cast<std::size_t>(camera->up_axis)]}};
   }
   json["look"] = json_of(look_settings(), session.look);
+  if (session.profile) json["profile"] = json_of(*session.profile);
   for (const Measurement& points : session.measurements) {
     Json& list = json["measurements"].emplace_back();
     for (const MeasuredPoint& point : points) {

@@ -3,11 +3,9 @@
 #include <filesystem>
 
 #include "gl/window.hpp"
-#include "render/annotations.hpp"
-#include "viewer/app/frame_timer.hpp"
 #include "viewer/app/interface.hpp"
+#include "viewer/app/picture_pane.hpp"
 #include "viewer/app/shortcuts.hpp"
-#include "viewer/app/thinning.hpp"
 #include "viewer/dialogs/dialogs.hpp"
 #include "viewer/panels/bars.hpp"
 #include "viewer/panels/look_panel.hpp"
@@ -60,7 +58,7 @@ class Viewer::Loop {
     lay_out();
     Interface::begin_frame();
     follow_layers();
-    status_.frame_milliseconds = timer_.milliseconds();
+    status_.frame_milliseconds = picture_.timer().milliseconds();
     // Before anything changes, since it picks from the last picture.
     attempt([&] { move_pointer(); });
     take_requests();
@@ -74,15 +72,15 @@ class Viewer::Loop {
     if (!ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown()) attempt([&] { document_.history.record(); });
     if (is_drawn && wants_screenshot && !whole_window) attempt([&] { save_screenshot(renderer_.read()); });
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    if (is_drawn && workspace_.has_cloud()) attempt([&] { draw_annotations(); });
+    if (is_drawn && workspace_.has_cloud()) attempt([&] { picture_.annotate(); });
     Interface::end_frame();
     if (whole_window) workspace_.notice.attempt([&] { save_screenshot(read_framebuffer(window_size_)); });
     glfwSwapBuffers(window_.handle());
 
     const bool is_counted = counted == revisions([](Pipeline& pipeline) { return pipeline.revision(); });
-    is_changing_ = (is_drawn && !is_counted) || timer_.is_pending() || Interface::has_input() ||
+    is_changing_ = (is_drawn && !is_counted) || picture_.timer().is_pending() || Interface::has_input() ||
                    workspace_.rig.destination || pointer_.is_flying() || workspace_.foreground.work.run;
-    const bool is_busy = is_changing_ || workspace_.is_working() || status_.thinning > 0;
+    const bool is_busy = is_changing_ || workspace_.is_working() || picture_.thinning() > 0;
     frames_left_ = is_busy ? settling_frames : std::max(frames_left_ - 1, 0);
     const Camera& camera = document_.camera;
     ui_report::note(
@@ -97,7 +95,7 @@ class Viewer::Loop {
     if (frames_left_ > 0) {
       last_activity_ = glfwGetTime();
       // Work in the background should have the cores, not a window that only shows its progress.
-      if (is_changing_ || !(workspace_.is_working() || status_.thinning > 0)) return;
+      if (is_changing_ || !(workspace_.is_working() || picture_.thinning() > 0)) return;
       glfwWaitEventsTimeout(workspace_.playback && workspace_.playback->is_busy() ? 0.004 : 0.04);
       return;
     }
@@ -132,24 +130,20 @@ class Viewer::Loop {
     glfwGetFramebufferSize(window_.handle(), &window_size_.width, &window_size_.height);
     const double density = std::max(window_size_.width, 1) / static_cast<double>(std::max(units.x, 1));
     const auto pixels = [&](float length) { return static_cast<int>(length * density); };
-    picture_corner_ = {pixels(panel_width()),
-                       pixels(status_bar_height() + (workspace_.playback ? playback_bar_height() : 0))};
+    const glm::ivec2 lower_left(pixels(panel_width()),
+                                pixels(status_bar_height() + (workspace_.playback ? playback_bar_height() : 0)));
     const int right = window_size_.width - (workspace_.shows_look_panel ? pixels(look_panel_width()) : 0);
     const int top = window_size_.height - pixels(toolbar_height());
     viewport_ = {{panel_width(), toolbar_height()},
                  density,
-                 {std::max(right - picture_corner_.x, 1), std::max(top - picture_corner_.y, 1)}};
-  }
-
-  /// The layer whose box stands out, where there are several.
-  [[nodiscard]] const Layer* marked_layer() const {
-    return workspace_.rig.subject.size() > 1 ? &workspace_.current() : nullptr;
+                 {std::max(right - lower_left.x, 1), std::max(top - lower_left.y, 1)},
+                 lower_left};
   }
 
   void follow_layers() {
     workspace_.follow_layers();
     const Layers& shown = workspace_.rig.subject;
-    renderer_.show(shown, marked_layer());
+    picture_.follow_layers();
     const std::string title = shown.empty() ? "cloudsieve" : shown.front()->name() + " - cloudsieve";
     if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_.handle(), title.c_str());
   }
@@ -190,6 +184,7 @@ class Viewer::Loop {
     lay_out();
     if (workspace_.playback) draw_playback_bar(*workspace_.playback, viewport_, workspace_.is_ready());
     status_.tool = workspace_.has_cloud() ? std::optional(workspace_.focus.tool) : std::nullopt;
+    status_.thinning = picture_.thinning();
     draw_status_bar(status_);
   }
 
@@ -235,8 +230,8 @@ class Viewer::Loop {
     foreground.is_cancelled |=
         Interface::was_pressed(GLFW_KEY_ESCAPE) || glfwWindowShouldClose(window_.handle()) == GLFW_TRUE;
     clear_window();
-    attempt([&] { is_live ? draw_layers(false) : show_picture(); });
-    if (workspace_.has_cloud()) attempt([&] { draw_annotations(); });
+    attempt([&] { is_live ? picture_.draw(false) : picture_.show(); });
+    if (workspace_.has_cloud()) attempt([&] { picture_.annotate(); });
     Interface::end_frame();
     glfwSwapBuffers(window_.handle());
     ui_report::finish_frame(false, Interface::has_input());
@@ -251,7 +246,10 @@ class Viewer::Loop {
   bool draw_picture(bool in_full) {
     clear_window();
     Notice& notice = workspace_.notice;
-    const auto draw = [&] { draw_layers(in_full); };
+    const auto draw = [&] {
+      picture_.draw(in_full);
+      good_look_ = document_.look;
+    };
     if (notice.attempt(draw)) return true;
     document_.look = good_look_;
     workspace_.focus.step.reset();
@@ -259,42 +257,7 @@ class Viewer::Loop {
     // A program's own edits are not the window's to take back.
     if (workspace_.has_files()) notice.attempt([&] { document_.history.revert(); });
     follow_layers();
-    if (notice.attempt(draw)) return true;
-    status_.thinning = 0;
-    return false;
-  }
-
-  void draw_layers(bool in_full) {
-    const Size size = viewport_.size;
-    const Camera& camera = document_.camera;
-    const Look look = workspace_.is_ready() ? look_for_editing(document_.look, workspace_.editor()) : document_.look;
-    const bool has_changed = !renderer_.has_drawn(camera, look, Thinning::size_at(status_.thinning, size));
-    if (const auto timed = timer_.take_timed()) thinning_.learn(*timed, timed_level_, kept_in(workspace_.rig.subject));
-    status_.thinning = in_full ? 0 : thinning_.level(has_changed, glfwGetTime());
-    renderer_.thin(status_.thinning);
-    if (!timer_.is_pending()) timed_level_ = status_.thinning;
-    const Size drawn = Thinning::size_at(status_.thinning, size);
-    timer_.time([&] { return renderer_.draw(camera, look, drawn, true); });
-    drawn_look_ = look;
-    good_look_ = document_.look;
-    show_picture();
-    if (has_changed) thinning_.moved_at(glfwGetTime());
-  }
-
-  void show_picture() {
-    const Size drawn = Thinning::size_at(status_.thinning, viewport_.size);
-    const glm::ivec2 far = picture_corner_ + glm::ivec2(viewport_.size.width, viewport_.size.height);
-    glBlitNamedFramebuffer(renderer_.framebuffer(), 0, 0, 0, drawn.width, drawn.height, picture_corner_.x,
-                           picture_corner_.y, far.x, far.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
-  }
-
-  void draw_annotations() {
-    std::span<const Measurement> measurements = document_.measurements;
-    if (workspace_.opener.preview()) measurements = {};
-    annotate(canvas_, {workspace_.rig.subject, marked_layer(), document_.camera, drawn_look_, measurements,
-                       viewport_.size, dp(1) * static_cast<float>(viewport_.density)});
-    canvas_.finish(picture_corner_, viewport_.size);
+    return notice.attempt(draw);
   }
 
   void save_screenshot(const Image& image) {
@@ -311,18 +274,13 @@ class Viewer::Loop {
   Viewport& viewport_ = workspace_.rig.viewport;
   Device& device_ = *workspace_.loader.engine()->device;
   Status status_{device_.name(), device_.backend()};
-  Renderer renderer_{device_};
-  Canvas canvas_;
+  PicturePane picture_{workspace_};
+  const Renderer& renderer_ = picture_.renderer();
   Dialogs dialogs_;
   Pointer pointer_;
-  FrameTimer timer_;
-  Thinning thinning_;
-  std::uint32_t timed_level_ = 0;
-  Look drawn_look_;
   Look good_look_ = start_.look;  ///< The document's, when it was last drawn.
   std::string title_;
   Size window_size_;
-  glm::ivec2 picture_corner_{0};  ///< Its lower left, in the framebuffer.
   bool is_changing_ = false;
   int frames_left_ = settling_frames;
   double last_activity_ = 0;

@@ -11,6 +11,7 @@ struct Viewport {
   ImVec2 corner;       ///< The upper left.
   double density = 1;  ///< Pixels to a unit.
   Size size{1, 1};
+  glm::ivec2 lower_left{0};  ///< In the window's framebuffer.
 
   [[nodiscard]] ImVec2 min() const { return corner; }
   [[nodiscard]] ImVec2 max() const { return place_of({size.width, 0}); }

@@ -269,6 +269,16 @@ struct LaneMoments {
   }
 };
 
+HOST_DEVICE void span_map(const ColumnView& painted, double low, double high, Summary& summary) {
+  const double start = 0.5 * value_of(painted.encoding, painted.extent->low);
+  const double span = 0.5 * value_of(painted.encoding, painted.extent->high) - start;
+  summary.min[3] = low;
+  summary.max[3] = high;
+  // A field of one value has no span, and paints every point as 0.
+  summary.paint_low = static_cast<float>((0.5 * low - start) / (span > 0 ? span : 1));
+  summary.paint_high = static_cast<float>((0.5 * high - start) / (span > 0 ? span : 1));
+}
+
 struct ThrustStatistics final : Statistics {
   using Statistics::Statistics;
 
@@ -322,14 +332,14 @@ struct ThrustStatistics final : Statistics {
   }
 
   void span_colours(const ColumnView& painted, double low, double high, Summary* summary) override {
+    run_once(device_, [=] DEVICE { span_map(painted, low, high, *summary); });
+  }
+
+  void centre_colours(const ColumnView& painted, Summary* summary) override {
     run_once(device_, [=] DEVICE {
-      const double start = 0.5 * value_of(painted.encoding, painted.extent->low);
-      const double span = 0.5 * value_of(painted.encoding, painted.extent->high) - start;
-      summary->min[3] = low;
-      summary->max[3] = high;
-      // A field of one value has no span, and paints every point as 0.
-      summary->paint_low = static_cast<float>((0.5 * low - start) / (span > 0 ? span : 1));
-      summary->paint_high = static_cast<float>((0.5 * high - start) / (span > 0 ? span : 1));
+      const double widest = std::max(-summary->min[3], summary->max[3]);
+      const double end = widest > 0 ? widest : 1;
+      span_map(painted, -end, end, *summary);
     });
   }
 

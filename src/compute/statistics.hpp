@@ -47,6 +47,9 @@ class Statistics : public Algorithms {
   /// Makes the summary's colour map span these values of `painted` instead.
   virtual void span_colours(const ColumnView& painted, double low, double high, Summary* summary) = 0;
 
+  /// Widens the summary's colour map until 0 is in its middle.
+  virtual void centre_colours(const ColumnView& painted, Summary* summary) = 0;
+
   /// Counts the finite values into `histogram_bins` bins, by the Binning of `span`, which starts where the column's
   /// extent does.
   virtual void histogram(const ColumnView& column, const MaskView& mask, const KeyRange* span, std::uint32_t* bins) = 0;

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "formats/coprocessor.hpp"
 #include "formats/output_file.hpp"
+#include "steps/against.hpp"
 
 namespace cloudsieve {
 
@@ -33,6 +34,8 @@ std::optional<std::vector<std::string>> FileSink::fields() const {
 }
 
 void FileSink::take(Pipeline& pipeline) {
+  check_is_no_reference(output_.path, pipeline.all_steps());
+  check_is_no_reference(output_.write.indices, pipeline.all_steps());
   SnapshotOptions options = output_.snapshot;
   options.all_fields = !output_.write.fields.empty();
   taken_ = take_snapshot(pipeline, options);

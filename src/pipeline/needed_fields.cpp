@@ -33,6 +33,7 @@ std::optional<std::vector<std::string>> needed_fields(const Table& model, std::s
         }
       }
       need(plan.slider);
+      incoming.has_reference |= !plan.against.empty();
       incoming.crs = plan.crs.value_or(incoming.crs);
     }
     for (const std::string& name : of_sinks) need(name);

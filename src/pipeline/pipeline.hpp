@@ -48,6 +48,8 @@ class Pipeline {
   /// The system that the shown points are in, and how they have been moved since they were read, as Table has these.
   [[nodiscard]] const CoordinateSystem& crs() const { return stack_.schema().crs; }
   [[nodiscard]] const Matrix& moved() const { return stack_.schema().moved; }
+  /// As Stack::follow_references().
+  void follow_references() { revision_ += stack_.follow_references() ? 1 : 0; }
   /// As Stack::hide().
   void hide(std::vector<std::size_t> parts);
   /// As choose_colouring() takes it. While a step has yet to make the field, or no longer does, the default stands in.

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/error.hpp"
+#include "pipeline/reference.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -49,7 +50,8 @@ ResidentCloud::ResidentCloud(Engine& engine, Source source, CloudOptions options
       layout_{points_of(source), options.segment_shift},
       order_(options.order),
       live_(*engine.device, layout_),
-      first_index_(options.first_index) {
+      first_index_(options.first_index),
+      references_(std::make_shared<References>()) {
   if (const auto* sample = std::get_if<Sample>(&source)) {
     generate(*sample, part_of(progress, 0, 0.6));
   } else {

@@ -13,6 +13,8 @@
 
 namespace cloudsieve {
 
+class References;
+
 enum class Order : std::uint8_t {
   spatial,  ///< Along a Morton curve within each segment, so that blocks are compact. For drawing and for Apply.
   file,     ///< As read: nothing is sorted, and the CPU copies nothing.
@@ -43,6 +45,10 @@ class ResidentCloud {
   }
   /// The points that have a finite position and that no Apply has dropped.
   [[nodiscard]] Mask& live() { return live_; }
+
+  /// What its steps' references stand for. It can take another cloud's while it has no steps.
+  [[nodiscard]] const std::shared_ptr<References>& references() const { return references_; }
+  void share_references(std::shared_ptr<References> references) { references_ = std::move(references); }
 
   /// The fields that the source had.
   [[nodiscard]] const std::vector<Field>& source_fields() const { return source_fields_; }
@@ -119,6 +125,7 @@ class ResidentCloud {
   std::uint64_t first_index_;
   std::uint64_t finite_points_ = 0;
   std::optional<FootprintTracker> footprint_tracker_;
+  std::shared_ptr<References> references_;
 };
 
 }  // namespace cloudsieve

@@ -12,6 +12,8 @@
 
 namespace cloudsieve {
 
+class Reference;
+
 /// One field of every point on the device: a VBO for each segment, and a range for each block.
 class ResidentColumn {
  public:
@@ -58,7 +60,8 @@ struct Schema {
   /// The first three columns, or copies as doubles where their types are not ones that PositionView allows.
   std::array<ColumnPtr, 3> position;
   CoordinateSystem crs;
-  Matrix moved = identity;  ///< As Table::moved.
+  Matrix moved = identity;               ///< As Table::moved.
+  std::shared_ptr<Reference> reference;  ///< The latest that a step has named.
 
   [[nodiscard]] std::vector<Field> fields() const;
   /// Throws an Error that names `cloud` if there is no such field.

@@ -8,7 +8,9 @@
 #include "formats/records.hpp"
 #include "memory/gpu_failure.hpp"
 #include "pipeline/needed_fields.hpp"
+#include "pipeline/reference.hpp"
 #include "pipeline/report.hpp"
+#include "steps/against.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -22,8 +24,9 @@ bool all_accept(const Sinks& sinks, SliceReader& slices) {
 /// One cloud on its way to its sinks.
 class Runner::Run {
  public:
-  Run(Runner& runner, const std::vector<std::filesystem::path>& inputs, const Sinks& sinks)
+  Run(Runner& runner, std::vector<std::filesystem::path> inputs, const Sinks& sinks)
       : runner_(runner), sinks_(sinks), warnings_(runner.notices_) {
+    std::ranges::move(files_referred_to(runner.options_.steps), std::back_inserter(inputs));
     for (const Sink* sink : sinks_) sink->check(inputs);
   }
 
@@ -66,6 +69,7 @@ class Runner::Run {
   void compute_on(Engine& engine, const Source& source, std::uint64_t first_index) {
     engine.device->adopt_thread();
     Pipeline pipeline(engine, source, {.order = Order::file, .first_index = first_index});
+    pipeline.cloud().share_references(runner_.options_.references);
     pipeline.set_steps(runner_.options_.steps);
     pipeline.finish();
     for (Sink* sink : sinks_) sink->take(pipeline);
@@ -91,6 +95,8 @@ class Runner::Run {
 };
 
 Runner::Runner(RunnerOptions options) : options_(std::move(options)), engine_(options_.backend, Graphics::none) {
+  if (!options_.references) options_.references = std::make_shared<References>();
+  options_.references->hold_only(options_.steps);
   if (options_.backend || engine_.device->is_gpu()) return;
   if (const auto obstacle = obstacle_to_present_gpu()) notices_.push_back("the GPU is not used: " + *obstacle);
 }

@@ -29,7 +29,8 @@ using Sinks = std::vector<Sink*>;
 struct RunnerOptions {
   std::optional<Backend> backend;  ///< None is `auto`, under which the CPU finishes what the GPU has no room for.
   std::vector<Step> steps;
-  std::size_t slice_points = 0;  ///< As SliceReader::each() takes it.
+  std::size_t slice_points = 0;            ///< As SliceReader::each() takes it.
+  std::shared_ptr<References> references;  ///< Needed only if the steps name one that is lent.
 };
 
 /// Takes inputs through the steps to sinks: in slices where no step reaches beyond the point itself, and the input and

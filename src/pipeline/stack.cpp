@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "pipeline/reference.hpp"
 #include "pipeline/search_job.hpp"
 
 namespace cloudsieve {
@@ -21,6 +22,15 @@ bool Stack::set_steps(std::vector<Step> steps) {
   if (steps.size() > max_steps) throw UsageError("there may be at most {} steps", max_steps);
   const std::size_t first_changed = std::ranges::mismatch(steps, steps_, same_effect).in1 - steps.begin();
   restage(std::move(steps), first_changed, true);
+  return true;
+}
+
+bool Stack::follow_references() {
+  const auto stale = std::ranges::find_if(stages_, [&](const Stage& stage) {
+    return !stage.plan().against.empty() && stage.output().reference != cloud_.references()->find(stage.plan().against);
+  });
+  if (stale == stages_.end()) return false;
+  restage(steps_, stale - stages_.begin(), true);
   return true;
 }
 
@@ -148,6 +158,11 @@ bool Stack::finish_search(std::size_t step) {
   if (job_ || failure_) return false;
   job_step_ = step;
   try {
+    if (stage.reference() != nullptr && !stage.reference()->is_ready()) {
+      awaited_ = schema_before(step).reference;
+      job_step_.reset();
+      return false;
+    }
     auto job = stage.make_job(points_for(step));
     job->start();
     job_ = std::move(job);
@@ -163,6 +178,11 @@ std::optional<double> Stack::progress() const {
 }
 
 bool Stack::poll(bool wait) {
+  if (awaited_ && (wait || awaited_->is_ready())) {
+    if (wait) awaited_->prepare();
+    awaited_.reset();
+    return true;
+  }
   if (!failure_ && (!job_ || (!wait && !job_->job().is_done()))) return false;
   const auto job = std::move(job_);
   const auto step = std::exchange(job_step_, std::nullopt);
@@ -179,6 +199,7 @@ bool Stack::poll(bool wait) {
 }
 
 void Stack::wait(const Progress& progress) const {
+  if (awaited_) awaited_->wait(progress);
   while (job_ && !job_->job().is_done(std::chrono::milliseconds(10))) {
     if (progress) progress(job_->job().progress());
   }
@@ -206,6 +227,7 @@ bool Stack::need_exact(std::span<const ColumnPtr> columns) {
 void Stack::run(StepResult* results, bool with_histograms) {
   for (const Stage& stage : stages_) need_exact(stage.reads());
   if (visible_ && visible_is_stale_) leave_out_hidden();
+  awaited_.reset();
   Masking& masking = *cloud_.engine().masking;
   // Neighbouring tests share one pass, until a step needs the finished mask of the one before.
   std::vector<PointTest> pass;
@@ -219,11 +241,15 @@ void Stack::run(StepResult* results, bool with_histograms) {
   for (; next < stages_.size(); ++next) {
     if (stages_[next].needs_input_mask()) finish_pass();
     if (stages_[next].needs_search() && !finish_search(next)) break;
+    stages_[next].follow_moves(schema_before(next).moved);
     pass.push_back(stages_[next].test(mask_before(next), &results[next]));
   }
   finish_pass();
   done_ = next;
   if (done_ == stages_.size() && searched_ && searched_->points->size() > max_idle_set_points) searched_.reset();
+  for (const Stage& stage : stages_) {
+    if (done_ == stages_.size() && stage.reference() != nullptr) stage.reference()->rest();
+  }
   for (std::size_t i = 0; i < done_ && with_histograms; ++i)
     stages_[i].count_histograms(mask_before(i), mask(), &results[i]);
   gather_rejected();

@@ -27,6 +27,8 @@ class Stack {
   [[nodiscard]] const std::vector<std::size_t>& hidden() const { return hidden_; }
   /// The cloud's numbers are new, so no step's result stands. It allocates nothing.
   void points_changed();
+  /// Redoes the steps whose reference's text now stands for another. Returns whether there are any.
+  bool follow_references();
   /// From now on run() does not wait for searches, but stops before the first that is not done.
   void work_in_background() { in_background_ = true; }
   [[nodiscard]] bool works_in_background() const { return in_background_; }
@@ -54,6 +56,8 @@ class Stack {
 
   /// How far the background work is, if there is any.
   [[nodiscard]] std::optional<double> progress() const;
+  /// What the search under way has last given to Search::show_pose.
+  [[nodiscard]] std::optional<Matrix> pose_so_far() const;
   /// Whether run() would now get further; with `wait`, it waits until that is so. If the background work failed, this
   /// switches its step off and throws.
   bool poll(bool wait = false);
@@ -100,7 +104,8 @@ class Stack {
   /// At most one job exists, so that a moving slider cannot pile them up. An abandoned one has no step.
   std::unique_ptr<SearchJob> job_;
   std::optional<std::size_t> job_step_;
-  std::exception_ptr failure_;  ///< Of the job's start.
+  std::exception_ptr failure_;          ///< Of the job's start.
+  std::shared_ptr<Reference> awaited_;  ///< What the last run() stopped for, since it was not ready.
 };
 
 }  // namespace cloudsieve

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pipeline/reference.hpp"
 #include "pipeline/search_job.hpp"
 
 namespace cloudsieve {
@@ -15,7 +16,7 @@ constexpr std::uint64_t least_cap = 128;
 Stage::Stage(ResidentCloud& cloud, Schema input, const Step& step, const Stage* old, bool same_points)
     : cloud_(&cloud),
       step_(with_defaults(step, input.crs)),
-      plan_(plan_of(step_, {cloud.header().name, input.fields(), input.crs})),
+      plan_(plan_of(step_, {cloud.header().name, input.fields(), input.crs, input.reference != nullptr})),
       input_(std::move(input)),
       output_(input_) {
   mask_ = old != nullptr ? old->mask_ : std::make_shared<Mask>(*cloud.engine().device, cloud.layout());
@@ -28,12 +29,14 @@ Stage::Stage(ResidentCloud& cloud, Schema input, const Step& step, const Stage* 
   settle_position(old);
   output_.crs = plan_.crs.value_or(input_.crs);
   output_.moved = plan_.moves * input_.moved;
+  if (!plan_.against.empty()) output_.reference = cloud.references()->find(plan_.against);
   if (!plan_.slider.empty()) slider_ = output_.require(plan_.slider, cloud.header().name);
   if (plan_.classes) add_classes(old);
 
   if (old == nullptr || made_ != old->made_ || slider_ != old->slider_) return;
   needs_exact_ = old->needs_exact_;
   if (!made_.empty() && (!same_work(step_, old->step_) || input_.crs != old->input_.crs)) return;
+  if (reference() != old->reference()) return;
   if (same_points || !follows_mask()) known_ = old->known_;
   if (!same_points) known_.spread = known_.histogram = false;
   if (plan_.search && step_.values != old->step_.values) known_.is_derived = false;
@@ -91,6 +94,7 @@ Findings Stage::findings() const {
   std::ranges::copy(found.values, std::back_inserter(all.values));
   std::ranges::copy(found.warnings, std::back_inserter(all.warnings));
   all.kept = known_.found.kept;
+  all.moves = known_.found.moves;
   return all;
 }
 
@@ -118,7 +122,13 @@ std::vector<ColumnView> Stage::views_of(std::span<const ColumnPtr> columns) cons
 std::unique_ptr<SearchJob> Stage::make_job(std::shared_ptr<PointSet> points) const {
   const bool is_capped = plan_.enough > 0 && !needs_exact_;
   const std::uint32_t cap = is_capped ? std::clamp<std::uint64_t>(4 * plan_.enough, least_cap, ~0U) : ~0U;
-  return std::make_unique<SearchJob>(*cloud_->engine().device, std::move(points), plan_, views_of(reads_),
+  Plan plan = plan_;
+  if (plan_.compares) {
+    input_.reference->prepare();
+    plan.search = [reference = input_.reference, name = cloud_->header().name, crs = input_.crs,
+                   work = plan_.search](const Search& search) { return reference->serve(search, name, crs, work); };
+  }
+  return std::make_unique<SearchJob>(*cloud_->engine().device, std::move(points), plan, views_of(reads_),
                                      cloud_->source_index(), cap);
 }
 

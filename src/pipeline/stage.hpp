@@ -61,8 +61,15 @@ class Stage {
   /// Whether test() reads the finished mask of the step before.
   [[nodiscard]] bool needs_input_mask() const { return follows_mask() || !is_pointwise(step_) || selection_; }
   [[nodiscard]] bool needs_search() const { return plan_.search && (!is_written() || needs_recount()); }
+  /// What its search compares with, or null.
+  [[nodiscard]] Reference* reference() const { return plan_.compares ? input_.reference.get() : nullptr; }
   [[nodiscard]] std::unique_ptr<SearchJob> make_job(std::shared_ptr<PointSet> points) const;
   void take_result(SearchJob& job);
+  /// Brings Schema::moved up to date with what its own search and earlier ones have found.
+  void follow_moves(const Matrix& before) {
+    input_.moved = before;
+    output_.moved = known_.found.moves.value_or(plan_.moves) * before;
+  }
 
   /// Queues the step's columns and bounds, and returns the test that makes its mask.
   PointTest test(const Mask& input, StepResult* result);

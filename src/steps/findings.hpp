@@ -1,9 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
+
+#include "core/matrix.hpp"
 
 namespace cloudsieve {
 
@@ -21,6 +24,8 @@ struct Findings {
   std::vector<std::string> warnings;
   /// What a search leaves for its own plan's other functions, such as a table in device memory.
   std::shared_ptr<const void> kept;
+  /// As Plan::moves, where it takes a search to find.
+  std::optional<Matrix> moves;
 
   template <class T>
   [[nodiscard]] const T& kept_as() const {

@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "core/text.hpp"
+#include "steps/against.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -55,7 +56,10 @@ Json parse_json_file(const std::filesystem::path& file) {
   if (stream) throw Error("a recipe or session may be at most {} bytes long", with_commas(max_json_bytes));
   if (!stream.eof()) throw Error("{}", std::strerror(errno));
   text.resize(stream.gcount());
+  return parse_json(text);
+}
 
+Json parse_json(std::string_view text) {
   // The library would let a repeated key replace the first without a word, and so lose a step. This pass keeps nothing,
   // since with a callback the library searches all that it has kept after each object.
   std::vector<std::set<std::string>> keys;
@@ -117,6 +121,7 @@ std::vector<Step> steps_in(const Json& list) {
 
 Json entry_of(const Step& step) {
   Json entry{{step.kind->name, step.kind->form.empty() ? Json(true) : Json(step.argument)}};
+  if (reference_of(step) && is_spelt_out(step.argument)) entry.front() = parse_json(step.argument);
   if (step.inverted) entry["invert"] = true;
   if (step.labels.kept) entry["label-kept"] = to_text(*step.labels.kept);
   if (step.labels.rejected) entry["label-rejected"] = to_text(*step.labels.rejected);

@@ -17,6 +17,7 @@ inline constexpr std::size_t max_json_bytes = std::size_t{4} << 20;
 
 /// Refuses a file that is too long or deep, or that repeats a key.
 Json parse_json_file(const std::filesystem::path& file);
+Json parse_json(std::string_view text);
 
 /// Returns what `read` makes of the file, and puts the file's name before any message.
 template <class Read>

@@ -38,8 +38,9 @@ struct Parameter {
     classes,  ///< Whole numbers, or "none".
     // and these a string.
     field,
-    word,  ///< One of `words`, in lower case.
-    text,  ///< All the rest of the argument.
+    word,   ///< One of `words`, in lower case.
+    text,   ///< All the rest of the argument.
+    cloud,  ///< Likewise, and the only parameter. See steps/against.hpp.
     bound,
     expression,  ///< All the rest of the argument.
   };
@@ -60,8 +61,12 @@ struct Parameter {
   enum class Along : std::uint8_t { nothing, ground, height } along = Along::nothing;
   /// The ends of its slider, where the size of the cloud says nothing of them. In metres likewise.
   std::array<double, 2> usual{};
+  /// Only the step's test reads it, so it starts no new work either.
+  bool only_selects = false;
 
-  [[nodiscard]] bool takes_the_rest() const { return type == Type::text || type == Type::expression; }
+  [[nodiscard]] bool takes_the_rest() const {
+    return type == Type::text || type == Type::cloud || type == Type::expression;
+  }
 };
 
 /// Throws a UsageError.

@@ -47,6 +47,8 @@ Step with_defaults(const Step& step, const CoordinateSystem& crs) {
 Plan plan_of(const Step& step, const Incoming& incoming) {
   if (!step.enabled) return {};
   Plan plan = step.kind->plan(with_defaults(step, incoming.crs), incoming);
+  if (plan.compares && !incoming.has_reference)
+    throw UsageError("--{} needs a reference cloud; put --against FILE before it", step.kind->name);
   add_labels(plan, step, incoming);
   if ((step.inverted || step.labels.any()) && !plan.test && !has_threshold(*step.kind)) {
     plan.findings.warnings.push_back(

@@ -21,6 +21,7 @@ struct Incoming {
   std::string name;           ///< Of the cloud.
   std::vector<Field> fields;  ///< x, y and z come first.
   CoordinateSystem crs;
+  bool has_reference = false;  ///< Whether a step before has named one.
 
   /// Throws an Error that names the cloud and the nearest field.
   [[nodiscard]] const Field& require(std::string_view field) const {
@@ -41,6 +42,13 @@ struct Columns {
   const Findings& found;           ///< By the plan's search.
 };
 
+/// The reference, in the frame of the points that are compared with it, and in a system that agrees with theirs.
+struct Compared {
+  PointSet& points;  ///< It may be empty. Its index serves every step that compares with it.
+  const CoordinateSystem& crs;
+  const std::string& name;
+};
+
 /// A private copy of the points that reach the step, for long work. It may be on a thread and a device of its own.
 struct Search {
   Device& device;
@@ -50,7 +58,10 @@ struct Search {
   std::vector<std::byte*> writes;
   const std::uint32_t* file_order = nullptr;  ///< See Plan::needs_file_order.
   std::uint32_t cap = ~0U;                    ///< Where a count may stop. See Plan::enough.
-  const Progress& progress;
+  Progress progress;
+  const Compared* reference = nullptr;  ///< See Plan::compares.
+  /// If set, it may be told the matrix that a search for one has got to.
+  std::function<void(const Matrix&)> show_pose;
 
   template <class T>
   [[nodiscard]] T* written(std::size_t field) const {
@@ -104,6 +115,10 @@ struct Plan {
   std::optional<CoordinateSystem> crs;  ///< The system that the points are in afterwards, if it is another.
   double spacing = 0;                   ///< How far apart it leaves the points, at least, for drawing them.
   Findings findings;                    ///< Those that take no search.
+
+  std::string against;       ///< If not empty, it names the reference for the steps after it.
+  bool compares = false;     ///< Whether search() needs that reference.
+  bool brings_back = false;  ///< Whether its test starts from all the visible points, and not from those that reach it.
 
   [[nodiscard]] std::size_t searched_count() const { return search ? std::min(searched, writes.size()) : 0; }
 };

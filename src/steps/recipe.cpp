@@ -1,14 +1,16 @@
 #include "steps/recipe.hpp"
 
+#include "steps/against.hpp"
 #include "steps/json.hpp"
 
 namespace cloudsieve {
 
 std::vector<Step> read_recipe(const std::filesystem::path& file) {
-  return read_json(file, [](const Json& recipe) {
+  return read_json(file, [&](const Json& recipe) {
     require_version(recipe, "recipe", recipe_version);
     require_keys(recipe, {"cloudsieve_recipe", "steps", "note"});
-    return steps_in(recipe.value("steps", Json()));
+    std::error_code unnamed;
+    return read_in(weakly_canonical(absolute(file), unnamed).parent_path(), steps_in(recipe.value("steps", Json())));
   });
 }
 

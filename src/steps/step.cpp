@@ -148,7 +148,8 @@ bool same_effect(const Step& a, const Step& b) {
 bool same_work(const Step& a, const Step& b) {
   if (a.kind != b.kind) return false;
   for (std::size_t i = 0; i < a.values.size(); ++i) {
-    if (!a.kind->parameters[i].moves && a.values[i] != b.values[i]) return false;
+    const Parameter& parameter = a.kind->parameters[i];
+    if (!parameter.moves && !parameter.only_selects && a.values[i] != b.values[i]) return false;
   }
   return true;
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "compute/spatial/listing.hpp"
+#include "compute/spatial/moving.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -70,6 +71,22 @@ void PointSet::scatter(Device& device, const std::byte* values, const ColumnView
 
 void PointSet::gather_flags(Device& device, const ColumnView& column, KeyRange keys, std::uint8_t* flags) const {
   algorithms_for<Listing>(device)->gather_flags(*storage_, column, keys, flags);
+}
+
+void move_to(PointSet& set, Device& to, Device& gpu) {
+  PointSet::Storage& old = set.storage();
+  const auto copied = [&](const Allocation& from, std::size_t width) {
+    Allocation copy = to.allocate((set.size() + std::size_t{1}) * width);
+    gpu.download(copy.get(), from.get(), set.size() * width);
+    return copy;
+  };
+  PointSet::Storage moved{.points = old.points,
+                          .coordinates = copied(old.coordinates, 3 * size_of(old.points.type)),
+                          .places = old.places ? copied(old.places, sizeof(std::uint32_t)) : nullptr,
+                          .encodings = old.encodings};
+  moved.points.coordinates = moved.coordinates.get();
+  moved.points.places = data_of<std::uint32_t>(moved.places);
+  old = std::move(moved);
 }
 
 }  // namespace cloudsieve

@@ -61,7 +61,7 @@ Step first_step(const LayerEditor& editor, const StepKind& kind) {
 /// For the end of the stack.
 Plan plan_for(Pipeline& pipeline, const Step& step) {
   const Schema& schema = pipeline.stack().final_schema();
-  return plan_of(step, {pipeline.cloud().header().name, schema.fields(), schema.crs});
+  return plan_of(step, {pipeline.cloud().header().name, schema.fields(), schema.crs, schema.reference != nullptr});
 }
 
 /// Why the fields that reach the end of the stack are not enough for this kind of step.

@@ -172,6 +172,7 @@ struct LaneExtents {
 
 struct Recount {
   Binning binning;
+  Key least = 0;  ///< Of the span. A Binning places no key below it.
   /// The bins from the first up to the second, whose counts are known.
   std::uint32_t first_known = 0;
   std::uint32_t past_known = 0;
@@ -191,10 +192,12 @@ struct BinValues {
     const std::uint32_t count = mask.counts[lane.block];
     if (count == 0) return;
     const Binning binning = recount->binning;
+    const Key least = recount->least;
+    const auto raised = [least](auto key) { return std::max(key, static_cast<decltype(key)>(least)); };
     const BlockRange block = column.blocks[lane.block];
     if (block.finite.empty()) return;
-    const std::uint32_t low = binning.bin(block.finite.low);
-    const std::uint32_t high = binning.bin(block.finite.high);
+    const std::uint32_t low = binning.bin(std::max(block.finite.low, least));
+    const std::uint32_t high = binning.bin(std::max(block.finite.high, least));
     if (recount->knows(low, high)) return;
     if (block.all_finite && low == high) {
       if (lane.index == 0) add(low, count);
@@ -203,10 +206,10 @@ struct BinValues {
     const LaneBits bits = load_bits(mask, lane);
     read_keys(column, lane.block, [&](const auto& reader) {
       if (!is_float(column.encoding.type)) {
-        reader.for_each(lane, bits, [&](auto key) { add(binning.integer_bin(key), 1); });
+        reader.for_each(lane, bits, [&](auto key) { add(binning.integer_bin(raised(key)), 1); });
       } else {
         reader.for_each(lane, bits, [&](auto key) {
-          if (is_within(key, block.finite)) add(binning.bin(key), 1);
+          if (is_within(key, block.finite)) add(binning.bin(raised(key)), 1);
         });
       }
     });
@@ -354,10 +357,10 @@ struct ThrustStatistics final : Statistics {
       const Binning binning(column.encoding.type, *span);
       const KeyRange extent = *column.extent;
       const KeyRange keys = passing != nullptr ? passing->common(extent) : KeyRange{};
-      *recount = {binning};
+      *recount = {binning, span->low};
       if (keys.empty()) return;
-      recount->first_known = keys.low == extent.low ? 0 : binning.bin(keys.low) + 1;
-      recount->past_known = keys.high == extent.high ? histogram_bins : binning.bin(keys.high);
+      recount->first_known = keys.low == extent.low ? 0 : binning.bin(std::max(keys.low, span->low)) + 1;
+      recount->past_known = keys.high == extent.high ? histogram_bins : binning.bin(std::max(keys.high, span->low));
     });
     tally_lanes(device_, mask.blocks, BinValues{column, mask, plan.data()}, bins);
     if (whole == nullptr) return;

@@ -50,8 +50,8 @@ class Statistics : public Algorithms {
   /// Widens the summary's colour map until 0 is in its middle.
   virtual void centre_colours(const ColumnView& painted, Summary* summary) = 0;
 
-  /// Counts the finite values into `histogram_bins` bins, by the Binning of `span`, which starts where the column's
-  /// extent does.
+  /// Counts the finite values into `histogram_bins` bins, by the Binning of `span`. Those beyond it go to its end
+  /// bins.
   virtual void histogram(const ColumnView& column, const MaskView& mask, const KeyRange* span, std::uint32_t* bins) = 0;
 
   /// As histogram(), where `mask` keeps just those of the points that gave the bins `whole` whose key is in `passing`.

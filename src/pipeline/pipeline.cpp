@@ -141,6 +141,11 @@ void Pipeline::enable_histograms() {
   ++revision_;
 }
 
+void Pipeline::zoom_histogram(std::size_t step, std::optional<KeyRange> keys) {
+  stack_.zoom_histogram(step, keys);
+  ++revision_;
+}
+
 void Pipeline::evaluate() {
   if (evaluated_revision_ == revision_) return;
   const Mapping mapping(*engine_.device);

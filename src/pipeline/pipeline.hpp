@@ -63,6 +63,8 @@ class Pipeline {
   /// Within a Mapping, after evaluate().
   Paint paint();
   void enable_histograms();
+  /// As Stage::set_zoom(). It lasts while the step stays in its place and its values are the same.
+  void zoom_histogram(std::size_t step, std::optional<KeyRange> keys);
 
   /// For a writable cloud. Makes room for so many points, and keeps those there are; if it throws, nothing has changed.
   void reserve(std::uint64_t points);

@@ -36,6 +36,8 @@ class Stack {
   /// Something besides a threshold reads these columns, so none may be a capped count. Returns whether one is.
   bool need_exact(std::span<const ColumnPtr> columns);
 
+  void zoom_histogram(std::size_t step, std::optional<KeyRange> keys) { stages_.at(step).set_zoom(keys); }
+
   /// Queues the stale steps. `results` is device memory with room for every step, and keeps its contents between runs.
   void run(StepResult* results, bool with_histograms);
 

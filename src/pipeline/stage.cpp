@@ -38,6 +38,8 @@ Stage::Stage(ResidentCloud& cloud, Schema input, const Step& step, const Stage* 
   if (!made_.empty() && (!same_work(step_, old->step_) || input_.crs != old->input_.crs)) return;
   if (reference() != old->reference()) return;
   if (same_points || !follows_mask()) known_ = old->known_;
+  zoom_ = old->zoom_;
+  if (!same_points) known_.classes_counted = 0;
   if (!same_points) known_.spread = known_.histogram = false;
   if (plan_.search && step_.values != old->step_.values) known_.is_derived = false;
 }
@@ -230,14 +232,32 @@ PointTest Stage::test(const Mask& input, StepResult* result) {
   return test;
 }
 
+void Stage::set_zoom(std::optional<KeyRange> keys) {
+  zoom_ = keys;
+  known_.histogram = false;
+}
+
+void Stage::count_classes(const Mask& input, StepResult* result) {
+  Engine& engine = cloud_->engine();
+  const ColumnView column = cloud_->view(*classes_before_);
+  if (std::exchange(known_.classes_counted, classes_before_->stamp()) != classes_before_->stamp()) {
+    engine.device->copy(&result->class_extent, column.extent, sizeof(KeyRange));
+    engine.statistics->histogram(column, input.view(), column.extent, result->incoming_classes.data());
+  }
+  engine.statistics->histogram(column, selection_->view(), column.extent, result->selected_classes.data());
+}
+
 void Stage::count_histograms(const Mask& input, const Mask& final, StepResult* result) {
+  if (classes_before_) count_classes(input, result);
   if (!slider_) return;
   Statistics& statistics = *cloud_->engine().statistics;
   const ColumnView column = cloud_->view(*slider_);
   if (!known_.histogram) {
     cloud_->engine().device->copy(&result->extent, column.extent, sizeof(KeyRange));
     const auto end = static_cast<double>(plan_.slider_end.number);
-    if (plan_.slider_end.kind == Bound::Kind::deviations) {
+    if (zoom_) {
+      cloud_->engine().device->copy(&result->extent, &*zoom_, sizeof(KeyRange));
+    } else if (plan_.slider_end.kind == Bound::Kind::deviations) {
       if (!known_.spread) statistics.measure_spread(column, input.view(), &result->spread);
       statistics.narrow_to_deviations(column.encoding, &result->spread, Side::high, end, &result->extent);
     } else if (plan_.slider_end.kind == Bound::Kind::percentile) {

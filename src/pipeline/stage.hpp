@@ -22,6 +22,10 @@ struct StepResult {
   Spread spread;           ///< Of the points that reach the step, if a bound needs it.
   Histogram incoming;      ///< Of the points that reach the step.
   Histogram surviving;     ///< Of those that pass every step, or that a step that labels selects.
+  /// Of a step that labels points which have classes already: those that reach it and those that it selects, by class.
+  KeyRange class_extent;
+  Histogram incoming_classes;
+  Histogram selected_classes;
 };
 
 /// A step's plan, bound to a cloud: its mask, and the columns that it writes. Those are whole for every live point, so
@@ -43,6 +47,11 @@ class Stage {
   [[nodiscard]] bool drops_nothing() const;
   /// The column of the plan's slider, or null.
   [[nodiscard]] const ColumnPtr& slider() const { return slider_; }
+  /// The keys that the slider's histograms span, if not those that the plan gives them. The end bins take the rest.
+  [[nodiscard]] const std::optional<KeyRange>& zoom() const { return zoom_; }
+  void set_zoom(std::optional<KeyRange> keys);
+  /// The column of classes that its labels change, or null.
+  [[nodiscard]] const ColumnPtr& classes_before() const { return classes_before_; }
   /// The plan's, and its search's once that is done.
   [[nodiscard]] Findings findings() const;
 
@@ -86,6 +95,7 @@ class Stage {
   void index_written(std::size_t first, std::size_t last);
   void derive(const Columns& columns);
   void label(const Mask& input, PointTest test, StepResult* result);
+  void count_classes(const Mask& input, StepResult* result);
   Clause threshold_clause(const Mask& input, StepResult* result);
 
   ResidentCloud* cloud_;
@@ -98,6 +108,7 @@ class Stage {
   /// Those that the plan writes, and then any copy of the position as doubles.
   std::vector<ColumnPtr> made_;
   ColumnPtr slider_;
+  std::optional<KeyRange> zoom_;
   // Of a step that labels. They are apart from the rest, so that a label starts no search.
   std::shared_ptr<Mask> selection_;
   ColumnPtr classes_before_;
@@ -112,6 +123,7 @@ class Stage {
     std::uint64_t measured = 0;  ///< The stamp of the slider's column, when the next two were last asked for.
     bool spread = false;
     bool histogram = false;
+    std::uint64_t classes_counted = 0;  ///< The stamp of the column that the incoming classes were counted in.
   } known_;
 };
 

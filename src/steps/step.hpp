@@ -51,6 +51,8 @@ struct StepKind {
   std::string (*suggest)(const Bounds& bounds) = nullptr;
   /// A field that it makes only to be thresholded, so that a new card brings a second for that.
   std::string_view leads_to;
+  /// The class that its card first offers for the points that it keeps. With none, it offers noise for the others.
+  std::optional<std::uint8_t> kept_class;
 };
 
 std::span<const StepKind* const> step_kinds();

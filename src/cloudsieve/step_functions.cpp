@@ -60,6 +60,18 @@ Step normals(int neighbours, const Vector& viewpoint) {
 
 Step set(const std::string& field, const std::string& expression) { return checked("set", "{}={}", field, expression); }
 
+Step strokes(const std::vector<Stroke>& strokes) {
+  constexpr std::array sides{"inside", "above", "below"};
+  std::vector<std::string> texts;
+  for (const auto& [label, side, line, section, only] : strokes) {
+    std::vector<double> numbers;
+    for (const auto& corner : line) numbers.insert(numbers.end(), corner.begin(), corner.end());
+    texts.push_back(fmt::format("{}{}{} {} {} in {}", label, only.empty() ? "" : ":", listed(only),
+                                sides.at(static_cast<std::size_t>(side)), listed(numbers), listed(section)));
+  }
+  return checked("strokes", "{}", fmt::join(texts, "; "));
+}
+
 Step translate(const Vector& shift) { return checked("translate", "{}", listed(shift)); }
 
 Step scale(const Vector& factors) { return checked("scale", "{}", listed(factors)); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -53,6 +54,21 @@ Step normals(int neighbours);
 Step normals(int neighbours, const Vector& viewpoint);
 /// Gives a field the value of an expression. One that exists keeps its type, and a new one is float64.
 Step set(const std::string& field, const std::string& expression);
+/// A line in a section, and the class for the section's points inside, above or below it.
+struct Stroke {
+  enum class Side : std::uint8_t { inside, above, below };
+
+  int label = 0;
+  Side side = Side::inside;
+  /// Chainage and elevation in an upright section, or x and y in a level one.
+  std::vector<std::array<double, 2>> line;
+  /// {x0, y0, x1, y1, thickness} for an upright one, or {z, thickness} for a level one.
+  std::vector<double> section;
+  /// The classes that may change. With none, any may.
+  std::vector<int> only{};
+};
+/// Classifies by each in turn, and keeps every point.
+Step strokes(const std::vector<Stroke>& strokes);
 Step translate(const Vector& shift);
 Step scale(const Vector& factors);
 /// `axis` is 'x', 'y' or 'z'.

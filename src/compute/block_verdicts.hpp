@@ -23,16 +23,29 @@ struct BlockBox {
   }
 };
 
-HOST_DEVICE inline BlockBox box_of(const PositionView& position, std::uint32_t block) {
+/// A range of keys along each axis.
+using KeyBox = std::array<KeyRange, 3>;
+
+HOST_DEVICE inline KeyBox keys_of(const PositionView& position, std::uint32_t block) {
+  return {position[0].blocks[block].finite, position[1].blocks[block].finite, position[2].blocks[block].finite};
+}
+
+HOST_DEVICE inline BlockBox box_of(const PositionView& position, const KeyBox& keys) {
   BlockBox box{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const KeyRange keys = position[axis].blocks[block].finite;
-    const double low = 0.5 * value_of(position[axis].encoding, keys.low);
-    const double high = 0.5 * value_of(position[axis].encoding, keys.high);
+    const double low = 0.5 * value_of(position[axis].encoding, keys[axis].low);
+    const double high = 0.5 * value_of(position[axis].encoding, keys[axis].high);
     box.centre[axis] = high + low;
     box.half[axis] = high - low;
   }
   return box;
+}
+
+HOST_DEVICE inline bool is_in_bands(const Band* bands, std::uint32_t count, const std::array<double, 3>& point) {
+  for (std::uint32_t i = 0; i < count; ++i) {
+    if (!(std::abs(row_times(bands[i].row, point)) <= bands[i].half_width)) return false;
+  }
+  return true;
 }
 
 HOST_DEVICE inline Verdict judge_bands(const BlockBox& box, const Band* bands, std::uint32_t count) {

@@ -1,45 +1,18 @@
 #include "compute/labelling.hpp"
 
+#include "compute/class_change.hpp"
 #include "compute/lanes.hpp"
 
 namespace cloudsieve {
 namespace {
 
-/// A Label, for a column of one encoding.
-struct Change {
-  std::array<std::uint64_t, 4> from{};  ///< A bit for each class.
-  bool from_any = false;
-  Key bits = 0;  ///< Of the new class, as it is stored.
-
-  Change(const std::optional<Label>& label, const Encoding& encoding) {
-    if (!label) return;
-    for (const std::uint8_t code : label->from) from[code / 64] |= std::uint64_t{1} << code % 64;
-    from_any = label->from.empty();
-    bits = KeyCodec<Key>(encoding.type).bits(keys_passing(encoding, Side::low, static_cast<double>(label->code)).low);
-  }
-
-  /// A code above 255 stands for a value that is no class.
-  [[nodiscard]] constexpr bool applies_to(std::uint32_t code) const {
-    // A computed index would move the words out of a GPU's registers.
-    const std::uint64_t word = code < 128 ? (code < 64 ? from[0] : from[1]) : (code < 192 ? from[2] : from[3]);
-    return from_any || (code < 256 && (word >> code % 64 & 1) != 0);
-  }
-};
-
 template <class Bits>
 struct Relabel {
   Relabelled classes;
   MaskView selected;
-  Change kept;
-  Change rejected;
+  ClassChange kept;
+  ClassChange rejected;
   ColumnView score;
-
-  [[nodiscard]] HOST_DEVICE std::uint32_t code_of(Bits bits) const {
-    const Encoding& encoding = classes.after.encoding;
-    if (encoding.type == ScalarType::uint8 && !encoding.is_scaled()) return bits;
-    const double value = value_of(encoding, KeyCodec<Key>(encoding.type).key(bits));
-    return value >= 0 && value < 256 && value == std::trunc(value) ? static_cast<std::uint32_t>(value) : 256;
-  }
 
   HOST_DEVICE void operator()(std::uint32_t group) const {
     const std::uint32_t first = group * group_points;
@@ -52,7 +25,7 @@ struct Relabel {
       if ((reaching >> i & 1) == 0) continue;
       const bool is_kept = (passing >> i & 1) != 0;
       if (!is_kept && score.segments != nullptr && std::isnan(score.at<float>(first + i))) continue;
-      const std::uint32_t code = code_of(values[i]);
+      const std::uint32_t code = class_of(classes.after.encoding, values[i]);
       if (is_kept ? kept.applies_to(code) : rejected.applies_to(code))
         values[i] = static_cast<Bits>(is_kept ? kept.bits : rejected.bits);
     }

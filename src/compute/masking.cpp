@@ -54,9 +54,21 @@ struct Test {
 
 HOST_DEVICE Verdict verdict_on(const Test& test, std::uint32_t block) {
   if (test.position[0].blocks == nullptr) return Verdict::open;
-  if (test.bands.count > 0) return judge_bands(box_of(test.position, block), test.bands.first, test.bands.count);
-  if (test.program.count > 0) return Verdict::open;
-  return judge_polygon(box_of(test.position, block), test.polygon.first, test.polygon.count, test.polygon_view);
+  if (test.bands.count == 0 && test.program.count > 0) return Verdict::open;
+  const BlockBox box = box_of(test.position, keys_of(test.position, block));
+  const Verdict of_bands = judge_bands(box, test.bands.first, test.bands.count);
+  if (of_bands == Verdict::none_pass || test.polygon.count == 0) return of_bands;
+  const Verdict of_polygon = judge_polygon(box, test.polygon.first, test.polygon.count, test.polygon_view);
+  return of_polygon == Verdict::all_pass ? of_bands : of_polygon;
+}
+
+HOST_DEVICE bool passes(const Test& test, std::uint32_t point) {
+  const bool has_program = test.program.count > 0;
+  if (has_program && !is_true(evaluate(test.program.begin(), test.program.end(), point))) return false;
+  if (has_program && test.polygon.count == 0) return true;
+  const std::array<double, 3> values = values_at(test.position, point);
+  return (has_program || is_in_bands(test.bands.first, test.bands.count, values)) &&
+         (test.polygon.count == 0 || is_in_polygon(test.polygon.first, test.polygon.count, test.polygon_view, values));
 }
 
 /// A pass of clauses alone is compiled apart, so that it does not pay for the interpreter's registers and stack.
@@ -74,15 +86,11 @@ struct RunTests {
         if (open != 0) open &= points_passing(clause, lane) ^ (test.any_clause ? all_points : 0);
       }
       LaneBits passing = test.any_clause ? kept & ~open : open;
-      if (PointByPoint && passing != 0 && test.program.count + test.polygon.count > 0) {
+      if (PointByPoint && passing != 0 && test.program.count + test.polygon.count + test.bands.count > 0) {
         const Verdict verdict = verdict_on(test, lane.block);
         if (verdict == Verdict::none_pass) passing = 0;
         for_each_point(lane, verdict == Verdict::open ? passing : 0, [&](std::uint32_t point, LaneBits bit) {
-          const bool holds =
-              (test.program.count == 0 || is_true(evaluate(test.program.begin(), test.program.end(), point))) &&
-              (test.polygon.count == 0 || is_in_polygon(test.polygon.first, test.polygon.count, test.polygon_view,
-                                                        values_at(test.position, point)));
-          if (!holds) passing ^= bit;
+          if (!passes(test, point)) passing ^= bit;
         });
       }
       kept = test.inverted ? kept & ~passing : passing;
@@ -162,7 +170,7 @@ struct ThrustMasking final : Masking {
     for (const PointTest& test : tests) {
       list.push_back({copy(test.clauses), test.any_clause, copy(test.program), copy(test.polygon), test.polygon_view,
                       copy(test.bands), test.position, test.inverted, test.output});
-      point_by_point |= !test.program.empty() || !test.polygon.empty();
+      point_by_point |= !test.program.empty() || !test.polygon.empty() || !test.bands.empty();
     }
     if (point_by_point) {
       for_each_lane(device_, input.blocks, RunTests<true>{input, copy(list)});

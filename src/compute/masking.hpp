@@ -24,7 +24,7 @@ struct PointTest {
   std::vector<Instruction> program;
   std::vector<Corner> polygon;
   Matrix polygon_view{};
-  std::vector<Band> bands;  ///< If not empty, what the program comes to. They settle blocks, and the program the rest.
+  std::vector<Band> bands;  ///< They settle blocks. With a program they are what it comes to, and it judges the rest.
   PositionView position;    ///< For the polygon and the bands.
   bool inverted = false;
   MaskView output;

@@ -1,6 +1,7 @@
 #include "steps/plan.hpp"
 
 #include "core/crs/units.hpp"
+#include "steps/class_column.hpp"
 
 namespace cloudsieve {
 
@@ -13,14 +14,9 @@ void add_labels(Plan& plan, const Step& step, const Incoming& incoming) {
   if (step.labels.rejected) plan.labels.rejected = step.labels.rejected;
   if (!plan.labels.any()) return;
 
-  const auto index = find_field(incoming.fields, class_field);
-  plan.classes = index ? incoming.fields[*index] : Field{std::string(class_field), {ScalarType::uint8}, true};
-  const Encoding& encoding = plan.classes->encoding;
+  plan.classes = class_column(incoming);
   for (const auto& label : {plan.labels.kept, plan.labels.rejected}) {
-    if (label && keys_between(encoding, label->code, label->code).empty()) {
-      throw Error(R"(class {} does not fit "{}" in {}, which is {})", label->code, plan.classes->name, incoming.name,
-                  name_of(encoding.type));
-    }
+    if (label) require_room_for(*label, *plan.classes, incoming);
   }
 }
 

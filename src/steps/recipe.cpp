@@ -1,5 +1,6 @@
 #include "steps/recipe.hpp"
 
+#include "core/text.hpp"
 #include "steps/against.hpp"
 #include "steps/json.hpp"
 
@@ -25,7 +26,11 @@ std::string recipe_text(std::span<const Step> steps) {
     }
     lines += "}";
   }
-  return fmt::format("{{\n  \"cloudsieve_recipe\": {},\n  \"steps\": [{}\n  ]\n}}\n", recipe_version, lines);
+  std::string text =
+      fmt::format("{{\n  \"cloudsieve_recipe\": {},\n  \"steps\": [{}\n  ]\n}}\n", recipe_version, lines);
+  if (text.size() > max_json_bytes)
+    throw Error("a recipe may be at most {} bytes long; save the points instead", with_commas(max_json_bytes));
+  return text;
 }
 
 std::string flags_of(std::span<const Step> steps) {

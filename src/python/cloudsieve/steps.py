@@ -4,7 +4,7 @@ import numbers
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import SupportsFloat
+from typing import Literal, SupportsFloat
 
 from . import _core
 from ._errors import UsageError
@@ -121,6 +121,30 @@ def normals(neighbours: int, viewpoint: Vector | None = None) -> Step:
 def set(field: str, expression: str | SupportsFloat) -> Step:
     """Gives a field a value. One that exists keeps its type, and a new one is float64."""
     return Step("set", f"{field}={expression if isinstance(expression, str) else _text(expression)}")
+
+
+@dataclass(frozen=True)
+class Stroke:
+    """Gives the class `label` to a section's points inside, above or below a line, if theirs is among `only`.
+
+    An upright section is (x0, y0, x1, y1, thickness), and the line is of (chainage, elevation). A level one is
+    (z, thickness), and the line is of (x, y).
+    """
+
+    label: int
+    side: Literal["inside", "above", "below"]
+    line: Iterable[Vector]
+    section: Vector
+    only: Iterable[int] = ()
+
+    def __str__(self) -> str:
+        label = ":".join(filter(None, [_text(self.label), _text(*self.only)]))
+        return f"{label} {self.side} {','.join(_text(u, v) for u, v in self.line)} in {_text(*self.section)}"
+
+
+def strokes(*strokes: Stroke) -> Step:
+    """Classifies by each in turn, and keeps every point."""
+    return Step("strokes", "; ".join(map(str, strokes)))
 
 
 def translate(x: SupportsFloat, y: SupportsFloat, z: SupportsFloat) -> Step:

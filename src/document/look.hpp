@@ -16,6 +16,8 @@ enum class ColourMap : std::uint8_t {
   balance,
 };
 
+enum class BoxStyle : std::uint8_t { none, aligned, upright };
+
 enum class Tint : std::uint8_t { none, teal, orange, violet, green, pink, grey };
 
 /// How all the layers are drawn.
@@ -33,6 +35,7 @@ struct Look {
   bool dimensions = false;
   bool ghost = false;   ///< Shows the whole cloud faintly behind the kept points.
   bool shaded = false;  ///< Lights each point by its normal, in the layers that have nx, ny and nz.
+  BoxStyle cluster_boxes = BoxStyle::aligned;  ///< In the layers that have the field cluster.
 
   bool operator==(const Look&) const = default;
 };

@@ -121,7 +121,10 @@ void Pipeline::throw_fault() {
 }
 
 void Pipeline::finish(const Progress& progress) {
-  for (evaluate(); stack_.done() < steps().size(); evaluate()) {
+  const auto is_done = [&] {
+    return stack_.done() == steps().size() && std::ranges::none_of(stack_.stages(), &Stage::is_outdated);
+  };
+  for (evaluate(); !is_done(); evaluate()) {
     stack_.wait(progress);
     poll(true);
   }

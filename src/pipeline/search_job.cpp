@@ -6,7 +6,7 @@ namespace cloudsieve {
 
 SearchJob::SearchJob(Device& device, std::shared_ptr<PointSet> points, const Plan& plan,
                      std::span<const ColumnView> reads, const ColumnView& source_index, std::uint32_t cap)
-    : device_(device), points_(std::move(points)), search_(plan.search), cap_(cap) {
+    : device_(device), points_(std::move(points)), search_(plan.search), cap_(cap), searched_with_(plan.searched_with) {
   const auto array_of = [&](ScalarType type) {
     return device.allocate((points_->size() + std::size_t{1}) * size_of(type));
   };

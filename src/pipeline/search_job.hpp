@@ -26,6 +26,7 @@ class SearchJob {
   [[nodiscard]] Job<Findings>& job() { return *job_; }
 
   [[nodiscard]] std::uint32_t cap() const { return cap_; }
+  [[nodiscard]] const std::vector<double>& searched_with() const { return searched_with_; }
   /// Waits for a started job, and throws what it threw.
   Findings take_findings() { return job_ ? job_->take() : std::move(findings_); }
   /// Writes the set's points of the columns that the plan writes. Within a Mapping; waits for the device.
@@ -38,6 +39,7 @@ class SearchJob {
   std::shared_ptr<PointSet> points_;
   std::function<Findings(const Search&)> search_;
   std::uint32_t cap_;
+  std::vector<double> searched_with_;
   std::vector<Allocation> reads_;
   std::vector<Allocation> writes_;
   Allocation file_order_;

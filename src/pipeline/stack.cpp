@@ -92,7 +92,7 @@ void Stack::restage(std::vector<Step> steps, std::size_t first_changed, bool sam
   if (const auto step = job_step_) {
     // What a later step reads may have changed, though the same points reach it.
     if (!is_reached_alike(*step) || *step > first_changed || !steps[*step].enabled ||
-        !same_work(steps[*step], steps_[*step]))
+        !can_follow(steps_[*step], steps[*step], stages[*step].plan()))
       abandon_job();
   }
   if (searched_ && !is_reached_alike(searched_->step)) searched_.reset();
@@ -191,6 +191,11 @@ bool Stack::poll(bool wait) {
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
     const Mapping mapping(*cloud_.engine().device);
     stages_[*step].take_result(*job);
+    if (!job->searched_with().empty()) {
+      // The later steps may have run on the result that stood in.
+      restage(steps_, *step + 1, false);
+      first_stale_ = std::min(first_stale_, *step);
+    }
   } catch (const std::exception&) {
     switch_off_from(*step);
     throw;
@@ -241,11 +246,14 @@ void Stack::run(StepResult* results, bool with_histograms) {
   for (; next < stages_.size(); ++next) {
     if (stages_[next].needs_input_mask()) finish_pass();
     if (stages_[next].needs_search() && !finish_search(next)) break;
+    if (stages_[next].is_outdated()) finish_search(next);
     stages_[next].follow_moves(schema_before(next).moved);
     pass.push_back(stages_[next].test(mask_before(next), &results[next]));
   }
   finish_pass();
   done_ = next;
+  // Its search may have yet to start.
+  first_stale_ = std::min<std::size_t>(next, std::ranges::find_if(stages_, &Stage::is_outdated) - stages_.begin());
   if (done_ == stages_.size() && searched_ && searched_->points->size() > max_idle_set_points) searched_.reset();
   for (const Stage& stage : stages_) {
     if (done_ == stages_.size() && stage.reference() != nullptr) stage.reference()->rest();

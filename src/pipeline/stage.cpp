@@ -35,13 +35,13 @@ Stage::Stage(ResidentCloud& cloud, Schema input, const Step& step, const Stage* 
 
   if (old == nullptr || made_ != old->made_ || slider_ != old->slider_) return;
   needs_exact_ = old->needs_exact_;
-  if (!made_.empty() && (!same_work(step_, old->step_) || input_.crs != old->input_.crs)) return;
+  if (!made_.empty() && (!can_follow(old->step_, step_, plan_) || input_.crs != old->input_.crs)) return;
   if (reference() != old->reference()) return;
   if (same_points || !follows_mask()) known_ = old->known_;
   zoom_ = old->zoom_;
   if (!same_points) known_.classes_counted = 0;
   if (!same_points) known_.spread = known_.histogram = false;
-  if (plan_.search && step_.values != old->step_.values) known_.is_derived = false;
+  if (plan_.search && step_.values != old->step_.values && !is_outdated()) known_.is_derived = false;
 }
 
 ColumnPtr Stage::make_column(Field field, const Stage* old) {
@@ -149,6 +149,7 @@ void Stage::take_result(SearchJob& job) {
   }
   job.deliver(views_of(written));
   known_.found = std::move(found);
+  known_.searched_with = job.searched_with();
   index_written(0, written.size());
   known_.is_derived = false;
   known_.cap.reset();

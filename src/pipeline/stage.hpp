@@ -70,6 +70,8 @@ class Stage {
   /// Whether test() reads the finished mask of the step before.
   [[nodiscard]] bool needs_input_mask() const { return follows_mask() || !is_pointwise(step_) || selection_; }
   [[nodiscard]] bool needs_search() const { return plan_.search && (!is_written() || needs_recount()); }
+  /// Whether its search's result only stands in. See Plan::searched_with.
+  [[nodiscard]] bool is_outdated() const { return is_written() && known_.searched_with != plan_.searched_with; }
   /// What its search compares with, or null.
   [[nodiscard]] Reference* reference() const { return plan_.compares ? input_.reference.get() : nullptr; }
   [[nodiscard]] std::unique_ptr<SearchJob> make_job(std::shared_ptr<PointSet> points) const;
@@ -118,6 +120,7 @@ class Stage {
   struct {
     std::vector<std::uint64_t> written_from;  ///< The stamps of what the written columns were made from.
     Findings found;
+    std::vector<double> searched_with;
     std::optional<std::uint32_t> cap;
     bool is_derived = false;
     std::uint64_t measured = 0;  ///< The stamp of the slider's column, when the next two were last asked for.

@@ -85,6 +85,9 @@ struct Plan {
   std::function<Findings(const Search&)> search;
   /// With both, search() fills so many of the columns, and derive() the rest: after it, and when a threshold moves.
   std::size_t searched = ~std::size_t{0};
+  /// If not empty, the numbers that search() depends on, of which a threshold may be one. While they are dragged, the
+  /// last result stands in, and the search follows in the background.
+  std::vector<double> searched_with;
   /// Makes of the search's findings those that depend on the threshold. It may be called in every frame.
   std::function<Findings(const Findings& found)> report;
   /// Whether only the points that reach the step are written. That is so anyway if it reaches beyond the point.
@@ -130,6 +133,11 @@ double in_units_of(const CoordinateSystem& crs, const Parameter& parameter, doub
 
 /// The plan of a step that is switched on, and otherwise an empty one.
 Plan plan_of(const Step& step, const Incoming& incoming);
+
+/// Whether what a search found for `before` serves `after`, whose plan this is, or can stand in for it.
+inline bool can_follow(const Step& before, const Step& after, const Plan& plan) {
+  return plan.searched_with.empty() ? same_work(before, after) : before.kind == after.kind;
+}
 
 /// x, y and z as doubles, for Plan::writes.
 std::vector<Field> moved_position();

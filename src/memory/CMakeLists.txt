@@ -1,4 +1,5 @@
-add_library(cloudsieve_memory STATIC arena.cpp buffer.cpp device.cpp free_memory.cpp gpu_failure.cpp host_device.cpp mailbox.cpp)
+add_library(cloudsieve_memory STATIC arena.cpp block_pool.cpp buffer.cpp device.cpp free_memory.cpp gpu_failure.cpp
+            host_device.cpp mailbox.cpp)
 target_link_libraries(cloudsieve_memory PUBLIC cloudsieve_gl)
 if(CLOUDSIEVE_CUDA)
   # The static runtime loads the driver on first use, so the program starts without one.

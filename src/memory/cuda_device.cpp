@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "memory/block_pool.hpp"
 #include "memory/cuda_check.hpp"
 #include "memory/exported_memory.hpp"
 #include "memory/kernel_probe.hpp"
@@ -32,6 +33,38 @@ using Owner = std::unique_ptr<std::remove_pointer_t<Handle>, std::integral_const
   throw OutOfGpuMemory(
       "out of GPU memory: {:.0f} MB more were needed, and {:.0f} of {:.0f} MB are free; try --backend cpu", bytes / 1e6,
       free / 1e6, total / 1e6);
+}
+
+Allocation allocate_or_null(std::size_t bytes) {
+  void* memory = nullptr;
+  const cudaError_t status = cudaMalloc(&memory, bytes);
+  if (status == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    return nullptr;
+  }
+  check_cuda(status, "allocate memory");
+  return {static_cast<std::byte*>(memory), cudaFree};
+}
+
+/// For every stream's work, as cudaFree() does: a library's caller may free a result that their own stream still reads.
+void wait_for_gpu(int ordinal) {
+  int current = 0;
+  check_cuda(cudaGetDevice(&current), "select the GPU");
+  if (current != ordinal) check_cuda(cudaSetDevice(ordinal), "select the GPU");
+  const cudaError_t status = cudaDeviceSynchronize();
+  if (current != ordinal) check_cuda(cudaSetDevice(current), "select the GPU");
+  check_cuda(status, "finish its work");
+}
+
+/// The devices that are open on one GPU share it, since each search in the background has a new one.
+std::shared_ptr<BlockPool> pool_of(int ordinal) {
+  static std::mutex mutex;
+  static std::map<int, std::weak_ptr<BlockPool>> pools;
+  const std::scoped_lock lock(mutex);
+  auto pool = pools[ordinal].lock();
+  if (!pool)
+    pools[ordinal] = pool = std::make_shared<BlockPool>(allocate_or_null, [ordinal] { wait_for_gpu(ordinal); });
+  return pool;
 }
 
 /// Without this, a card of another architecture would be accepted, and fail in its first step.
@@ -97,6 +130,7 @@ class CudaDevice final : public Device {
     cudaStream_t stream = nullptr;
     check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
     stream_.reset(stream);
+    pool_ = pool_of(ordinal_);
   }
 
   [[nodiscard]] std::string name() const override {
@@ -107,11 +141,9 @@ class CudaDevice final : public Device {
   [[nodiscard]] void* stream() const override { return stream_.get(); }
 
   Allocation allocate(std::size_t bytes) override {
-    void* memory = nullptr;
-    const cudaError_t status = cudaMalloc(&memory, bytes);
-    if (status == cudaErrorMemoryAllocation) throw_out_of_memory(bytes);
-    check_cuda(status, "allocate memory");
-    return {static_cast<std::byte*>(memory), cudaFree};
+    Allocation memory = pool_->take(bytes);
+    if (!memory) throw_out_of_memory(bytes);
+    return memory;
   }
   Allocation allocate_pinned(std::size_t bytes) override {
     void* memory = nullptr;
@@ -199,6 +231,7 @@ class CudaDevice final : public Device {
 
   bool interop_;
   int ordinal_ = 0;
+  std::shared_ptr<BlockPool> pool_;
   Owner<cudaStream_t, cudaStreamDestroy> stream_;
   std::vector<cudaGraphicsResource_t> drawn_;  ///< The VBOs that OpenGL has asked for.
   Uploader uploader_{*this};

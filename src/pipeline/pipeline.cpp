@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "steps/change.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -202,6 +203,7 @@ void Pipeline::summarise() {
                        kept, summary);
   engine_.masking->count(kept, &summary->kept);
   if (is_scalar && colour_range_) statistics.span_colours(painted, (*colour_range_)[0], (*colour_range_)[1], summary);
+  if (is_scalar && !colour_range_ && is_signed_change(colouring_.name)) statistics.centre_colours(painted, summary);
   if (colouring_.kind == Paint::Kind::classes) {
     engine_.device->copy(&totals->class_extent, painted.extent, sizeof(KeyRange));
     statistics.histogram(painted, kept, painted.extent, totals->classes.data());

@@ -152,4 +152,12 @@ void References::hold_only(std::span<const Step> steps) {
   held_.swap(named);
 }
 
+void References::release_all_but(std::span<const Step> steps) {
+  const std::scoped_lock turn(mutex_);
+  for (const auto& lent : held_) {
+    const auto uses = [&](const Step& step) { return step.enabled && reference_of(step) == lent.first; };
+    if (std::ranges::none_of(steps, uses)) lent.second->release();
+  }
+}
+
 }  // namespace cloudsieve

@@ -39,6 +39,8 @@ class Reference {
 
   /// Copies the points that `pipeline` keeps, moved by `matrix`, on its device. Waits for its steps.
   void take(Pipeline& pipeline, const Matrix& matrix = identity);
+  /// Gives their memory back, unless a search has them.
+  void release();
 
   /// On any thread, one at a time: runs `work` with Search::reference set. Throws if the points of `cloud`, which are
   /// in `crs`, cannot be compared with these.
@@ -48,8 +50,6 @@ class Reference {
  protected:
   /// How many points it holds, if it has been given any.
   [[nodiscard]] std::optional<std::uint32_t> held() const { return held_; }
-  /// Does nothing while a search has them.
-  void release();
 
  private:
   void copy_from(Pipeline& pipeline, const Matrix& matrix);
@@ -77,6 +77,8 @@ class References {
   void alias(const std::string& text, const std::shared_ptr<Reference>& reference);
   /// Holds those that the steps name, and lets go of all others.
   void hold_only(std::span<const Step> steps);
+  /// Releases the points of those that are lent, and that none of these steps uses.
+  void release_all_but(std::span<const Step> steps);
 
  private:
   std::mutex mutex_;

@@ -256,7 +256,7 @@ void Stack::run(StepResult* results, bool with_histograms) {
   first_stale_ = std::min<std::size_t>(next, std::ranges::find_if(stages_, &Stage::is_outdated) - stages_.begin());
   if (done_ == stages_.size() && searched_ && searched_->points->size() > max_idle_set_points) searched_.reset();
   for (const Stage& stage : stages_) {
-    if (done_ == stages_.size() && stage.reference() != nullptr) stage.reference()->rest();
+    if (done_ == stages_.size() && !job_ && stage.reference() != nullptr) stage.reference()->rest();
   }
   for (std::size_t i = 0; i < done_ && with_histograms; ++i)
     stages_[i].count_histograms(mask_before(i), mask(), &results[i]);

@@ -36,8 +36,10 @@ Stage::Stage(ResidentCloud& cloud, Schema input, const Step& step, const Stage* 
   if (old == nullptr || made_ != old->made_ || slider_ != old->slider_) return;
   needs_exact_ = old->needs_exact_;
   if (!made_.empty() && (!can_follow(old->step_, step_, plan_) || input_.crs != old->input_.crs)) return;
-  if (reference() != old->reference()) return;
+  const bool has_new_reference = reference() != old->reference();
+  if (has_new_reference && plan_.searched_with.empty()) return;
   if (same_points || !follows_mask()) known_ = old->known_;
+  if (has_new_reference) known_.searched_with.clear();
   zoom_ = old->zoom_;
   if (!same_points) known_.classes_counted = 0;
   if (!same_points) known_.spread = known_.histogram = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include "steps/change.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -106,6 +107,8 @@ const Palette& palette_for(const Layer& layer) {
   const ColourMap map = layer.colour_map;
   if (colouring.kind == Paint::Kind::classes)
     return holds_classes(colouring.name) ? class_palette() : category_palette();
+  if (map == ColourMap::automatic && colouring.kind == Paint::Kind::scalar && is_signed_change(colouring.name))
+    return palette_of(ColourMap::balance);
   return palette_of(map == ColourMap::automatic && colouring.name != "z" ? ColourMap::ember : map);
 }
 

@@ -80,7 +80,8 @@ TEST_P(EveryStep, WritesTheSameFileWholeAndInSlices) {
     FileSink file({output, {.force = true}});
     Slices slices;
     slices.are_welcome = in_slices;
-    Runner({Backend::cpu, {example(kind_)}, 700}).run(Files{{input.string()}}, {&file, &slices});
+    Runner({Backend::cpu, {parse_step("against", input.string()), example(kind_)}, 700})
+        .run(Files{{input.string()}}, {&file, &slices});
     EXPECT_EQ(slices.count > 1, in_slices && is_pointwise(example(kind_)));
     return read_bytes(output);
   };

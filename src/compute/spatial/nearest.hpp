@@ -222,25 +222,13 @@ struct OnOthersNearest {
     if (!function.asks(place)) return;
     const Position from = others.position(first + i);
     Stored<T> near{};
-    for (std::size_t axis = 0; axis < Axes; ++axis) near[axis] = stored_near(from[axis], axis);
+    for (std::size_t axis = 0; axis < Axes; ++axis) near[axis] = tree.stored_near(from[axis], axis);
     const auto slack = static_cast<float>(squared_distance<Axes>(from, tree.points.position(near)));
     std::array<std::uint64_t, Count> distances;
     std::array<std::uint32_t, Count> points;
     Nearest<T, Axes> nearest(tree, from, Count, distances.data(), points.data());
     nearest.search(near, std::sqrt(slack + Probe<T>::floor));
     function(place, nearest);
-  }
-
-  /// The nearest number of the tree's type whose differences from the tree's points do not overflow.
-  [[nodiscard]] DEVICE T stored_near(double value, std::size_t axis) const {
-    constexpr double most = std::numeric_limits<T>::max();
-    if constexpr (std::is_integral_v<T>) {
-      const Box<T>& box = tree.nodes[0].box;
-      const double steps = std::rint((value - tree.points.offset[axis]) / tree.points.scale[axis]);
-      return static_cast<T>(std::clamp(steps, std::max(box.max[axis], 0) - most, std::min(box.min[axis], 0) + most));
-    } else {
-      return static_cast<T>(std::min(std::max(value, -most), +most));
-    }
   }
 };
 

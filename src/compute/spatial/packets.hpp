@@ -28,6 +28,11 @@ DEVICE T& lane_of(T& values, std::uint32_t /*lane*/) {
 }
 DEVICE inline bool any_lane(bool holds) { return holds; }
 DEVICE inline bool any_in_packet(bool holds) { return __any_sync(~0U, holds) != 0; }
+DEVICE inline int count_in_packet(bool holds) { return __popc(__ballot_sync(~0U, holds)); }
+template <class T>
+DEVICE float as_floats(T value) {
+  return static_cast<float>(value);
+}
 HOST_DEVICE inline float least(float a, float b) { return fminf(a, b); }
 HOST_DEVICE inline float greatest(float a, float b) { return fmaxf(a, b); }
 HOST_DEVICE inline float square_and_add(float a, float sum) { return fmaf(a, a, sum); }
@@ -82,6 +87,19 @@ inline bool any_lane(Lanes<std::int32_t> holds) {
 #endif
 }
 inline bool any_in_packet(Lanes<std::int32_t> holds) { return any_lane(holds); }
+inline int count_in_packet(Lanes<std::int32_t> holds) {
+#ifdef __x86_64__
+  const auto halves =
+      __builtin_shufflevector(holds, holds, 0, 1, 2, 3) + __builtin_shufflevector(holds, holds, 4, 5, 6, 7);
+#else
+  const auto halves = holds;
+#endif
+  return -(halves[0] + halves[1] + halves[2] + halves[3]);
+}
+template <class Vector>
+Lanes<float> as_floats(Vector values) {
+  return __builtin_convertvector(values, Lanes<float>);
+}
 template <class Real>
 Real least(Real a, Real b) {
   return a < b ? a : b;

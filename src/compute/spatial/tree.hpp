@@ -39,6 +39,18 @@ struct Tree {
     for (std::size_t axis = 0; axis < 3; ++axis) scale[axis] = static_cast<float>(points.scale[axis]);
   }
   [[nodiscard]] constexpr const Stored<T>& operator[](std::uint32_t point) const { return points.stored<T>(point); }
+
+  /// The nearest number of the tree's type whose differences from the tree's points do not overflow.
+  [[nodiscard]] DEVICE T stored_near(double value, std::size_t axis) const {
+    constexpr double most = std::numeric_limits<T>::max();
+    if constexpr (std::is_integral_v<T>) {
+      const Box<T>& box = nodes[0].box;
+      const double steps = std::rint((value - points.offset[axis]) / points.scale[axis]);
+      return static_cast<T>(std::clamp(steps, std::max(box.max[axis], 0) - most, std::min(box.min[axis], 0) + most));
+    } else {
+      return static_cast<T>(std::min(std::max(value, -most), +most));
+    }
+  }
 };
 
 /// The exact one, which every result is defined by.

@@ -28,10 +28,42 @@ void History::restore(const State& state) {
   *layers_ = std::move(layers);
 }
 
+void History::shorten(Edit& edit, const State& next) {
+  constexpr std::size_t least_bytes = 256;
+  for (std::size_t layer = 0; layer < edit.state.size(); ++layer) {
+    const std::size_t next_layer = std::ranges::find(next, edit.state[layer].layer, &LayerState::layer) - next.begin();
+    if (next_layer == next.size()) continue;
+    const std::vector<Step>& others = next[next_layer].steps;
+    for (std::size_t index = 0; index < edit.state[layer].steps.size(); ++index) {
+      Step& step = edit.state[layer].steps[index];
+      Shortened best{layer, index, next_layer, 0, 0};
+      for (std::size_t other = 0; other < others.size() && step.argument.size() >= least_bytes; ++other) {
+        const std::size_t bytes =
+            std::ranges::mismatch(step.argument, others[other].argument).in1 - step.argument.begin();
+        if (bytes > best.bytes) best = {layer, index, next_layer, other, bytes};
+      }
+      if (best.bytes < least_bytes) continue;
+      edit.shortened.push_back(best);
+      step.argument.erase(0, best.bytes).shrink_to_fit();
+      step.values.clear();
+    }
+  }
+}
+
+History::State History::whole_state(const Edit& edit) const {
+  State state = edit.state;
+  for (const auto& [layer, index, next_layer, next_step, bytes] : edit.shortened) {
+    Step& step = state[layer].steps[index];
+    step = with_argument(step, recorded_[next_layer].steps[next_step].argument.substr(0, bytes) + step.argument);
+  }
+  return state;
+}
+
 void History::push(std::vector<Edit>& edits, Layer* applied) {
   State state = present();
   edits.push_back(
       {recorded_, applied, applied != nullptr ? applied->pipeline->stack().hidden() : std::vector<std::size_t>{}});
+  shorten(edits.back(), state);
   recorded_ = std::move(state);
 }
 
@@ -64,7 +96,7 @@ void History::redo(const Progress& progress) { travel(future_, past_, progress);
 void History::travel(std::vector<Edit>& from, std::vector<Edit>& to, const Progress& progress) {
   record();
   if (from.empty()) return;
-  const State& state = from.back().state;
+  const State state = whole_state(from.back());
   Layer* const applied = from.back().applied;
   try {
     if (applied != nullptr) &from == &past_ ? applied->pipeline->undo(progress) : applied->apply(progress);

@@ -38,14 +38,27 @@ class History {
     glm::dmat4 matrix;
   };
   using State = std::vector<LayerState>;
+  /// A step whose argument begins as that of one in the next state does. It keeps only the rest, and no values, so a
+  /// long argument that grows with each edit costs no more than its growth.
+  struct Shortened {
+    std::size_t layer;
+    std::size_t step;
+    std::size_t next_layer;
+    std::size_t next_step;
+    std::size_t bytes;
+  };
   struct Edit {
     State state;                      ///< On its other side.
     Layer* applied = nullptr;         ///< One of the state's, if the edit is an Apply.
     std::vector<std::size_t> hidden;  ///< That layer's hidden files at the time.
+    std::vector<Shortened> shortened;
   };
 
   [[nodiscard]] State present() const;
   [[nodiscard]] bool is_recorded() const;
+  static void shorten(Edit& edit, const State& next);
+  /// Of an edit that is the latest of its list, so that the recorded state is its next.
+  [[nodiscard]] State whole_state(const Edit& edit) const;
   void restore(const State& state);
   /// Keeps the recorded state among `edits`, and records the present one.
   void push(std::vector<Edit>& edits, Layer* applied);

@@ -75,7 +75,7 @@ bool Renderer::is_up_to_date() const {
 }
 
 bool Renderer::has_drawn(const Camera& camera, const Look& look, Size size) const {
-  return is_up_to_date() && frame_ == Frame{camera, look, size, frame_.thinning};
+  return is_up_to_date() && frame_ == Frame{camera, look, size, frame_.thinning, slice_};
 }
 
 void Renderer::request_numbers() {
@@ -89,7 +89,7 @@ void Renderer::request_numbers() {
 }
 
 bool Renderer::draw(const Camera& camera, const Look& look, Size size, bool post_numbers) {
-  const Frame frame{camera, look, size, thinning_};
+  const Frame frame{camera, look, size, thinning_, slice_};
   if (frame == frame_ && is_up_to_date()) {
     if (post_numbers) request_numbers();
     return false;
@@ -98,7 +98,7 @@ bool Renderer::draw(const Camera& camera, const Look& look, Size size, bool post
   frame_ = frame;
   if (!targets_ || size != targets_->textures.size) targets_.emplace(size);
   const bool has_points = std::ranges::any_of(layers_, &Layer::visible, &DrawnLayer::layer);
-  const bool by_splat = has_points && (look.raster == Raster::splat || look.smooth);
+  const bool by_splat = has_points && (look.raster == Raster::splat || look.smooth || slice_);
   if (by_splat && !targets_->splat) targets_->splat.emplace(device_, size);
   if (has_points && !by_splat && !targets_->points) targets_->points.emplace(targets_->textures);
   if (look.ghost && !targets_->ghost) targets_->ghost.emplace(device_, size);
@@ -168,6 +168,7 @@ void Renderer::prepare_layers() {
   for (DrawnLayer* drawn : visible_) {
     drawn->projection =
         project(camera_, frame_.size, *drawn->layer, drawn->footprint, frame_.look.point_scale, frame_.thinning);
+    if (slice_) slice_->adjust(drawn->projection);
   }
 }
 
@@ -184,11 +185,27 @@ void Renderer::pack_normals(DrawnLayer& drawn) const {
   (drawn.normals ? *drawn.normals : drawn.normals.emplace()).update(cloud, paint, stamp);
 }
 
+std::optional<Bounds> Renderer::slice_bounds() {
+  std::optional<Bounds> whole;
+  for (DrawnLayer& drawn : layers_) {
+    const auto part = slice_ && drawn.layer->visible ? drawn.in_slice.bounds(*drawn.layer, *slice_) : std::nullopt;
+    if (!whole) whole = part;
+    for (std::size_t axis = 0; whole && part && axis < 3; ++axis) {
+      whole->min[axis] = std::min(whole->min[axis], part->min[axis]);
+      whole->max[axis] = std::max(whole->max[axis], part->max[axis]);
+    }
+  }
+  return whole;
+}
+
 void Renderer::splat() {
-  for (const DrawnLayer* drawn : visible_) {
+  for (DrawnLayer* drawn : visible_) {
     Pipeline& pipeline = *drawn->layer->pipeline;
-    targets_->splat->compute(pipeline.cloud().engine(), pipeline.cloud().position(pipeline.stack().schema()),
-                             pipeline.stack().mask().view(), drawn->projection, pipeline.paint(), drawn->first_id);
+    const MaskView mask = slice_ ? drawn->in_slice.update(*drawn->layer, *slice_) : pipeline.stack().mask().view();
+    Paint paint = pipeline.paint();
+    if (slice_) paint.rejected = {};
+    targets_->splat->compute(pipeline.cloud().engine(), pipeline.cloud().position(pipeline.stack().schema()), mask,
+                             drawn->projection, paint, drawn->first_id);
   }
   if (!blends()) return;
   for (const DrawnLayer* drawn : visible_) {

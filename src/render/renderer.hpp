@@ -7,6 +7,7 @@
 #include "render/image.hpp"
 #include "render/palette.hpp"
 #include "render/point_passes.hpp"
+#include "render/slice.hpp"
 
 namespace cloudsieve {
 
@@ -29,6 +30,10 @@ class Renderer {
   void show(std::span<const LayerPtr> layers, const Layer* current = nullptr);
   /// From now on draws only one point in 2^thinning, enlarged to close the surface, and does not blend.
   void thin(std::uint32_t thinning) { thinning_ = std::min(thinning, max_thinning); }
+  /// From now on draws only the kept points in a slice, and by splat. The look may be neither smooth nor ghosted.
+  void slice(const Slice& slice) { slice_ = slice; }
+  /// Round the visible layers' points in that slice, if there are any. Waits for the device.
+  std::optional<Bounds> slice_bounds();
 
   /// A whole frame, in one Mapping: filter, box, histograms, draw, shade. It reads nothing back and waits for nothing;
   /// with `post_numbers` it starts each layer's one small copy for the panel. Returns false, having done no work, if
@@ -58,6 +63,7 @@ class Renderer {
     Look look;
     Size size;
     std::uint32_t thinning = 0;
+    std::optional<Slice> slice;
 
     bool operator==(const Frame&) const = default;
   };
@@ -88,6 +94,7 @@ class Renderer {
     std::optional<PaintColumn> normals;  ///< A byte for each part, while the layer is shaded.
     gl::Handle palette_texture = gl::make_texture(GL_RGBA8, 256, 1);
     const Palette* palette = nullptr;
+    SliceMask in_slice;
   };
   /// The depths of every live point. They outlast a change of steps.
   struct Ghost {
@@ -130,6 +137,7 @@ class Renderer {
   const Layer* current_ = nullptr;
   bool has_picture_ = false;  ///< Of these layers. A frame that failed leaves none.
   std::uint32_t thinning_ = 0;
+  std::optional<Slice> slice_;
   Frame frame_;
   Camera camera_;  ///< The frame's, with its clearance.
   std::optional<Targets> targets_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/number.hpp"
+#include "pipeline/classes.hpp"
 
 namespace cloudsieve {
 
@@ -15,9 +16,16 @@ std::string value_text(const Encoding& encoding, Key key) {
   return std::abs(parse_number(brief).value_or(0) - value) < 5e-5 * encoding.scale ? brief : fmt::to_string(value);
 }
 
-std::string rounded_text(double value, double span) {
+std::optional<int> grid_decimals(const Encoding& encoding) {
+  if (encoding.scale == 1) return std::nullopt;
+  // A scale that was once a float is a little off its round value.
+  return std::max(static_cast<int>(std::ceil(-std::log10(encoding.scale) - 1e-6)), 0);
+}
+
+std::string rounded_text(double value, double span, std::optional<int> most_decimals) {
   if (!(span > 1e-9 && span < 1e15)) return fmt::format("{:.9g}", value);
-  return fmt::format("{:.{}f}", value, std::max(3 - static_cast<int>(std::floor(std::log10(span))), 0));
+  const int decimals = std::max(3 - static_cast<int>(std::floor(std::log10(span))), 0);
+  return fmt::format("{:.{}f}", value, std::min(decimals, most_decimals.value_or(decimals)));
 }
 
 double round_step(double most) {
@@ -25,13 +33,22 @@ double round_step(double most) {
   return power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1);
 }
 
-std::string side_text(const Bounds& bounds, std::size_t axis) {
+std::string side_text(const Bounds& bounds, std::size_t axis, std::optional<int> most_decimals) {
   const auto side = [&](std::size_t along) { return bounds.max[along] - bounds.min[along]; };
-  return rounded_text(side(axis), std::max({side(0), side(1), side(2)}) / 10);
+  return rounded_text(side(axis), std::max({side(0), side(1), side(2)}) / 10, most_decimals);
 }
 
-std::string size_text(const Bounds& bounds) {
-  return fmt::format("{} × {} × {}", side_text(bounds, 0), side_text(bounds, 1), side_text(bounds, 2));
+std::string size_text(const Bounds& bounds, std::optional<int> most_decimals) {
+  const auto side = [&](std::size_t axis) { return side_text(bounds, axis, most_decimals); };
+  return fmt::format("{} × {} × {}", side(0), side(1), side(2));
 }
+
+std::string class_meaning(int code) {
+  constexpr int first_of_users = 64;
+  if (code >= 0 && code < standard_classes) return class_name(code);
+  return code >= 0 && code < first_of_users ? "Reserved" : "User-defined";
+}
+
+std::string class_text(int code) { return fmt::format("{} {}", code, class_meaning(code)); }
 
 }  // namespace cloudsieve

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "compute/keys.hpp"
@@ -10,15 +11,23 @@ namespace cloudsieve {
 /// A short text that, typed as a bound, means exactly this key.
 std::string value_text(const Encoding& encoding, Key key);
 
-/// `value` with the decimals that tell a thousandth of `span` apart.
-std::string rounded_text(double value, double span);
+/// The decimals of a scaled integer's grid: 2 for steps of 0.01 or 0.05. Nothing for any other encoding.
+std::optional<int> grid_decimals(const Encoding& encoding);
+
+/// `value` with the decimals that tell a thousandth of `span` apart, but no more than the data has.
+std::string rounded_text(double value, double span, std::optional<int> most_decimals = {});
 
 /// The greatest of 1, 2 and 5 times a power of ten that is no more than `most`.
 double round_step(double most);
 
 /// The length of one side of the box, to five digits of the longest.
-std::string side_text(const Bounds& bounds, std::size_t axis);
+std::string side_text(const Bounds& bounds, std::size_t axis, std::optional<int> most_decimals = {});
 /// "1177.5 × 562.7 × 114.2"
-std::string size_text(const Bounds& bounds);
+std::string size_text(const Bounds& bounds, std::optional<int> most_decimals = {});
+
+/// A class's name in the LAS standard, or what the standard leaves its number for.
+std::string class_meaning(int code);
+/// "2 Ground"
+std::string class_text(int code);
 
 }  // namespace cloudsieve

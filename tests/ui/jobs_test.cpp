@@ -132,8 +132,8 @@ TEST_P(Job, ReadASection) {
 
   desktop.click("step 1 remove");
   add(desktop, "Classes");
-  EXPECT_EQ(desktop.text("class 2 row"), "Ground: 2,460");
-  EXPECT_EQ(desktop.text("class 14 row"), "Wire conductor: 60");
+  EXPECT_EQ(desktop.text("class 2 row"), "2 Ground: 2,460");
+  EXPECT_EQ(desktop.text("class 14 row"), "14 Wire conductor: 60");
   desktop.click("class 5");
   EXPECT_EQ(desktop.text("kept"), "2,580");
   add(desktop, "Height above ground");

@@ -36,6 +36,7 @@ extern constinit const StepKind box_kind{
     .reach = only_the_point,
     .plan = plan,
     .check = check,
+    .kept_class = 6,
 };
 
 }  // namespace cloudsieve

@@ -35,6 +35,7 @@ extern constinit const StepKind crop_kind{
     .parameters = parameters,
     .reach = only_the_point,
     .plan = plan,
+    .kept_class = 6,
 };
 
 }  // namespace cloudsieve

@@ -47,6 +47,7 @@ extern constinit const StepKind voxel_kind{
     .parameters = parameters,
     .reach = reach,
     .plan = plan,
+    .kept_class = 8,
 };
 
 }  // namespace cloudsieve

@@ -127,8 +127,7 @@ void draw_panel(Workspace& workspace) {
     wrapped_text("Open a point cloud, drag a threshold, and save exactly what you see.", colours::quiet);
   }
   ImGui::End();
-  if (const auto typed = take_refused_number())
-    workspace.notice = {fmt::format(R"("{}" is not a number)", *typed), Notice::Kind::problem};
+  if (const auto why = take_refusal()) workspace.notice = {*why, Notice::Kind::problem};
 }
 
 }  // namespace cloudsieve

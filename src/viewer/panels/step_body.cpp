@@ -8,6 +8,7 @@
 #include "pipeline/value_text.hpp"
 #include "render/palette.hpp"
 #include "viewer/tools/step_tools.hpp"
+#include "viewer/widgets/class_picker.hpp"
 #include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/range_slider.hpp"
 #include "viewer/widgets/ui_report.hpp"
@@ -17,10 +18,6 @@ namespace {
 
 using Type = Parameter::Type;
 
-bool lists_classes(const StepKind& kind) {
-  return !kind.parameters.empty() && kind.parameters[0].type == Type::classes;
-}
-
 /// Whether two of these fit on a row.
 bool is_short(const Parameter& parameter) {
   return parameter.type <= Type::deviations || parameter.type == Type::bound ||
@@ -29,6 +26,10 @@ bool is_short(const Parameter& parameter) {
 
 }  // namespace
 
+bool lists_classes(const StepKind& kind) {
+  return !kind.parameters.empty() && kind.parameters[0].type == Type::classes;
+}
+
 bool says_which_side(const StepKind& kind) {
   const StepTool* tool = tool_for(kind);
   return lists_classes(kind) || (tool != nullptr && tool->has_inside);
@@ -36,11 +37,7 @@ bool says_which_side(const StepKind& kind) {
 
 void StepBody::draw() {
   const StepKind& kind = *step.kind;
-  if (const StepTool* tool = tool_for(kind)) {
-    tool->controls(*this);
-    if (tool->has_inside) inside_or_outside();
-    return;
-  }
+  if (const StepTool* tool = tool_for(kind)) return tool->controls(*this);
   if (lists_classes(kind)) return class_list();
   if (kind.parameters.size() == 1 && !is_short(kind.parameters[0])) return argument_box();
 
@@ -48,8 +45,8 @@ void StepBody::draw() {
   const bool is_dragged = has_threshold(kind) && step.enabled && threshold_slider(texts);
   if (parameter_rows(texts) || is_dragged) set_argument(argument_of(kind, texts));
   if (has_threshold(kind) && threshold_of(step).field.empty()) {
-    switch_row(name + " red", "Show rejected in red", "They are only shown, and are not saved", step.shows_rejected,
-               packed(rejected_colour));
+    switch_row(name + " red", "Show rejected in red", "It changes only the picture, and not what is saved",
+               step.shows_rejected, packed(rejected_colour));
   }
 }
 
@@ -61,11 +58,6 @@ void StepBody::argument_box() {
   const auto typed = text_box(name + " argument", step.argument, std::string(step.kind->form), -1);
   tooltip(fmt::format("{}\n{}", step.kind->form, step.kind->help));
   if (typed) set_argument(*typed);
-}
-
-void StepBody::inside_or_outside() {
-  if (const auto side = segments(name + " ", {"Keep inside", "Keep outside"}, step.inverted ? 1 : 0))
-    step.inverted = *side == 1;
 }
 
 bool StepBody::threshold_slider(std::vector<std::string>& texts) {
@@ -83,7 +75,14 @@ bool StepBody::threshold_slider(std::vector<std::string>& texts) {
       handles[side] = value_of(encoding, resolved[side]);
   }
   const Handles before = handles;
-  if (!range_slider(name, numbers, handles, {moving[0].has_value(), moving[1].has_value()})) return false;
+  RangeStyle style{{moving[0].has_value(), moving[1].has_value()}};
+  const Labels& labels = stage().plan().labels;
+  if (labels.rejected) style.incoming = packed(class_colour(labels.rejected->code));
+  if (labels.kept) style.surviving = packed(class_colour(labels.kept->code));
+  std::optional<KeyRange> zoom = stage().zoom();
+  const bool is_dragged = range_slider(name, numbers, handles, zoom, style);
+  if (zoom != stage().zoom()) editor.pipeline().zoom_histogram(index, zoom);
+  if (!is_dragged) return false;
 
   for (std::size_t side = 0; side < 2; ++side) {
     if (handles[side] == before[side]) continue;
@@ -136,8 +135,11 @@ bool StepBody::parameter_box(const Parameter& parameter, std::string& value, flo
     text(parameter.label, colours::quiet);
     ImGui::SameLine(0, dp(6));
     width -= width_of(parameter.label) + dp(6);
-  } else if (!numbers.extent.empty()) {
-    hint = value_text(numbers.field.encoding, parameter.moves == Side::low ? numbers.extent.low : numbers.extent.high);
+  } else if (numbers.extent.empty() || stage().zoom()) {
+    hint = "no limit";
+  } else {
+    const Key end = parameter.moves == Side::low ? numbers.extent.low : numbers.extent.high;
+    hint = fitted_number(value_text(numbers.field.encoding, end), width - 2 * ImGui::GetStyle().FramePadding.x);
   }
   const auto typed = text_box(fmt::format("{} {}", name, parameter.label), value, hint, width);
   tooltip(parameter.help);
@@ -176,10 +178,8 @@ void StepBody::class_list() {
     ImGui::SameLine(0, 0);
     if (ImGui::InvisibleButton((row + " row").c_str(), {room(), dp(20)}) || pressed) toggle(code);
     const std::string count = with_commas(points);
-    ui_report::note(row + " row", class_name(code) + ": " + count);
-    tooltip(fmt::format("Class {}", code));
-    text_at(start, class_name(code), ticked ? colours::text : colours::quiet);
-    text_at({ImGui::GetItemRectMax().x - width_of(count), start.y}, count, colours::quiet);
+    ui_report::note(row + " row", class_text(code) + ": " + count);
+    draw_class(start, ImGui::GetItemRectMax().x, code, count, ticked ? colours::text : colours::quiet);
   }
   ImGui::PopStyleVar();
   if (switch_row(name + " others", "Keep other classes", "Those that another file has, when these steps run on it",

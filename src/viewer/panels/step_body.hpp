@@ -8,7 +8,8 @@ namespace cloudsieve {
 /// The widgets under a card's title, which make the user's edits to `step`.
 struct StepBody {
   const LayerEditor& editor;
-  std::string name;  ///< "step 1"
+  std::size_t index;  ///< In the stack.
+  std::string name;   ///< "step 1"
   Step& step;
   const Numbers::OfStep& numbers;
   bool is_selected;  ///< Only then does a box show its numbers, which keeps a stack of them short.
@@ -19,9 +20,10 @@ struct StepBody {
   /// As the command line would have it. A bad one becomes the notice.
   void set_argument(const std::string& argument);
   void argument_box();
-  void inside_or_outside();
 
  private:
+  [[nodiscard]] const Stage& stage() const { return editor.pipeline().stack().stages()[index]; }
+
   // These edit the parameters' texts, and return whether they did.
   bool threshold_slider(std::vector<std::string>& texts);
   bool parameter_rows(std::vector<std::string>& texts);
@@ -30,6 +32,8 @@ struct StepBody {
 
   void class_list();
 };
+
+bool lists_classes(const StepKind& kind);
 
 /// Whether the card itself says which points the step keeps, inverted or not.
 bool says_which_side(const StepKind& kind);

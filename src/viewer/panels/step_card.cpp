@@ -4,7 +4,9 @@
 #include "formats/scan_angle.hpp"
 #include "pipeline/extremes.hpp"
 #include "pipeline/value_text.hpp"
+#include "viewer/app/wording.hpp"
 #include "viewer/panels/step_body.hpp"
+#include "viewer/panels/step_labels.hpp"
 #include "viewer/tools/step_tools.hpp"
 #include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/ui_report.hpp"
@@ -27,7 +29,8 @@ void fly_to_extreme(const LayerEditor& editor, const std::string& field, std::si
 
 void menu(const LayerEditor& editor, std::size_t index, const std::string& field, std::vector<Step>& steps) {
   Step& step = steps[index];
-  if (menu_row("Invert", step.inverted)) step.inverted = !step.inverted;
+  const bool always_labels = editor.pipeline().stack().stages()[index].plan().spares_unscored;
+  if (!always_labels && menu_row("Invert", step.inverted)) step.inverted = !step.inverted;
   if (menu_row("Show rejected in red", step.shows_rejected)) step.shows_rejected = !step.shows_rejected;
   if (index > 0 && menu_row("Move up")) std::swap(step, steps[*(editor.focus.step = index - 1)]);
   if (index + 1 < steps.size() && menu_row("Move down")) std::swap(step, steps[*(editor.focus.step = index + 1)]);
@@ -52,24 +55,27 @@ void show_findings(const std::string& name, const Findings& findings) {
     ui_report::note(name + " " + finding.key, to_text(finding));
   }
   for (const std::string& warning : findings.warnings) {
-    wrapped_text(warning, colours::accent);
-    ui_report::note(name + " warning", warning);
+    const std::string words = in_window_words(warning);
+    wrapped_text(words, colours::accent);
+    ui_report::note(name + " warning", words);
   }
   ImGui::PopFont();
 }
 
-/// Returns whether the step is to be removed.
-bool title_row(const std::string& name, Step& step, const Field& slider, const std::string& count) {
+/// `count` is of the points that the step leaves, or else of those that it labels. Returns whether it is to be removed.
+bool title_row(const std::string& name, Step& step, const Field& slider, const std::string& count, bool labels) {
   tick_box(name + " switch", step.enabled);
   tooltip("Switch the step on or off. Off also cancels its work");
   const ImVec2 start(ImGui::GetItemRectMax().x + dp(8), ImGui::GetItemRectMin().y + dp(10));
   const float width = room() - dp(72) - width_of(count);
   ImGui::PushFont(bold_font(), 15);
-  text_at(start, fitted(title_of(step, slider), width - dp(6)), step.enabled ? colours::text : colours::quiet);
+  text_at(start, fitted(title_of(step, slider), width - dp(labels ? 22 : 6)),
+          step.enabled ? colours::text : colours::quiet);
   ImGui::PopFont();
   ui_report::note(name + " title", {start.x, start.y}, {start.x + width, start.y}, title_of(step, slider));
   text_at({start.x + width, start.y}, count, colours::quiet);
-  ui_report::note(name + " kept", count);
+  if (labels) draw_icon(Icon::tag, {start.x + width - dp(10), start.y}, dp(13), colours::quiet);
+  ui_report::note(name + (labels ? " labelled" : " kept"), count);
   align_right(dp(40));
   if (tool_button(Icon::more, name + " menu", "", {.side = 20})) ImGui::OpenPopup("menu");
   ImGui::SameLine(0, 0);
@@ -87,6 +93,11 @@ void step_card(const LayerEditor& editor, std::size_t index, std::vector<Step>& 
   static const Numbers::OfStep not_arrived{};
   const Numbers::OfStep& numbers =
       index < arrived.size() && arrived[index].field == field ? arrived[index] : not_arrived;
+  // What stands in the results of a step with no slider, such as one that is off, is of no field.
+  const Numbers::OfStep& histograms = field.name.empty() ? not_arrived : numbers;
+  const Stage& stage = pipeline.stack().stages()[index];
+  const bool labels = stage.plan().classes.has_value();
+  const auto counts = labels && &numbers != &not_arrived ? std::optional(count_labelled(stage, numbers)) : std::nullopt;
   const bool is_selected = editor.focus.step == index;
   const bool has_handles = is_selected && shape_of(step, editor.rig.camera.zenith());
 
@@ -100,7 +111,9 @@ void step_card(const LayerEditor& editor, std::size_t index, std::vector<Step>& 
                         ImGuiChildFlags_AlwaysUseWindowPadding);
   ImGui::PopStyleVar(2);
   ImGui::PopStyleColor(2);
-  const bool removed = title_row(name, step, field, &numbers == &not_arrived ? "…" : with_commas(numbers.kept));
+  const std::string count =
+      &numbers == &not_arrived ? "…" : with_commas(counts ? labelled_points(*counts) : numbers.kept);
+  const bool removed = title_row(name, step, field, count, labels);
   if (const auto progress = pipeline.stack().progress(); progress && index == pipeline.stack().done()) {
     const ImVec2 corner = ImGui::GetWindowPos();
     ImGui::GetWindowDrawList()->AddRectFilled(
@@ -108,7 +121,10 @@ void step_card(const LayerEditor& editor, std::size_t index, std::vector<Step>& 
         {corner.x + dp(10) + std::max(static_cast<float>(*progress), 0.03F) * room(), corner.y + dp(33)}, colours::kept,
         dp(2));
   }
-  StepBody{editor, name, step, numbers, is_selected}.draw();
+  StepBody{editor, index, name, step, histograms, is_selected}.draw();
+  const bool had_labels = step.labels.any();
+  label_controls(name, step, pipeline.stack().stages()[index], counts, is_selected);
+  const bool begins_labelling = step.enabled && !had_labels && step.labels.any();
   show_findings(name, pipeline.stack().stages()[index].findings());
   // On release, so that a card that opens moves nothing from under a held button.
   if (ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
@@ -120,6 +136,13 @@ void step_card(const LayerEditor& editor, std::size_t index, std::vector<Step>& 
   }
   ImGui::EndChild();
   if (editor.focus.revealed == index) ImGui::SetScrollHereY(1);
+  if (begins_labelling) {
+    editor.notice.attempt([&] {
+      // Only with the step is there sure to be such a field.
+      pipeline.set_steps(steps);
+      editor.colour_by(std::string(class_field));
+    });
+  }
   if (!removed) return;
   // Marked rather than erased, so that the later cards still find their steps.
   step.kind = nullptr;

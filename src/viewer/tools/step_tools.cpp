@@ -16,6 +16,7 @@ void crop_controls(StepBody& body) {
   const glm::dvec3 second(corners[3], corners[4], corners[5]);
   glm::dvec3 min = glm::min(first, second);
   glm::dvec3 max = glm::max(first, second);
+  axis_names();
   const bool edited = vector_row(body.name, "From", min);
   if (vector_row(body.name, "To", max) || edited)
     body.set_argument(fmt::format("{},{},{},{},{},{}", min.x, min.y, min.z, max.x, max.y, max.z));
@@ -24,11 +25,14 @@ void crop_controls(StepBody& body) {
 void box_controls(StepBody& body) {
   if (!body.is_selected) return;
   Shape shape = *shape_of(body.step, body.editor.rig.camera.zenith());
-  glm::dvec3 angles = shape.angles();
+  // A shape has its angles in the order of its turns, which is from z to x.
+  const auto reversed = [](glm::dvec3 values) { return glm::dvec3(values.z, values.y, values.x); };
+  glm::dvec3 angles = reversed(shape.angles());
+  axis_names();
   bool edited = vector_row(body.name, "Centre", shape.centre);
   edited |= vector_row(body.name, "Size", shape.size);
-  edited |= vector_row(body.name, "Turn", angles, "zyx");
-  shape.set_angles(angles);
+  edited |= vector_row(body.name, "Turn", angles);
+  shape.set_angles(reversed(angles));
   if (edited) body.set_argument(shape.argument());
 }
 
@@ -56,6 +60,14 @@ void slab_controls(StepBody& body) {
   if (slider_row(body.name + " direction", "Direction", "In degrees, about the up axis", turned,
                  {-180, 180, false, 1})) {
     shape.turn(facing.zenith(), turned - heading);
+    edited = true;
+  }
+  const double lean =
+      glm::degrees(std::atan2(glm::dot(normal, facing.zenith()), glm::length(glm::cross(normal, facing.zenith()))));
+  double tilt = std::round(100 * lean) / 100;
+  if (slider_row(body.name + " tilt", "Tilt", "In degrees from upright. At 90 it is level", tilt,
+                 {-90, 90, false, 1})) {
+    shape.turn(shape.axes[0], std::clamp(tilt, -90.0, 90.0) - lean);
     edited = true;
   }
   if (edited) body.set_argument(shape.argument());

@@ -14,7 +14,10 @@
 namespace cloudsieve {
 namespace {
 
-std::optional<std::string> refused;
+constexpr float vector_label_width = 50;
+constexpr float vector_gap = 3;
+
+std::optional<std::string> refusal;
 
 float along(const Scale& scale, double value) {
   const double share = scale.is_logarithmic ? std::log(value / scale.low) / std::log(scale.high / scale.low)
@@ -40,17 +43,36 @@ std::optional<std::string> text_box(const std::string& name, std::string value, 
   return value;
 }
 
+std::string fitted_number(const std::string& number, float width) {
+  const std::optional<Number> parsed = parse_number(number);
+  if (!parsed || width_of(number) <= width) return number;
+  const auto value = static_cast<double>(*parsed);
+  // Whole digits all stay, unless an exponent is shorter than they are.
+  const int whole = static_cast<int>(std::log10(std::max(std::abs(value), 1.0))) + 1;
+  std::string shortest = number;
+  for (int digits = 15; digits > 0 && width_of(shortest) > width; --digits) {
+    std::string rounded = fmt::format("{:.{}g}", value, digits);
+    if (digits >= whole || rounded.size() < shortest.size()) shortest = std::move(rounded);
+  }
+  return shortest;
+}
+
 bool number_box(const std::string& name, double& value, float width) {
-  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, dp(5));
-  const auto typed = text_box(name, fmt::format("{:.12g}", value + 0.0), "", width);
+  const std::string exact = fmt::format("{:.12g}", value + 0.0);
+  const std::string shown = fitted_number(exact, width - dp(8));
+  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, dp(4));
+  const auto typed = text_box(name, shown, "", width);
   ImGui::PopStyleVar();
+  if (shown != exact) tooltip(exact);
   const auto number = typed ? parse_number(*typed) : std::nullopt;
-  if (typed && !number) refused = typed;
+  if (typed && !number) refuse(fmt::format(R"("{}" is not a number)", *typed));
   if (number) value = static_cast<double>(*number);
   return number.has_value();
 }
 
-std::optional<std::string> take_refused_number() { return std::exchange(refused, std::nullopt); }
+void refuse(std::string why) { refusal = std::move(why); }
+
+std::optional<std::string> take_refusal() { return std::exchange(refusal, std::nullopt); }
 
 bool slider(const std::string& name, double& value, const Scale& scale, float width) {
   ImGui::InvisibleButton(name.c_str(), {std::max(width, 1.0F), ImGui::GetFrameHeight()});
@@ -83,16 +105,28 @@ bool slider_row(const std::string& name, std::string_view label, std::string_vie
   return number_box(name, value, box) || dragged;
 }
 
-bool vector_row(const std::string& name, const char* label, glm::dvec3& values, const char* axes) {
-  row_label(label, 50);
-  ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, dp(3));
+void axis_names() {
+  const ImVec2 start = ImGui::GetCursorScreenPos();
+  const float stride = (room() - dp(vector_label_width - vector_gap)) / 3;
+  ImGui::PushFont(bold_font(), 13);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    text_at({start.x + dp(vector_label_width + 4) + stride * static_cast<float>(axis), start.y + dp(4)},
+            std::string_view("xyz").substr(axis, 1), axis_colours[axis]);
+  }
+  ImGui::PopFont();
+  ImGui::Dummy({room(), dp(7)});
+  ui_report::note("axis names", "x y z");
+}
+
+bool vector_row(const std::string& name, const char* label, glm::dvec3& values) {
+  row_label(label, vector_label_width);
+  ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, dp(vector_gap));
   ImGui::PushFont(nullptr, 13);
   const float width = share_of_row(3);
   bool edited = false;
   for (int axis = 0; axis < 3; ++axis) {
     if (axis > 0) ImGui::SameLine();
-    edited |= number_box(fmt::format("{} {} {}", name, label, axes[axis]), values[axis], width);
-    tooltip(fmt::format("{}  {:.12g}", axes[axis], values[axis]));
+    edited |= number_box(fmt::format("{} {} {}", name, label, "xyz"[axis]), values[axis], width);
   }
   ImGui::PopFont();
   ImGui::PopStyleVar();
@@ -153,20 +187,35 @@ std::optional<std::size_t> segments(const std::string& prefix, const std::vector
   return chosen;
 }
 
-bool begin_choice(const std::string& name, std::string_view current) {
-  const ImVec2 size(room(), ImGui::GetFrameHeight());
+void draw_swatch(ImVec2 start, ImU32 colour) {
+  const float side = std::round(dp(10));
+  const ImVec2 min(std::round(start.x), std::round(start.y - side / 2));
+  ImGui::GetWindowDrawList()->AddRectFilled(min, {min.x + side, min.y + side}, ImGui::GetColorU32(colour), dp(3));
+}
+
+bool begin_choice(const std::string& name, std::string_view current, float width, std::span<const ImU32> swatches) {
+  const ImVec2 size(width > 0 ? width : room(), ImGui::GetFrameHeight());
   if (ImGui::InvisibleButton(name.c_str(), size)) ImGui::OpenPopup(name.c_str());
   ui_report::note(name, current);
   const ImVec2 min = ImGui::GetItemRectMin();
   const ImVec2 max = ImGui::GetItemRectMax();
   ImGui::GetWindowDrawList()->AddRectFilled(min, max, ImGui::IsItemHovered() ? colours::control : colours::well, dp(5));
-  text_at({min.x + dp(8), min.y + size.y / 2}, fitted(current, size.x - dp(32)), colours::text);
+  ImVec2 start(min.x + dp(8), min.y + size.y / 2);
+  for (const ImU32 colour : swatches) {
+    draw_swatch(start, colour);
+    start.x += dp(12);
+  }
+  if (!swatches.empty()) start.x += dp(4);
+  text_at(start, fitted(current, max.x - start.x - dp(24)), colours::text);
   draw_icon(Icon::down, {max.x - dp(13), min.y + size.y / 2}, dp(16), colours::quiet);
   if (!ImGui::IsPopupOpen(name.c_str())) return false;
   const float below = ImGui::GetIO().DisplaySize.y - max.y;
   const bool drops = below > min.y / 2;
-  ImGui::SetNextWindowPos({max.x, drops ? max.y + dp(3) : min.y - dp(3)}, ImGuiCond_Always, {1, drops ? 0.0F : 1.0F});
-  ImGui::SetNextWindowSizeConstraints({size.x, 0}, {dp(420), (drops ? below : min.y) - dp(12)});
+  const float widest = dp(420);
+  const bool grows_left = max.x >= widest;
+  ImGui::SetNextWindowPos({grows_left ? max.x : min.x, drops ? max.y + dp(3) : min.y - dp(3)}, ImGuiCond_Always,
+                          {grows_left ? 1.0F : 0.0F, drops ? 0.0F : 1.0F});
+  ImGui::SetNextWindowSizeConstraints({size.x, 0}, {widest, (drops ? below : min.y) - dp(12)});
   return ImGui::BeginPopup(name.c_str());
 }
 

@@ -9,7 +9,7 @@ namespace cloudsieve {
 // clang-format off
 enum class Icon : std::uint8_t {
   open, save, undo, redo, inspect, distance, angle, crop, box, slab, lasso, look, help, play, pause, previous, next,
-  close, more, plus, folder, file, up, down, copy, tick,
+  close, more, plus, folder, file, up, down, copy, tick, tag, zoom_in, zoom_out,
 };
 // clang-format on
 

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "pipeline/histogram_zoom.hpp"
 #include "pipeline/value_text.hpp"
-#include "viewer/app/interface.hpp"
 #include "viewer/widgets/ui_report.hpp"
+#include "viewer/widgets/widgets.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -30,21 +31,25 @@ struct Grip {
   std::array<float, 2> offsets;  ///< From the mouse to each handle.
 } grip;
 
-void draw_histograms(const Numbers::OfStep& step, const Track& track, float top, float bottom) {
+void draw_histograms(const Numbers::OfStep& step, const Track& track, float top, float bottom, const RangeStyle& style,
+                     bool is_zoomed) {
   const ScalarType type = step.field.encoding.type;
   const Binning binning(type, step.extent);
   const auto bin_width = static_cast<float>(binning.bin_fraction()) * (track.right - track.left);
   const std::uint32_t bins = binning.bin(step.extent.high) + 1;
+  // The end bins of a zoomed one hold all that lies beyond them, which would dwarf the rest.
+  const std::uint32_t skipped = is_zoomed && bins > 2 ? 1 : 0;
+  const std::uint32_t peak = std::ranges::max(std::span(step.incoming).subspan(skipped, bins - 2 * skipped));
   // The square root keeps thin tails, which are what people cut off, in sight beside the peak.
-  const float unit = (bottom - top) / std::sqrt(static_cast<float>(std::max(std::ranges::max(step.incoming), 1U)));
-  for (const auto& [counts, colour] : {std::pair{&step.incoming, colours::dropped}, {&step.surviving, colours::kept}}) {
+  const float unit = (bottom - top) / std::sqrt(static_cast<float>(std::max(peak, 1U)));
+  for (const auto& [counts, colour] : {std::pair{&step.incoming, style.incoming}, {&step.surviving, style.surviving}}) {
     for (std::uint32_t bin = 0; bin < bins; ++bin) {
       if ((*counts)[bin] == 0) continue;
       const float middle = bins == 1 ? track.x_of(track.low)
                                      : track.left + (static_cast<float>(bin) + (is_float(type) ? 0.5F : 0)) * bin_width;
       const float half =
           bins == 1 ? dp(5) : std::clamp(bin_width > 4 ? 0.5F * bin_width - 1 : 0.5F * bin_width, 0.5F, dp(5));
-      const float height = std::max(unit * std::sqrt(static_cast<float>((*counts)[bin])), dp(1));
+      const float height = std::max(unit * std::sqrt(static_cast<float>(std::min((*counts)[bin], peak))), dp(1));
       ImGui::GetWindowDrawList()->AddRectFilled({std::round(middle - half), std::round(bottom - height)},
                                                 {std::round(middle + half), bottom}, colour);
     }
@@ -84,9 +89,56 @@ void drag(const Encoding& encoding, const Track& track, Handles& handles) {
   }
 }
 
+/// About the value under the mouse.
+void zoom_by_wheel(const Numbers::OfStep& step, const Track& track, std::optional<KeyRange>& zoom) {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (!io.KeyCtrl || io.MouseWheel == 0 || (io.MouseWheel < 0 && !zoom)) return;
+  const double pivot = track.value_at(std::clamp(io.MousePos.x, track.left, track.right));
+  const double scale = std::pow(0.7, io.MouseWheel);
+  const KeyRange keys = keys_passing(step.field.encoding, Side::low, std::lerp(pivot, track.low, scale))
+                            .common(keys_passing(step.field.encoding, Side::high, std::lerp(pivot, track.high, scale)))
+                            .common(finite_keys(step.field.encoding.type));
+  if (keys.low < keys.high) zoom = keys;
+}
+
+/// In the histogram's upper right corner, each only while it would do something.
+void magnifiers(const std::string& name, const Numbers::OfStep& step, ImVec2 corner, std::optional<KeyRange>& zoom) {
+  const ImVec2 cursor = ImGui::GetCursorScreenPos();
+  const auto magnifier = [&](Icon icon, const char* what, const char* tip) {
+    corner.x -= dp(22);
+    const ImVec2 min(corner.x, corner.y + dp(2));
+    ImGui::GetWindowDrawList()->AddRectFilled(min, {min.x + dp(20), min.y + dp(20)}, colours::card, dp(6));
+    ImGui::SetCursorScreenPos(min);
+    const bool pressed = tool_button(icon, name + what, tip, {.side = 20});
+    ImGui::SetCursorScreenPos(cursor);
+    return pressed;
+  };
+  const std::optional<KeyRange> bulk = bulk_of(step.field.encoding, step);
+  if (zoom && magnifier(Icon::zoom_out, " zoom out", "Show every value")) zoom.reset();
+  if (bulk && magnifier(Icon::zoom_in, " zoom in", "Zoom past the strays. Ctrl and the wheel zoom anywhere"))
+    zoom = bulk;
+}
+
+void draw_span(const std::string& name, const Encoding& encoding, const Track& track, ImVec2 corner) {
+  const auto text = [&](double value) {
+    return rounded_text(value, 10 * (track.high - track.low), grid_decimals(encoding));
+  };
+  const std::string span = fmt::format("{} to {}", text(track.low), text(track.high));
+  ImGui::PushFont(nullptr, 12);
+  const ImVec2 max(corner.x + width_of(span) + dp(10), corner.y + dp(17));
+  ImGui::GetWindowDrawList()->AddRectFilled(corner, max, colours::well, dp(4));
+  text_at({corner.x + dp(5), corner.y + dp(9)}, span, colours::quiet);
+  ImGui::PopFont();
+  ui_report::note(name + " span", corner, max, span);
+}
+
 }  // namespace
 
-bool range_slider(const std::string& name, const Numbers::OfStep& step, Handles& handles, std::array<bool, 2> movable) {
+bool range_slider(const std::string& name, const Numbers::OfStep& step, Handles& handles, std::optional<KeyRange>& zoom,
+                  const RangeStyle& style) {
+  const std::array movable = style.movable;
+  const bool is_zoomed = zoom.has_value();
+  ImGui::SetNextItemAllowOverlap();
   ImGui::InvisibleButton(name.c_str(), {ImGui::GetContentRegionAvail().x, dp(60)});
   ui_report::note(name);
   const ImVec2 min = ImGui::GetItemRectMin();
@@ -111,8 +163,10 @@ bool range_slider(const std::string& name, const Numbers::OfStep& step, Handles&
     drag(encoding, track, handles);
   const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
   if (lit) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  if (ImGui::IsItemHovered() && !ImGui::IsItemActive()) zoom_by_wheel(step, track, zoom);
 
-  draw_histograms(step, track, min.y + dp(6), floor);
+  draw_histograms(step, track, min.y + dp(6), floor, style, is_zoomed);
+  if (is_zoomed) draw_span(name, encoding, track, min);
   const auto xs = places();
   canvas.AddRectFilled({xs[0], floor - dp(1)}, {xs[1], floor + dp(1)}, colours::accent);
   for (std::size_t side = 0; side < 2; ++side) {
@@ -123,6 +177,7 @@ bool range_slider(const std::string& name, const Numbers::OfStep& step, Handles&
     canvas.AddCircleFilled({x, floor}, dp(2.5F), colours::card);
     ui_report::note(name + (side == 0 ? " low handle" : " high handle"), {x - 1, floor - 1}, {x + 1, floor + 1});
   }
+  magnifiers(name, step, {max.x, min.y}, zoom);
   return handles != before;
 }
 

@@ -5,15 +5,22 @@
 #include <string>
 
 #include "pipeline/pipeline.hpp"
+#include "viewer/app/interface.hpp"
 
 namespace cloudsieve {
 
 /// Where the low and high handles are, as values. An absent one rests at its end, and is open.
 using Handles = std::array<std::optional<double>, 2>;
 
-/// Two handles over a step's histograms: grey for the points that reach it, and coloured for those finally kept.
-/// Dragging between the handles moves both. A handle that is not `movable` is not shown. Returns whether one moved.
-bool range_slider(const std::string& name, const Numbers::OfStep& step, Handles& handles,
-                  std::array<bool, 2> movable = {true, true});
+struct RangeStyle {
+  std::array<bool, 2> movable{true, true};  ///< A handle that is not, is not shown.
+  ImU32 incoming = colours::dropped;
+  ImU32 surviving = colours::kept;
+};
+
+/// Two handles over a step's histograms. Dragging between the handles moves both. Returns whether one moved. Its
+/// magnifiers, and the wheel with Ctrl, change `zoom`, which is as Stage::zoom().
+bool range_slider(const std::string& name, const Numbers::OfStep& step, Handles& handles, std::optional<KeyRange>& zoom,
+                  const RangeStyle& style = {});
 
 }  // namespace cloudsieve

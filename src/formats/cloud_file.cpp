@@ -1,6 +1,7 @@
 #include "formats/cloud_file.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "core/crs/systems.hpp"
 #include "core/error.hpp"
@@ -8,6 +9,7 @@
 #include "core/text.hpp"
 #include "formats/conventions.hpp"
 #include "formats/gzip.hpp"
+#include "formats/recording.hpp"
 #include "formats/text/lines.hpp"
 
 namespace cloudsieve::formats {
@@ -15,11 +17,23 @@ namespace {
 
 using namespace std::string_view_literals;
 
-OpenRequest request_for(const std::string& path, const ReadOptions& options, Purpose purpose) {
-  OpenRequest request{InputFile(path), lower_case(path),    options.columns,
-                      purpose,         options.coprocessor, options.needed_fields};
+OpenRequest request_for(std::span<const std::filesystem::path> parts, const ReadOptions& options, Purpose purpose) {
+  const std::vector<std::filesystem::path> files = files_of_recording(parts[0]);
+  const std::string path = files.empty() ? parts[0] : files[0];
+  OpenRequest request{InputFile(path),
+                      lower_case(path),
+                      options.columns,
+                      purpose,
+                      options.coprocessor,
+                      options.needed_fields,
+                      {parts.begin(), parts.end()},
+                      options.choice,
+                      options.takes_any_topic,
+                      part_of(options.progress, 0, 0)};
+  // A recording unpacks its own files.
+  if (is_recording(path)) return request;
   // Raw floats may start with any bytes.
-  if (request.file.read_up_to(0, 3) == "\x1F\x8B\x08" && !request.lower_case_name.ends_with(".bin")) {
+  if (request.file.read_up_to(0, 3) == gzip_signature && !request.lower_case_name.ends_with(".bin")) {
     if (purpose == Purpose::preview) throw Error("gzip has no preview");
     request.file = gunzip(request.file, part_of(options.progress, 0, 0));
   }
@@ -37,7 +51,9 @@ const Format& format_of(const OpenRequest& request) {
   }
   if (start.starts_with("version https://git-lfs"))
     throw Error("it is a Git LFS pointer; `git lfs pull` fetches the file");
-  for (const std::string_view archive : {"\x1F\x8B\x08"sv, "PK\x03\x04"sv, "\x28\xB5\x2F\xFD"sv, "\xFD\x37zXZ"sv}) {
+  const Format* named = format_by_ending(request.lower_case_name);
+  if (named != nullptr && named->storage != nullptr) return *named;
+  for (const std::string_view archive : {gzip_signature, "PK\x03\x04"sv, "\x28\xB5\x2F\xFD"sv, "\xFD\x37zXZ"sv}) {
     // Raw floats may start with any bytes.
     if (head.starts_with(archive) && !request.lower_case_name.ends_with(".bin")) {
       throw Error("it is a compressed archive; unpack it first");
@@ -45,7 +61,6 @@ const Format& format_of(const OpenRequest& request) {
   }
   if (head.size() > 262 && head.compare(257, 5, "ustar") == 0) throw Error("it is a tar archive; unpack it first");
   if (head.empty()) throw Error("the file is empty");
-  const Format* named = format_by_ending(request.lower_case_name);
   if (named == nullptr) throw Error("its format is unknown; it must be {}", format_names_in_words());
   if (named->signature.empty()) return *named;
   throw Error("it is not what its name says: it starts with {}, not {}", excerpt(head.substr(0, 12)), named->signature);
@@ -57,6 +72,14 @@ Reader open_reader(const OpenRequest& request) {
   reader.origin.format = &format;
   if (!request.columns.empty() && !reader.takes_columns)
     reader.warnings.emplace_back("--columns was ignored, since the file names its own fields");
+  if (format.storage != nullptr) return reader;
+  const FrameChoice& choice = request.choice;
+  std::ignore = choice.frames.value_or(FrameRange{}).within(1);
+  for (const auto& [flag, is_given] : {std::pair{"--topic", !choice.topic.empty()},
+                                       {"--fixed-frame", !choice.fixed_frame.empty()},
+                                       {"--drop-zero-range", choice.drop_zero}}) {
+    if (is_given) reader.warnings.push_back(fmt::format("{} was ignored, since the file is no recording", flag));
+  }
   return reader;
 }
 
@@ -81,8 +104,11 @@ bool names_longitude(const Spelling& spelling) {
 }  // namespace
 
 CloudFile::CloudFile(std::string path, const ReadOptions& options, Purpose purpose)
-    : path_(std::move(path)),
-      reader_(naming_file(path_, [&] { return open_reader(request_for(path_, options, purpose)); })) {}
+    : CloudFile(std::array{std::filesystem::path(std::move(path))}, options, purpose) {}
+
+CloudFile::CloudFile(std::span<const std::filesystem::path> parts, const ReadOptions& options, Purpose purpose)
+    : path_(parts[0].has_filename() ? parts[0] : parts[0].parent_path()),
+      reader_(naming_file(path_, [&] { return open_reader(request_for(parts, options, purpose)); })) {}
 
 Table CloudFile::read(std::uint64_t first, std::uint64_t count, const Progress& progress) const {
   return naming_file(path_, [&] { return finished(reader_.read(first, count, progress)); });
@@ -124,6 +150,8 @@ Table CloudFile::finished(Table table) const {
   Origin origin = reader_.origin;
   if (table.origin.has_value()) origin.details = std::move(table.origin);
   origin.spellings = name_fields(table, /*keep_names=*/origin.format->fixed_names);
+  if (const auto* frame = std::any_cast<FrameInfo>(&origin.details)) origin.rows = frame->rows;
+  origin.is_depth_image = (!reader_.sliced || table.size == reader_.size) && looks_like_depth_image(table, origin.rows);
   if (!table.colour) table.colour = find_colour(table, /*typed=*/!origin.format->untyped);
   table.name = path_.substr(path_.rfind('/') + 1);
   table.crs = reader_.crs;
@@ -148,7 +176,7 @@ std::optional<cloudsieve::FirstRows> cloudsieve::first_rows(const std::filesyste
                                                             const std::vector<std::string>& columns) {
   using namespace formats;
   return naming_file(file, [&] {
-    const OpenRequest request = request_for(file, {columns}, Purpose::reading);
+    const OpenRequest request = request_for({&file, 1}, {columns}, Purpose::reading);
     const Format& format = format_of(request);
     return format.first_rows != nullptr ? format.first_rows(request) : std::nullopt;
   });

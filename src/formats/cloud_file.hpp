@@ -14,6 +14,9 @@ class CloudFile {
   /// Reads the header. The first bytes decide the format, or else the name does. The options' progress is told 0 while
   /// gzip is unpacked, which is done here.
   CloudFile(std::string path, const ReadOptions& options, Purpose purpose = Purpose::reading);
+  /// One file, or the parts of one recording.
+  CloudFile(std::span<const std::filesystem::path> parts, const ReadOptions& options,
+            Purpose purpose = Purpose::reading);
 
   [[nodiscard]] const Reader& reader() const { return reader_; }
 

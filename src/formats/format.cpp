@@ -34,6 +34,13 @@ const Format* format_by_ending(const std::filesystem::path& file) {
   return nullptr;
 }
 
+const Format* recording_format_of(std::string_view start) {
+  for (const Format& format : format_table()) {
+    if (format.storage != nullptr && format.recognises(lower_case(start))) return &format;
+  }
+  return nullptr;
+}
+
 const Format& output_format(const std::filesystem::path& file) {
   for (const Format& format : format_table()) {
     if (const Ending* ending = ending_in(format, file); ending != nullptr && ending->write != nullptr) return format;

@@ -16,6 +16,10 @@ struct OpenRequest;
 struct Reader;
 struct WriteRequest;
 class Writer;
+namespace ros {
+class Storage;
+struct StorageRequest;
+}  // namespace ros
 
 struct Ending {
   std::string_view text;                                            ///< ".las"
@@ -31,6 +35,8 @@ struct Format {
   bool (*recognises)(std::string_view start) = nullptr;
   std::string_view signature;  ///< What a file must start with, for the message where it does not.
   std::optional<FirstRows> (*first_rows)(const OpenRequest&) = nullptr;  ///< Where the columns can be named.
+  /// Set for a recording, which is a list of frames and may have several files. Opens the messages of one.
+  std::unique_ptr<ros::Storage> (*storage)(const ros::StorageRequest&) = nullptr;
 
   bool untyped = false;      ///< Its numbers have no type but the one that reading them finds.
   bool fixed_names = false;  ///< Its reader gives the fields their final names.
@@ -49,6 +55,9 @@ std::filesystem::path unpacked_name(std::filesystem::path file);
 
 /// The format that is read under the ending of this name, or null.
 const Format* format_by_ending(const std::filesystem::path& file);
+
+/// The kind of recording that starts with these bytes, or null.
+const Format* recording_format_of(std::string_view start);
 
 /// Throws a UsageError for an ending that is not written.
 const Format& output_format(const std::filesystem::path& file);

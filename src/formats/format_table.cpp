@@ -7,6 +7,7 @@
 #include "formats/pcd/pcd.hpp"
 #include "formats/ply/ply.hpp"
 #include "formats/ptx/ptx.hpp"
+#include "formats/ros/ros.hpp"
 #include "formats/text/text.hpp"
 
 namespace cloudsieve::formats {
@@ -39,6 +40,21 @@ std::span<const Format> format_table() {
        .recognises = [](std::string_view start) { return start.starts_with("\x93numpy"); },
        .signature = "NumPy's signature",
        .first_rows = first_npy_rows},
+      {.name = "ROS bag",
+       .endings = {{".bag"}, {".bag.active"}},
+       .open = open_frames,
+       .recognises = [](std::string_view start) { return start.starts_with("#rosbag v"); },
+       .storage = open_bag},
+      {.name = "rosbag2",
+       .endings = {{".db3"}, {".db3.zstd"}},
+       .open = open_frames,
+       .recognises = [](std::string_view start) { return start.starts_with("sqlite format 3"); },
+       .storage = open_sqlite},
+      {.name = "MCAP",
+       .endings = {{".mcap"}, {".mcap.zstd"}},
+       .open = open_frames,
+       .recognises = [](std::string_view start) { return start.starts_with("\x89mcap"); },
+       .storage = open_mcap},
       {.name = "PCD",
        .endings = {{".pcd", pcd_writer}},
        .open = open_pcd,

@@ -48,6 +48,8 @@ struct Origin {
   std::any details;                   ///< The format's own, for its writer.
   bool merged = false;                ///< Whether the table has the points of other files too.
   std::shared_ptr<const Subset> subset;
+  std::size_t rows = 1;         ///< Of an organized cloud.
+  bool is_depth_image = false;  ///< Whether that is what a camera at the origin sees along z.
   std::optional<GpsClock> clock;
   std::optional<IntensityLimits> intensity_limits;
   /// Set if the position was read as float32. Gives the greatest magnitude of a coordinate, which may take a while.

@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "formats/cloud_file.hpp"
 #include "formats/join.hpp"
+#include "formats/recording.hpp"
 
 namespace cloudsieve {
 
@@ -13,8 +14,8 @@ using namespace formats;
 Table read_cloud(std::span<const std::filesystem::path> files, const ReadOptions& options) {
   if (files.empty()) throw UsageError("no file to read");
   std::vector<Table> parts;
-  if (files.size() == 1) {
-    parts.push_back(CloudFile(files[0], options).read_all(options.progress));
+  if (files.size() == 1 || are_recordings(files)) {
+    parts.push_back(CloudFile(files, options).read_all(options.progress));
     return join_files(parts);
   }
 

@@ -45,6 +45,12 @@ struct OpenRequest {
   Purpose purpose = Purpose::reading;
   const Coprocessor* coprocessor = nullptr;
   decltype(ReadOptions::needed_fields) needed_fields;
+
+  // For a recording, whose `file` is only the first of its files.
+  std::vector<std::filesystem::path> paths;
+  FrameChoice choice;
+  bool takes_any_topic = false;
+  Progress progress;
 };
 
 /// Refuses more points or fields than the limits allow.

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "formats/cloud_file.hpp"
 #include "formats/join.hpp"
+#include "formats/recording.hpp"
 #include "formats/records.hpp"
 
 namespace cloudsieve {
@@ -82,8 +83,9 @@ const Subset* subset_of(const Table& table) { return origin_of(table).subset.get
 
 Table read_within(std::span<const std::filesystem::path> files, const ReadOptions& options, const Capacity& capacity) {
   if (files.empty()) throw UsageError("no file to read");
+  if (are_recordings(files)) return read_cloud(files, options);
   const auto subset = std::make_shared<Subset>(Subset{.columns = options.columns});
-  const ReadOptions opening{.columns = options.columns, .coprocessor = options.coprocessor};
+  const ReadOptions opening{.columns = options.columns, .coprocessor = options.coprocessor, .choice = options.choice};
   std::vector<bool> sliced;
   // One point of zeros for each file. Joined, they have the fields and about the types that the whole will have.
   std::vector<Table> tokens;

@@ -284,6 +284,7 @@ Reader open_pcd(const OpenRequest& request) {
       return table;
     };
   }
+  reader.origin.rows = header.details.height;
   reader.origin.details = header.details;
   return reader;
 }

@@ -103,6 +103,8 @@ std::unique_ptr<Writer> pcd_writer(const WriteRequest& request) {
     use_byte_colour(request, format.transfers);
     rename_normals(format.transfers, {"normal_x", "normal_y", "normal_z"});
     details.colour.emplace();
+    details.height = origin.merged ? 1 : std::max<std::size_t>(origin.rows, 1);
+    details.width = request.table.size / details.height;
   }
   if (!colour_bytes(format.transfers)) details.colour.reset();
   const auto reserved = [&](const std::string& name) {

@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "core/error.hpp"
+#include "gl/window.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -31,6 +32,7 @@ int main(int argc, char** argv) {
   try {
     const auto options = parse_options(argc, argv);
     const ExitStatus status = options ? run(*options) : done;
+    gl::end_windows();
     flush_output();
     return status;
   } catch (const UsageError& error) {

@@ -24,6 +24,18 @@ std::vector<ColumnPtr> columns_of(Pipeline& pipeline, const std::vector<std::str
   return columns;
 }
 
+/// Throws unless each can be given as `type`.
+std::vector<ColumnPtr> columns_as(Pipeline& pipeline, const std::vector<std::string>& fields, Type type) {
+  std::vector<ColumnPtr> columns = columns_of(pipeline, fields);
+  for (const ColumnPtr& column : columns) {
+    const Type own = detail::type_of(column->field().encoding);
+    if (is_float(scalar_type(type)) || own == type) continue;
+    refuse(R"("{}" is {}; ask for that, float32 or float64, not {})", column->field().name, name_of(scalar_type(own)),
+           name_of(scalar_type(type)));
+  }
+  return columns;
+}
+
 std::size_t kept_in(Pipeline& pipeline) {
   pipeline.finish();
   return pipeline.wait_for_numbers().kept;
@@ -125,6 +137,13 @@ Field Cloud::field(const std::string& name) const {
   });
 }
 
+std::vector<std::string> Cloud::color_fields() const {
+  return state_of(*this).peek([](const Placement& placement) {
+    const auto names = placement.pipeline->cloud().header().colour.value_or(ColourFields{}).names;
+    return std::vector(names.begin(), names.end());
+  });
+}
+
 std::vector<std::string> Cloud::warnings() const {
   return state_of(*this).peek([](const Placement& placement) { return all_warnings(*placement.pipeline); });
 }
@@ -154,7 +173,7 @@ std::size_t Cloud::count() const { return state_of(*this).with_pipeline(kept_in)
 std::vector<StepReport> detail::reported(const std::vector<Report::OfStep>& steps) {
   std::vector<StepReport> reports;
   for (const auto& [text, kept, findings, selected] : steps) {
-    reports.push_back({text, kept, {}, findings.warnings});
+    reports.push_back({text, kept, {}, findings.warnings, selected});
     for (const Finding& finding : findings.values) reports.back().findings[finding.key] = finding.value;
   }
   return reports;
@@ -206,15 +225,19 @@ Bytes Cloud::rows(const std::vector<std::string>& fields, Type type, Stream stre
   State& state = state_of(*this);
   return state.with_pipeline([&](Pipeline& pipeline) {
     const ScalarType scalar = scalar_type(type);
-    const std::vector<ColumnPtr> columns = columns_of(pipeline, fields);
-    for (const ColumnPtr& column : columns) {
-      const Type own = detail::type_of(column->field().encoding);
-      if (is_float(scalar) || own == type) continue;
-      refuse(R"("{}" is {}; ask for that, float32 or float64, not {})", column->field().name, name_of(scalar_type(own)),
-             name_of(scalar));
-    }
+    const std::vector<ColumnPtr> columns = columns_as(pipeline, fields, type);
     return state.result(kept_in(pipeline) * columns.size() * size_of(scalar), stream,
                         [&](std::byte* memory) { copy_values(pipeline, columns, scalar, memory); });
+  });
+}
+
+Bytes Cloud::all_rows(const std::vector<std::string>& fields, Type type, Stream stream) const {
+  State& state = state_of(*this);
+  return state.with_pipeline([&](Pipeline& pipeline) {
+    const ScalarType scalar = scalar_type(type);
+    const std::vector<ColumnPtr> columns = columns_as(pipeline, fields, type);
+    return state.result(pipeline.cloud().header().size * columns.size() * size_of(scalar), stream,
+                        [&](std::byte* memory) { copy_all_values(pipeline, columns, scalar, memory); });
   });
 }
 

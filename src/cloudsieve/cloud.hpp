@@ -22,6 +22,7 @@ struct StepReport {
   /// Its small results, such as a plane, by name.
   std::map<std::string, std::variant<double, std::vector<double>, std::string>> findings;
   std::vector<std::string> warnings;
+  std::optional<std::size_t> selected{};  ///< If it labels, the points that it would keep.
 };
 
 /// A coordinate system. What is not known is empty.
@@ -74,8 +75,8 @@ class Cloud {
   Cloud& operator=(Cloud&&) = default;
 
   /// These replace the points of a cloud that is not from a file, and keep its steps. They allocate only to outgrow
-  /// its room. assign() needs the same fields. map() keeps the points there were, adds zeros or drops the last to make
-  /// `size`, and orders the scope on `stream`.
+  /// its room. assign() needs the same fields, and converts between float types. map() keeps the points there were,
+  /// adds zeros or drops the last to make `size`, and orders the scope on `stream`.
   void assign(const Points& points);
   [[nodiscard]] Mapped map(std::size_t size, Stream stream = nullptr);
 
@@ -89,6 +90,8 @@ class Cloud {
   [[nodiscard]] std::vector<Field> fields() const;
   /// Names match without regard to case, here and everywhere; an exact match wins.
   [[nodiscard]] Field field(const std::string& name) const;
+  /// The names of those that hold red, green and blue.
+  [[nodiscard]] std::vector<std::string> color_fields() const;
   /// After the steps.
   [[nodiscard]] Crs crs() const;
   /// What was odd about its file, and what the steps have warned of so far.
@@ -129,6 +132,14 @@ class Cloud {
   }
   /// Any fields, side by side.
   [[nodiscard]] Bytes rows(const std::vector<std::string>& fields, Type type, Stream stream = nullptr) const;
+
+  // On the device, with an element for each of size() points, as mask() has. A score is NaN, or 0 if it is a count, for
+  // a point that did not reach its step.
+  template <class T>
+  [[nodiscard]] Array<T> all_values(const std::string& field, Stream stream = nullptr) const {
+    return Array<T>(all_rows({field}, type_of<T>(), stream));
+  }
+  [[nodiscard]] Bytes all_rows(const std::vector<std::string>& fields, Type type, Stream stream = nullptr) const;
 
   /// Waits for all that the cloud has queued.
   void wait() const;

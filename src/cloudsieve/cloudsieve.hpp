@@ -6,6 +6,7 @@
 #include "cloudsieve/cloud.hpp"
 #include "cloudsieve/files.hpp"
 #include "cloudsieve/picture.hpp"
+#include "cloudsieve/scene.hpp"
 
 namespace cloudsieve {
 using namespace v1;

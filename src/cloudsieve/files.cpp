@@ -1,8 +1,11 @@
 #include "cloudsieve/files.hpp"
 
 #include "cloudsieve/detail/state.hpp"
+#include "core/interruption.hpp"
+#include "document/session.hpp"
 #include "formats/coprocessor.hpp"
 #include "formats/output_file.hpp"
+#include "memory/fork_guard.hpp"
 #include "pipeline/report.hpp"
 #include "pipeline/runner.hpp"
 #include "pipeline/saving.hpp"
@@ -15,8 +18,13 @@ namespace {
 
 Files files_of(const std::vector<std::filesystem::path>& paths, const ReadOptions& options) {
   if (paths.empty()) refuse("there is no file to read");
-  return {{paths.begin(), paths.end()},
-          {.columns = options.columns, .coprocessor = coprocessor_for(engine_backend(options.backend))}};
+  require_unforked();
+  SavedLayer layer{.files = {paths.begin(), paths.end()}};
+  expand_folders(layer);
+  return {layer.files,
+          {.columns = options.columns,
+           .progress = interruption(),
+           .coprocessor = coprocessor_for(engine_backend(options.backend))}};
 }
 
 Output output_of(const std::filesystem::path& path, const WriteOptions& options) {
@@ -38,7 +46,7 @@ Cloud read_all(const std::vector<std::filesystem::path>& files, const ReadOption
   return translating([&] {
     const Files input = files_of(files, options);
     auto state = std::make_shared<State>(read_source(input.names, input.read), options.backend);
-    for (const std::filesystem::path& file : files) state->files.push_back(absolute(file));
+    for (const std::string& file : input.names) state->files.push_back(std::filesystem::absolute(file));
     return Access::cloud_of(std::move(state));
   });
 }
@@ -52,7 +60,8 @@ std::vector<std::string> write_with(const Cloud& cloud, const std::filesystem::p
   State& state = *Access::state_of(cloud);
   return state.with_pipeline([&](Pipeline& pipeline) {
     check_is_no_input("--indices", options.indices, state.files);
-    const std::vector<std::string> of_writing = prepare_save(pipeline, output_of(file, options))({}).warnings;
+    const std::vector<std::string> of_writing =
+        prepare_save(pipeline, output_of(file, options))(interruption()).warnings;
     std::vector<std::string> warnings = pipeline.stack().warnings();
     warnings.insert(warnings.end(), of_writing.begin(), of_writing.end());
     return warnings;
@@ -71,7 +80,7 @@ FilterReport filter_with(const std::vector<std::filesystem::path>& inputs, const
     FileSink file(output_of(output, options));
     ReportSink sink(ReportSink::Detail::counts);
     Runner runner({engine_backend(reading.backend), parsed(steps)});
-    std::vector<std::string> warnings = runner.run(files_of(inputs, reading), {&file, &sink});
+    std::vector<std::string> warnings = runner.run(files_of(inputs, reading), {&file, &sink}, interruption());
     return FilterReport{{sink.report().points, sink.report().kept, std::move(warnings)}, reported(sink.report().steps)};
   });
 }

@@ -2,7 +2,9 @@
 
 #include <fmt/ranges.h>
 
+#include "cloudsieve/detail/translation.hpp"
 #include "cloudsieve/steps.hpp"
+#include "steps/matrix_file.hpp"
 
 namespace cloudsieve::v1::steps {
 namespace {
@@ -15,6 +17,12 @@ Step checked(const char* name, fmt::format_string<Args...> argument, Args&&... a
 }
 
 std::string listed(const auto& numbers) { return fmt::to_string(fmt::join(numbers, ",")); }
+
+Step labelled(Step step, std::string Step::* side, int code, const std::vector<int>& from) {
+  step.*side = fmt::format("{}{}{}", code, from.empty() ? "" : ":", listed(from));
+  check(step);
+  return step;
+}
 
 }  // namespace
 
@@ -80,6 +88,10 @@ Step rotate(char axis, double degrees) { return checked("rotate", "{}:{}", axis,
 
 Step matrix(const std::array<double, 16>& matrix) { return checked("matrix", "{}", listed(matrix)); }
 
+Step matrix_from(const std::filesystem::path& file) {
+  return checked("matrix", "{}", listed(detail::translating([&] { return read_matrix(file); })));
+}
+
 Step crs(const std::string& system) { return checked("crs", "{}", system); }
 
 Step reproject(const std::string& system) { return checked("reproject", "{}", system); }
@@ -87,6 +99,14 @@ Step reproject(const std::string& system) { return checked("reproject", "{}", sy
 Step inverted(Step step) {
   step.inverted = !step.inverted;
   return step;
+}
+
+Step label_kept(Step step, int code, const std::vector<int>& from) {
+  return labelled(std::move(step), &Step::label_kept, code, from);
+}
+
+Step label_rejected(Step step, int code, const std::vector<int>& from) {
+  return labelled(std::move(step), &Step::label_rejected, code, from);
 }
 
 }  // namespace cloudsieve::v1::steps

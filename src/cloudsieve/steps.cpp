@@ -18,14 +18,18 @@ std::vector<engine::Step> detail::parsed(std::span<const Step> steps) {
     result.push_back(parse_step(step.name, step.argument));
     result.back().inverted = step.inverted;
     result.back().enabled = step.enabled;
+    if (!step.label_kept.empty()) result.back().labels.kept = parse_label(step.label_kept);
+    if (!step.label_rejected.empty()) result.back().labels.rejected = parse_label(step.label_rejected);
   }
   return result;
 }
 
 std::vector<Step> detail::spelled(std::span<const engine::Step> steps) {
+  const auto text_of = [](const std::optional<Label>& label) { return label ? to_text(*label) : ""; };
   std::vector<Step> result;
   for (const engine::Step& step : steps) {
-    result.push_back({std::string(step.kind->name), step.argument, step.inverted, step.enabled});
+    result.push_back({std::string(step.kind->name), step.argument, step.inverted, step.enabled,
+                      text_of(step.labels.kept), text_of(step.labels.rejected)});
   }
   return result;
 }
@@ -38,7 +42,7 @@ Step range(const std::string& field, double low, double high) {
 Step transform(const std::array<double, 16>& matrix) { return {"matrix", fmt::to_string(fmt::join(matrix, ","))}; }
 
 void check(const Step& step) {
-  translating([&] { parse_step(step.name, step.argument); });
+  translating([&] { parsed({&step, 1}); });
 }
 
 std::vector<Step> read_recipe(const std::filesystem::path& file) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "cloudsieve/types.hpp"
@@ -16,6 +17,19 @@ struct Step {
   std::string argument{};
   bool inverted = false;
   bool enabled = true;
+  /// The arguments of --label-kept and --label-rejected, or nothing.
+  std::string label_kept{};
+  std::string label_rejected{};
+
+  /// A structured binding names the first four.
+  template <std::size_t I>
+  [[nodiscard]] auto& get() {
+    return std::get<I>(std::tie(name, argument, inverted, enabled));
+  }
+  template <std::size_t I>
+  [[nodiscard]] const auto& get() const {
+    return std::get<I>(std::tie(name, argument, inverted, enabled));
+  }
 };
 
 /// Keeps low <= value <= high, with no digit lost. An infinite bound is open.
@@ -75,6 +89,8 @@ Step scale(const Vector& factors);
 Step rotate(char axis, double degrees);
 /// Given row by row.
 Step matrix(const std::array<double, 16>& matrix);
+/// From a text file of 3 or 4 rows of 4 numbers, or of all of them in one row.
+Step matrix_from(const std::filesystem::path& file);
 /// Declares the coordinate system, and moves nothing: "EPSG:2154+5720", WKT, a PROJ string, or "none".
 Step crs(const std::string& system);
 /// Moves the points into that system. x is east or longitude. Heights change only if both systems have a vertical part.
@@ -82,6 +98,10 @@ Step reproject(const std::string& system);
 
 /// The step that keeps what this one drops.
 Step inverted(Step step);
+/// The step that drops nothing, and gives this class to the points that it would keep, or drop. With `from`, only the
+/// points of those classes change.
+Step label_kept(Step step, int code, const std::vector<int>& from = {});
+Step label_rejected(Step step, int code, const std::vector<int>& from = {});
 
 }  // namespace steps
 
@@ -92,3 +112,9 @@ std::vector<Step> read_recipe(const std::filesystem::path& file);
 void write_recipe(const std::vector<Step>& steps, const std::filesystem::path& file, bool force = false);
 
 }  // namespace cloudsieve::v1
+
+template <>
+struct std::tuple_size<cloudsieve::v1::Step> : std::integral_constant<std::size_t, 4> {};
+template <std::size_t I>
+struct std::tuple_element<I, cloudsieve::v1::Step>
+    : std::tuple_element<I, std::tuple<std::string, std::string, bool, bool>> {};

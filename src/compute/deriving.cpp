@@ -119,6 +119,8 @@ struct CopyIn {
       }
       if (column.encoding.type == from.type) {
         column.at<Bits>(first + i) = bits;
+      } else if (column.encoding.type == ScalarType::float32) {
+        column.at<float>(first + i) = stored_as<float>(from.type, KeyCodec<Key>(from.type).key(bits));
       } else {
         column.at<double>(first + i) = stored_as<double>(from.type, KeyCodec<Key>(from.type).key(bits));
       }

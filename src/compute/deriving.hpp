@@ -34,7 +34,7 @@ class Deriving : public Algorithms {
   /// Copies the points of `mask` between two columns of one type.
   virtual void copy_where(const ColumnView& from, const MaskView& mask, const ColumnView& to) = 0;
 
-  /// Writes `count` numbers to the points from `first` on. The column has their type, or is float64.
+  /// Writes `count` numbers to the points from `first` on. The column has their type, or is of floats.
   virtual void copy_in(const Strided& from, std::uint32_t first, std::uint32_t count, const ColumnView& column) = 0;
 
   /// Writes the values of the points of `mask` without gaps and in file order, where their bits are `file_bits`. The

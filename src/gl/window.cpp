@@ -15,9 +15,8 @@ const char* last_error() {
   return text != nullptr ? text : "no reason given";
 }
 
-}  // namespace
-
-Window::Library::Library() {
+/// It does nothing if GLFW has been started.
+void start_glfw() {
   // Otherwise the search for Wayland prints an error on its way to X11.
   if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
   // A bundled Xlib looks for its locales only where it was built, and without them sets no title and composes no keys.
@@ -27,7 +26,12 @@ Window::Library::Library() {
   }
 }
 
+}  // namespace
+
+void end_windows() { glfwTerminate(); }
+
 Window::Window(const std::string& title, Visibility visibility) {
+  start_glfw();
   int width = 1600;
   int height = 900;
   if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
@@ -36,6 +40,7 @@ Window::Window(const std::string& title, Visibility visibility) {
     width = std::max(std::min(width, 1280), width * 5 / 6);
     height = std::max(std::min(height, 720), height * 5 / 6);
   }
+  glfwDefaultWindowHints();
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -47,6 +52,7 @@ Window::Window(const std::string& title, Visibility visibility) {
   glfwWindowHintString(GLFW_WAYLAND_APP_ID, "cloudsieve");
   window_.reset(glfwCreateWindow(width, height, title.c_str(), nullptr, nullptr));
   if (!window_) throw Error("cannot open an OpenGL 4.5 window ({}); see `cloudsieve doctor`", last_error());
+  glfwDefaultWindowHints();
   glfwSetWindowSizeLimits(handle(), 640, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(handle());
   glfwSwapInterval(1);

@@ -17,14 +17,10 @@ class Window {
   [[nodiscard]] GLFWwindow* handle() const { return window_.get(); }
 
  private:
-  struct Library {
-    Library();
-    ~Library() { glfwTerminate(); }
-    Library(const Library&) = delete;
-    Library& operator=(const Library&) = delete;
-  };
-  Library library_;
   std::unique_ptr<GLFWwindow, decltype(&glfwDestroyWindow)> window_{nullptr, glfwDestroyWindow};
 };
+
+/// Ends GLFW, which hands on the clipboard. A Window never does, since a library's caller may have windows too.
+void end_windows();
 
 }  // namespace cloudsieve::gl

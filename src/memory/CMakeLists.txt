@@ -1,4 +1,4 @@
-add_library(cloudsieve_memory STATIC arena.cpp block_pool.cpp buffer.cpp device.cpp free_memory.cpp gpu_failure.cpp
+add_library(cloudsieve_memory STATIC arena.cpp block_pool.cpp buffer.cpp device.cpp fork_guard.cpp free_memory.cpp gpu_failure.cpp
             host_device.cpp mailbox.cpp)
 target_link_libraries(cloudsieve_memory PUBLIC cloudsieve_gl)
 if(CLOUDSIEVE_CUDA)

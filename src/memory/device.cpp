@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "memory/cuda_device.hpp"
+#include "memory/fork_guard.hpp"
 #include "memory/host_device.hpp"
 
 namespace cloudsieve {
@@ -22,6 +23,7 @@ std::optional<std::string> obstacle_to(Backend backend, Graphics graphics) {
 }
 
 std::unique_ptr<Device> open_device(std::optional<Backend> backend, Graphics graphics) {
+  require_unforked();
   if (!backend) {
     backend = Backend::cpu;
     if (!obstacle_to(Backend::cuda_copy, graphics))

@@ -26,9 +26,14 @@ class FileBits {
   std::optional<Scratch<std::uint8_t>> ordered_;
 };
 
-void copy_kept(Pipeline& pipeline, const ColumnView& column, const FileBits& bits, const Strided& to) {
+void copy_rows(Pipeline& pipeline, std::span<const ColumnPtr> columns, const Mask& mask, const std::uint8_t* file_bits,
+               ScalarType type, std::byte* rows) {
   ResidentCloud& cloud = pipeline.cloud();
-  cloud.engine().deriving->copy_out(column, pipeline.stack().mask().view(), cloud.source_index(), bits.data(), to);
+  const auto stride = static_cast<std::ptrdiff_t>(columns.size() * size_of(type));
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    cloud.engine().deriving->copy_out(cloud.view(*columns[i]), mask.view(), cloud.source_index(), file_bits,
+                                      {rows + i * size_of(type), stride, type});
+  }
 }
 
 }  // namespace
@@ -78,17 +83,25 @@ void copy_mask(Pipeline& pipeline, std::uint8_t* bytes) {
 }
 
 void copy_indices(Pipeline& pipeline, std::int64_t* indices) {
-  copy_kept(pipeline, {}, FileBits(pipeline),
-            {reinterpret_cast<std::byte*>(indices), sizeof *indices, ScalarType::int64});
+  ResidentCloud& cloud = pipeline.cloud();
+  cloud.engine().deriving->copy_out({}, pipeline.stack().mask().view(), cloud.source_index(), FileBits(pipeline).data(),
+                                    {reinterpret_cast<std::byte*>(indices), sizeof *indices, ScalarType::int64});
 }
 
 void copy_values(Pipeline& pipeline, std::span<const ColumnPtr> columns, ScalarType type, std::byte* rows) {
   pipeline.make_exact(columns);
-  const FileBits bits(pipeline);
-  const auto stride = static_cast<std::ptrdiff_t>(columns.size() * size_of(type));
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    copy_kept(pipeline, pipeline.cloud().view(*columns[i]), bits, {rows + i * size_of(type), stride, type});
-  }
+  copy_rows(pipeline, columns, pipeline.stack().mask(), FileBits(pipeline).data(), type, rows);
+}
+
+void copy_all_values(Pipeline& pipeline, std::span<const ColumnPtr> columns, ScalarType type, std::byte* rows) {
+  pipeline.make_exact(columns);
+  ResidentCloud& cloud = pipeline.cloud();
+  Device& device = *cloud.engine().device;
+  const std::size_t groups = std::size_t{cloud.layout().blocks()} * block_groups;
+  const Scratch<std::uint8_t> every(device.arena(), groups);
+  device.fill(every.data(), 0xFF, groups);
+  device.fill(rows, is_float(type) ? 0xFF : 0, cloud.header().size * columns.size() * size_of(type));
+  copy_rows(pipeline, columns, cloud.live(), every.data(), type, rows);
 }
 
 void copy_extremes(Pipeline& pipeline, std::span<const ColumnPtr> columns, double* ends) {

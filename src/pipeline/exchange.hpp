@@ -24,6 +24,8 @@ void copy_mask(Pipeline& pipeline, std::uint8_t* bytes);
 void copy_indices(Pipeline& pipeline, std::int64_t* indices);
 /// A row of `columns` for each kept point. `type` is a float type, or else the columns' own.
 void copy_values(Pipeline& pipeline, std::span<const ColumnPtr> columns, ScalarType type, std::byte* rows);
+/// The same for every point of the source. One whose position is not finite has NaN, or 0.
+void copy_all_values(Pipeline& pipeline, std::span<const ColumnPtr> columns, ScalarType type, std::byte* rows);
 /// The least finite value of each of up to four columns, and then the greatest; NaN where there is none.
 void copy_extremes(Pipeline& pipeline, std::span<const ColumnPtr> columns, double* ends);
 

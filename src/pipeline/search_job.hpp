@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compute/spatial/point_set.hpp"
+#include "core/interruption.hpp"
 #include "core/job.hpp"
 #include "pipeline/resident_column.hpp"
 #include "steps/plan.hpp"
@@ -20,7 +21,7 @@ class SearchJob {
             const ColumnView& source_index, std::uint32_t cap);
 
   /// Does the work now, or starts it on a thread and a stream of its own.
-  void run() { findings_ = work(device_, {}); }
+  void run() { findings_ = work(device_, interruption()); }
   void start();
   /// Once started.
   [[nodiscard]] Job<Findings>& job() { return *job_; }

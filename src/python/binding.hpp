@@ -4,6 +4,8 @@
 
 #include <string>
 
+#include "core/interruption.hpp"
+
 namespace nb = nanobind;
 
 /// Files name their fields in any encoding, so bytes that are not UTF-8 make the round trip as os.fsdecode's do.
@@ -25,5 +27,16 @@ struct nb::detail::type_caster<std::string> {
   }
 };
 
+/// Lets a signal's handler, such as that of Ctrl+C, stop the call with its exception.
+struct HeedingSignals : cloudsieve::Interruptible {
+  HeedingSignals()
+      : Interruptible([] {
+          const nb::gil_scoped_acquire gil;
+          if (PyErr_CheckSignals() != 0) throw nb::python_error();
+        }) {}
+};
+
 /// Every call into the library may be long, or wait for the device.
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+using WithoutGil = nb::call_guard<nb::gil_scoped_release, HeedingSignals>;
+
+void bind_scene(nb::module_& module);

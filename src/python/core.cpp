@@ -3,15 +3,18 @@
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/function.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 #include <cloudsieve/cloudsieve.hpp>
 
 #include "cloudsieve/detail/callers_cuda.hpp"
+#include "formats/npy/axes.hpp"
 #include "python/binding.hpp"
 
 namespace {
@@ -49,7 +52,7 @@ cs::Points points_in(const std::vector<Named>& arrays, bool on_gpu) {
     const auto width = static_cast<std::int64_t>(array.itemsize());
     const auto* first = static_cast<const std::byte*>(array.data());
     for (const std::string& name : names) {
-      points.field({name, type_of(array.dtype(), name)}, first, array.stride(0) * width);
+      if (name != "_") points.field({name, type_of(array.dtype(), name)}, first, array.stride(0) * width);
       if (array.ndim() > 1) first += array.stride(1) * width;
     }
   }
@@ -69,6 +72,11 @@ nb::ndarray<> capsule_of(nb::handle bytes, std::optional<cs::Type> type, const s
           gpu};
 }
 
+auto guess_array(const std::vector<std::uint64_t>& shape, const cs::formats::npy::ValuesAt& values_at) {
+  const cs::formats::npy::ArrayGuess guess = cs::formats::npy::guess_array(shape, values_at);
+  return std::tuple{guess.axis, guess.names, guess.doubt};
+}
+
 void raise(const char* type, const std::string& message) {
   PyErr_SetObject(nb::module_::import_("cloudsieve._errors").attr(type).ptr(), nb::cast(message).ptr());
 }
@@ -85,11 +93,6 @@ void bind_values(nb::module_& module) {
        {"int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64", "float32", "float64"}) {
     types.value(name, static_cast<cs::Type>(number++));
   }
-  nb::enum_<cs::View>(module, "View")
-      .value("iso", cs::View::iso)
-      .value("top", cs::View::top)
-      .value("front", cs::View::front)
-      .value("side", cs::View::side);
 
   using Corner = std::array<double, 3>;
   nb::class_<cs::Bounds>(module, "Bounds")
@@ -99,14 +102,13 @@ void bind_values(nb::module_& module) {
   nb::class_<cs::Extremes>(module, "Extremes").def_ro("min", &cs::Extremes::min).def_ro("max", &cs::Extremes::max);
   nb::class_<cs::Field>(module, "Field").def_ro("name", &cs::Field::name).def_ro("type", &cs::Field::type);
   nb::class_<cs::Step>(module, "Step")
-      .def(nb::init<std::string, std::string, bool, bool>())
+      .def(nb::init<std::string, std::string, bool, bool, std::string, std::string>())
       .def_ro("name", &cs::Step::name)
       .def_ro("argument", &cs::Step::argument)
       .def_ro("inverted", &cs::Step::inverted)
-      .def_ro("enabled", &cs::Step::enabled);
-  nb::class_<cs::Look>(module, "Look")
-      .def(nb::init<std::string, cs::View, std::optional<cs::Bounds>, std::map<std::string, std::string>>(), nb::arg(),
-           nb::arg(), nb::arg().none(), nb::arg());
+      .def_ro("enabled", &cs::Step::enabled)
+      .def_ro("label_kept", &cs::Step::label_kept)
+      .def_ro("label_rejected", &cs::Step::label_rejected);
   nb::class_<cs::ReadOptions>(module, "ReadOptions").def(nb::init<cs::Backend, Names>());
   nb::class_<cs::WriteOptions>(module, "WriteOptions")
       .def(nb::init<>())
@@ -127,6 +129,7 @@ void bind_values(nb::module_& module) {
   nb::class_<cs::StepReport>(module, "StepReport")
       .def_ro("step", &cs::StepReport::step)
       .def_ro("kept", &cs::StepReport::kept)
+      .def_ro("selected", &cs::StepReport::selected)
       .def_ro("findings", &cs::StepReport::findings)
       .def_ro("warnings", &cs::StepReport::warnings);
   nb::class_<cs::FilterReport>(module, "Filtered")
@@ -134,9 +137,6 @@ void bind_values(nb::module_& module) {
       .def_ro("kept", &cs::FilterReport::kept)
       .def_ro("warnings", &cs::FilterReport::warnings)
       .def_ro("steps", &cs::FilterReport::steps);
-  nb::class_<cs::Image>(module, "Image").def("rgb", [](const cs::Image& image) {
-    return nb::bytearray(image.rgb.data(), image.rgb.size());
-  });
   nb::class_<cs::Bytes>(module, "Bytes")
       .def_prop_ro("size", &cs::Bytes::size)
       .def("capsule", capsule_of, nb::arg().none(), nb::arg(), nb::arg())
@@ -165,6 +165,9 @@ void bind_cloud(nb::module_& module) {
   const auto rows = [](cs::Cloud& cloud, const Names& fields, cs::Type type, std::uintptr_t stream) {
     return cloud.rows(fields, type, stream_of(stream));
   };
+  const auto all_rows = [](cs::Cloud& cloud, const Names& fields, cs::Type type, std::uintptr_t stream) {
+    return cloud.all_rows(fields, type, stream_of(stream));
+  };
   nb::class_<cs::Cloud>(module, "Cloud")
       .def_static("create", create, WithoutGil())
       .def("assign", assign, WithoutGil())
@@ -185,6 +188,8 @@ void bind_cloud(nb::module_& module) {
       .def("mask", mask, WithoutGil())
       .def("indices", indices, WithoutGil())
       .def("rows", rows, WithoutGil())
+      .def("all_rows", all_rows, WithoutGil())
+      .def("color_fields", &cs::Cloud::color_fields)
       .def("adopt_thread", &cs::Cloud::adopt_thread);
 }
 
@@ -204,6 +209,7 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);
   bind_values(module);
   bind_cloud(module);
+  bind_scene(module);
   const auto on_gpu = [](int gpu, const nb::callable& action) {
     const cs::v1::detail::GpuScope scope(gpu);
     return action();
@@ -216,6 +222,6 @@ NB_MODULE(_core, module) {
       .def("read_all", cs::read_all, WithoutGil())
       .def("write", cs::write_with, WithoutGil())
       .def("filter", cs::filter_with, WithoutGil())
-      .def("render", cs::render, WithoutGil())
-      .def("write_png", cs::write_png, WithoutGil());
+      .def("matrix_from", cs::steps::matrix_from)
+      .def("guess_array", guess_array);
 }

@@ -66,6 +66,17 @@ struct Annotator : Annotated {
     }
   }
 
+  void draw_sketch() const {
+    for (const auto& [from, to, colour] : sketch->lines) {
+      if (const auto ends = camera.project(size, from, to))
+        canvas.line(flipped((*ends)[0]), flipped((*ends)[1]), 1.6F * scale, colour);
+    }
+    for (const auto& [position, text, colour] : sketch->captions) {
+      if (const auto pixel = camera.project(size, position); pixel && holds(flipped(*pixel)))
+        label(flipped(*pixel) - glm::vec2(0, 16 * scale), text, colour);
+    }
+  }
+
   void measurement(const Measurement& points) const {
     for (const auto& [extra, colour] : {std::pair{2.0F, Rgba{0, 0, 0, 170}}, {0.0F, tape}}) {
       for (std::size_t i = 0; i < points.size(); ++i) {
@@ -128,6 +139,7 @@ void annotate(Canvas& canvas, const Annotated& picture) {
     if (const auto& bounds = layer->pipeline->numbers().bounds; bounds && is_labelled && look.dimensions && look.box)
       annotator.dimensions(*layer, *bounds);
   }
+  if (picture.sketch != nullptr) annotator.draw_sketch();
   for (const Measurement& points : picture.measurements) {
     if (is_shown(points, picture.layers)) annotator.measurement(points);
   }

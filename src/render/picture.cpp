@@ -6,7 +6,7 @@
 namespace cloudsieve {
 
 Image take_picture(std::span<const LayerPtr> layers, const Camera& camera, const Look& look, Size size,
-                   std::span<const Measurement> measurements) {
+                   std::span<const Measurement> measurements, const Sketch* sketch) {
   Renderer renderer(*layers.front()->pipeline->cloud().engine().device);
   renderer.show(layers);
   for (const LayerPtr& layer : layers) {
@@ -18,7 +18,7 @@ Image take_picture(std::span<const LayerPtr> layers, const Camera& camera, const
   Canvas canvas;
   // Smaller text than this cannot be read.
   const float scale = std::max(static_cast<float>(std::min(size.height, size.width)) / 850, 0.85F);
-  annotate(canvas, {layers, nullptr, camera, look, measurements, size, scale});
+  annotate(canvas, {layers, nullptr, camera, look, measurements, size, scale, sketch});
   glBindFramebuffer(GL_FRAMEBUFFER, renderer.framebuffer());
   canvas.finish({0, 0}, size);
   return renderer.read();

@@ -4,6 +4,7 @@
 
 #include "document/look.hpp"
 #include "document/measurement.hpp"
+#include "document/sketch.hpp"
 #include "render/image.hpp"
 
 namespace cloudsieve {
@@ -11,6 +12,6 @@ namespace cloudsieve {
 /// A finished picture of one layer or more, with its annotations, which grow with its height. Waits for the steps and
 /// the device.
 Image take_picture(std::span<const LayerPtr> layers, const Camera& camera, const Look& look, Size size,
-                   std::span<const Measurement> measurements = {});
+                   std::span<const Measurement> measurements = {}, const Sketch* sketch = nullptr);
 
 }  // namespace cloudsieve

@@ -39,7 +39,27 @@ void set(Session& session, const std::string& name, const std::string& value) {
   throw engine::UsageError("there is no such setting; there are {}", names);
 }
 
+template <class Set>
+void set_each(const std::map<std::string, std::string>& settings, Set set) {
+  for (const auto& [name, value] : settings) {
+    try {
+      set(name, value);
+    } catch (const engine::UsageError& error) {
+      refuse("{} {}: {}", name, value, error.what());
+    }
+  }
+}
+
 }  // namespace
+
+Colours with_settings(Colours colours, const std::map<std::string, std::string>& settings) {
+  set_each(settings, [&](const std::string& name, const std::string& value) {
+    const auto setting = std::ranges::find(colour_settings(), name, &Setting<Colours>::name);
+    if (setting == colour_settings().end()) throw engine::UsageError("a layer has only the settings of its colours");
+    setting->set(colours, value);
+  });
+  return colours;
+}
 
 Session session_for(const Look& look, const engine::Look& start) {
   for (std::size_t axis = 0; look.frame && axis < 3; ++axis) {
@@ -47,13 +67,7 @@ Session session_for(const Look& look, const engine::Look& start) {
     if (side < 0 || !std::isfinite(side)) refuse("the frame must be a finite box whose min is not above its max");
   }
   Session session{.layers = {{.colours = {look.color}}}, .look = start, .view = engine_view(look.view)};
-  for (const auto& [name, value] : look.settings) {
-    try {
-      set(session, name, value);
-    } catch (const engine::UsageError& error) {
-      refuse("{} {}: {}", name, value, error.what());
-    }
-  }
+  set_each(look.settings, [&](const std::string& name, const std::string& value) { set(session, name, value); });
   return session;
 }
 

@@ -27,6 +27,15 @@ std::unique_ptr<Placement> Placement::headless(std::optional<::cloudsieve::Backe
   return placement;
 }
 
+std::unique_ptr<Placement> Placement::beside(const Placement& host, int gpu) {
+  const Scope current(host);
+  auto placement = std::make_unique<Placement>();
+  placement->context = host.context;
+  placement->settle(gpu == host.gpu ? host.engine
+                                    : std::make_shared<Engine>(::cloudsieve::Backend::cpu, Graphics::opengl));
+  return placement;
+}
+
 void Placement::settle(std::shared_ptr<Engine> opened) {
   engine = std::move(opened);
   if (engine->device->is_gpu()) gpu = current_gpu();

@@ -25,6 +25,8 @@ struct Placement {
   /// `gpu` is the one to compute on if `backend` allows, or -1 for the current one.
   static std::unique_ptr<Placement> plain(std::optional<::cloudsieve::Backend> backend, int gpu);
   static std::unique_ptr<Placement> headless(std::optional<::cloudsieve::Backend> backend, int gpu);
+  /// In the context of `host`, for a cloud that is on the host's GPU or, with -1, on the CPU.
+  static std::unique_ptr<Placement> beside(const Placement& host, int gpu);
 
   Placement() = default;
   ~Placement();

@@ -2,6 +2,7 @@
 
 #include "cloudsieve/detail/state.hpp"
 
+#include "memory/fork_guard.hpp"
 #include "pipeline/exchange.hpp"
 
 namespace cloudsieve::v1::detail {
@@ -54,18 +55,21 @@ void State::build_pipeline(Placement& placement) const {
       std::make_shared<Pipeline>(*placement.engine, source_, CloudOptions{.order = order, .writable = is_writable_});
 }
 
+void State::copy_to(Placement& placement) {
+  build_pipeline(placement);
+  if (is_writable_) copy_points(*placement_, placement);
+  const Placement::Scope current(placement);
+  placement.pipeline->set_steps(placement_->pipeline->all_steps());
+}
+
 void State::move_to(std::unique_ptr<Placement> placement) {
-  build_pipeline(*placement);
-  if (is_writable_) copy_points(*placement_, *placement);
-  {
-    const Placement::Scope current(*placement);
-    placement->pipeline->set_steps(placement_->pipeline->all_steps());
-  }
+  copy_to(*placement);
   placement_ = std::move(placement);
   small_blocks_.clear();
 }
 
 std::unique_lock<std::mutex> State::take_turn() {
+  translating(require_unforked);
   const auto check_thread = [&] {
     if (thread_ != std::this_thread::get_id()) {
       refuse("this cloud belongs to another thread; call it there, or take it over with adopt_thread()");

@@ -66,7 +66,9 @@ class State {
   [[nodiscard]] std::optional<engine::Backend> backend() const {
     return placement_->gpu < 0 ? engine::Backend::cpu : engine_backend(backend_);
   }
-  /// Copies the points, device to device, and the steps. If it throws, the cloud stays where it was.
+  /// Copies the points, device to device, and the steps.
+  void copy_to(Placement& placement);
+  /// If it throws, the cloud stays where it was.
   void move_to(std::unique_ptr<Placement> placement);
   /// Memory that `write` fills within a Mapping, once the pipeline is finished.
   Bytes result(std::size_t bytes, Stream stream, const std::function<void(std::byte*)>& write);

@@ -122,7 +122,9 @@ void State::assign(const Points& points) {
       const auto input = std::ranges::find(points.inputs_, field.name, [](const auto& one) { return one.field.name; });
       if (input == points.inputs_.end()) refuse(R"(the points lack the cloud's field "{}")", field.name);
       const ScalarType type = scalar_type(input->field.type);
-      if (type != field.encoding.type && field.encoding.type != ScalarType::float64) {
+      const bool converts =
+          field.encoding.type == ScalarType::float64 || (is_float(field.encoding.type) && is_float(type));
+      if (type != field.encoding.type && !converts) {
         refuse(R"(the cloud's "{}" is {}, not {})", field.name, name_of(field.encoding.type), name_of(type));
       }
       check_input(points, *input);

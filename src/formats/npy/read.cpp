@@ -1,13 +1,11 @@
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <random>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "formats/limits.hpp"
+#include "formats/npy/axes.hpp"
 #include "formats/npy/details.hpp"
 #include "formats/npy/header.hpp"
 #include "formats/npy/npy.hpp"
@@ -137,25 +135,22 @@ class Array {
     if (shape_.size() < 2)
       throw Error("the array has {} dimensions; points are an array of shape (N, 3) or wider", shape_.size());
     if (shape_.size() > max_nesting) throw Error("the array is past the limit of {} dimensions", max_nesting);
-    const auto [axis, clear] = names.empty() ? likely_axis() : std::pair(axis_of_size(names.size()), true);
+    const Shape shape = this->shape();
+    const auto [axis, doubt] = names.empty() ? likely_axis(shape) : FieldAxis{axis_of_size(shape, names.size())};
     std::vector<Literal> others = shape_;
     others.erase(others.begin() + static_cast<std::ptrdiff_t>(axis));
-    const Reader reader = reader_of(scalars(size(axis)), count_of(others), stride(axis));
+    const Reader reader = reader_of(scalars(shape.sizes[axis]), count_of(others), shape.stride(axis));
     Guess guess = names.empty() ? guess_names(sample_of(reader)) : Guess{names};
-    if (!clear) {
-      std::vector<std::uint64_t> sizes(shape_.size());
-      for (std::size_t i = 0; i < sizes.size(); ++i) sizes[i] = size(i);
-      guess.doubt += fmt::format("{}of the shape ({}), axis {} was taken for the fields",
-                                 guess.doubt.empty() ? "" : "; ", fmt::join(sizes, ", "), axis);
-    }
+    guess.doubt += (guess.doubt.empty() || doubt.empty() ? "" : "; ") + doubt;
     return {reader, guess};
   }
 
  private:
-  [[nodiscard]] std::uint64_t size(std::size_t axis) const { return count_of(std::span(shape_).subspan(axis, 1)); }
-  /// In values.
-  [[nodiscard]] std::uint64_t stride(std::size_t axis) const {
-    return count_of(fortran_ ? std::span(shape_).first(axis) : std::span(shape_).subspan(axis + 1));
+  [[nodiscard]] Shape shape() const {
+    count_of(shape_);
+    Shape shape{.is_fortran = fortran_};
+    for (const Literal& size : shape_) shape.sizes.push_back(count_of({&size, 1}));
+    return shape;
   }
 
   [[nodiscard]] Fields scalars(std::uint64_t count) const {
@@ -165,49 +160,21 @@ class Array {
     return fields;
   }
 
-  [[nodiscard]] std::size_t axis_of_size(std::size_t columns) const {
-    for (std::size_t axis = shape_.size(); axis-- > 0;) {
-      if (size(axis) == columns) return axis;
+  [[nodiscard]] std::size_t axis_of_size(const Shape& shape, std::size_t columns) const {
+    for (std::size_t axis = shape.sizes.size(); axis-- > 0;) {
+      if (shape.sizes[axis] == columns) return axis;
     }
-    throw Error("--columns names {} columns, but the array has {}", columns, size(likely_axis().first));
+    throw Error("--columns names {} columns, but the array has {}", columns, shape.sizes[likely_axis(shape).axis]);
   }
 
-  /// The axis of the fields, and whether that is beyond doubt. Most arrays have them last, but images and tensors for
-  /// learning have them first, or after a batch.
-  [[nodiscard]] std::pair<std::size_t, bool> likely_axis() const {
-    constexpr std::uint64_t usual_width = 10;
-    const std::size_t last = shape_.size() - 1;
-    const auto is_usual = [&](std::size_t axis) { return size(axis) >= 3 && size(axis) <= usual_width; };
-    std::vector<std::size_t> axes{last};
-    for (std::size_t axis = last; axis-- > 0;) {
-      if (size(axis) >= 3 && size(axis) <= 16 && (last > 1 || size(axis) < size(last))) axes.push_back(axis);
-    }
-    if (axes.size() == 1 || count_of(shape_) == 0) return {last, true};
-    if (size(last) < 3 || size(last) > max_fields) axes.erase(axes.begin());
-    std::ranges::sort(axes, std::greater{}, [&](std::size_t axis) { return std::pair{is_usual(axis), axis}; });
-
-    const std::uint64_t total = count_of(shape_);
-    if (total > file_.size()) return {axes[0], false};  // It is truncated.
-    const Reader flat = reader_of(scalars(1), total, 1);
-    std::vector<std::uint64_t> places(std::min<std::uint64_t>(total, 1024));
-    std::vector<double> values(places.size());
-    std::mt19937_64 random;  // NOLINT(bugprone-random-generator-seed): even steps would fall in with the shape.
-    for (std::size_t i = 0; i < places.size(); ++i) {
-      places[i] = places.size() == total ? i : random() % total;
-      values[i] = flat.read(places[i], 1, {}).columns[0].value(0);
-    }
-    const auto contrast_along = [&](std::size_t axis) {
-      return contrast(values, size(axis),
-                      [&, step = stride(axis), count = size(axis)](std::size_t i) { return places[i] / step % count; });
-    };
-    std::size_t best = axes[0];
-    for (const std::size_t axis : axes) {
-      if (is_clearly_above(contrast_along(axis), contrast_along(best))) best = axis;
-    }
-    const auto is_beaten = [&](std::size_t axis) {
-      return axis == best || size(axis) > 4 || is_clearly_above(contrast_along(best), contrast_along(axis));
-    };
-    return {best, best == last && (size(last) <= 4 || std::ranges::all_of(axes, is_beaten))};
+  [[nodiscard]] FieldAxis likely_axis(const Shape& shape) const {
+    return npy::likely_axis(shape, [&](const std::vector<std::uint64_t>& places) {
+      std::vector<double> values(places.size());
+      if (shape.values() > file_.size()) return values;  // It is truncated, as the reader of its points will say.
+      const Reader flat = reader_of(scalars(1), shape.values(), 1);
+      for (std::size_t i = 0; i < places.size(); ++i) values[i] = flat.read(places[i], 1, {}).columns[0].value(0);
+      return values;
+    });
   }
 
   [[nodiscard]] Reader reader_of(const Fields& fields, std::uint64_t points, std::uint64_t run) const {

@@ -2,20 +2,26 @@
 
 from . import _core, batch, steps
 from ._cloud import Bounds, Cloud, Crs, StepReport
-from ._drawing import Look, Window, render, show
+from ._drawing import Box, Camera, Layer, Line, Look, Picture, Window, render, show
 from ._errors import CloudWarning, Error, UsageError
 from ._files import Filtered, WriteOptions, filter_file, read, write
+from ._ros import from_point_cloud2
 from .steps import Step, read_recipe, write_recipe
 
 __version__ = _core.version()
 __all__ = [
     "Bounds",
+    "Box",
+    "Camera",
     "Cloud",
     "CloudWarning",
     "Crs",
     "Error",
     "Filtered",
+    "Layer",
+    "Line",
     "Look",
+    "Picture",
     "Step",
     "StepReport",
     "UsageError",
@@ -23,6 +29,7 @@ __all__ = [
     "WriteOptions",
     "batch",
     "filter_file",
+    "from_point_cloud2",
     "read",
     "read_recipe",
     "render",

@@ -1,7 +1,7 @@
 """Arrays of NumPy, PyTorch, CuPy and the like, to the library and back through DLPack."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -68,13 +68,14 @@ class Result:
         return data.capsule(self.type, self.shape_of(data), self.gpu)
 
 
-def importer_for(array: Array) -> Callable[[Any], Array] | None:
+def library_of(array: Array) -> Any:
+    """What has the `from_dlpack` that makes such arrays: a module, or for Open3D the class. None for NumPy."""
     if isinstance(array, np.ndarray):
         return None
-    libraries = [sys.modules.get(kind.__module__.partition(".")[0]) for kind in type(array).__mro__]
+    libraries = [*(sys.modules.get(kind.__module__.partition(".")[0]) for kind in type(array).__mro__), type(array)]
     if hasattr(array, "__array_namespace__"):
         libraries.insert(0, array.__array_namespace__())
-    return next((getattr(one, "from_dlpack") for one in libraries if hasattr(one, "from_dlpack")), None)
+    return next((one for one in libraries if hasattr(one, "from_dlpack")), None)
 
 
 def exportable(array: Array, name: str) -> Array:
@@ -90,28 +91,21 @@ def exportable(array: Array, name: str) -> Array:
 
 
 def is_on_gpu(array: Array, name: str) -> bool:
-    kind = int(array.__dlpack_device__()[0])
+    kind = array.__dlpack_device__()[0]
+    kind = int(getattr(kind, "value", kind))  # Open3D's is an Enum that is no int.
     if kind not in (*DLPACK_HOST, DLPACK_CUDA, DLPACK_MANAGED):
         raise UsageError(f"{name} is on neither the host nor a CUDA device (DLPack device type {kind})")
     return kind not in DLPACK_HOST
 
 
-def exported(positions: Array, fields: Mapping[str, Array]) -> tuple[list[tuple[list[str], Array]], Origin]:
-    """Each array as the native module takes it, with the names of its columns."""
-    positions = exportable(positions, "positions")
-    if len(positions.shape) != 2 or positions.shape[1] != 3:
-        raise UsageError(f"positions must have the shape (N, 3), not {tuple(positions.shape)}")
-    origin = Origin(importer_for(positions), is_on_gpu(positions, "positions"))
-    named = [(["x", "y", "z"], positions)]
-    for name, values in fields.items():
-        array = exportable(values, repr(name))
-        shape = (positions.shape[0], 3) if name == "rgb" else (positions.shape[0],)
-        if tuple(array.shape) != shape:
-            raise UsageError(f"{name!r} must have the shape {shape}, not {tuple(array.shape)}")
-        if is_on_gpu(array, repr(name)) != origin.on_gpu:
-            raise UsageError(f"{name!r} and the positions are on different devices")
-        named.append((["red", "green", "blue"] if name == "rgb" else [name], array))
-    return [(names, handle_of(array, origin)) for names, array in named], origin
+def exported(named: Sequence[tuple[Sequence[str], Array]]) -> tuple[list[tuple[list[str], object]], Origin]:
+    """Each array as the native module takes it, with the names of its columns. The first has the positions."""
+    positions = named[0][1]
+    origin = Origin(getattr(library_of(positions), "from_dlpack", None), is_on_gpu(positions, "positions"))
+    for names, array in named:
+        if is_on_gpu(array, repr(names[0])) != origin.on_gpu:
+            raise UsageError(f"{names[0]!r} and the positions are on different devices")
+    return [(list(names), handle_of(array, origin)) for names, array in named], origin
 
 
 def handle_of(array: Array, origin: Origin) -> object:

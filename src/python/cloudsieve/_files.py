@@ -3,7 +3,9 @@ import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
+
+from numpy.typing import NDArray
 
 from . import _core
 from ._arrays import Array
@@ -56,8 +58,8 @@ def warn_of(messages: Iterable[str]) -> None:
 
 def read(
     files: Path | Iterable[Path], *, steps: Iterable[Step] = (), columns: Sequence[str] = (), backend: Backend = "auto"
-) -> Cloud:
-    """Reads a file, or several as one cloud. `columns` names those of a file that has no names."""
+) -> Cloud[NDArray[Any]]:
+    """Reads a file, or several, or a folder, as one cloud. `columns` names those of a file that has no names."""
     core = _core.read_all(paths_of(files), _core.ReadOptions(core_backend(backend), columns))
     core.set_steps(_to_core(steps))
     cloud = Cloud._wrapping(core)

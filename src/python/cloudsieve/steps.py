@@ -23,6 +23,9 @@ class Step:
     argument: str = ""
     inverted: bool = False
     enabled: bool = True
+    # The arguments of --label-kept and --label-rejected.
+    kept_label: str = ""
+    rejected_label: str = ""
 
     def __post_init__(self) -> None:
         _core.check(_to_core([self])[0])
@@ -30,22 +33,43 @@ class Step:
     def __invert__(self) -> "Step":
         return replace(self, inverted=not self.inverted)
 
+    def label_kept(self, code: int, only: Iterable[int] = ()) -> "Step":
+        """Drops nothing, and gives this class to the points that the step would keep, if theirs is in `only`."""
+        return replace(self, kept_label=f"{_text(code)}:{_text(*only)}".rstrip(":"))
+
+    def label_rejected(self, code: int, only: Iterable[int] = ()) -> "Step":
+        """The same for the points that it would drop."""
+        return replace(self, rejected_label=f"{_text(code)}:{_text(*only)}".rstrip(":"))
+
 
 def _to_core(steps: Iterable[Step]) -> list[_core.Step]:
     steps = list(steps)
     for step in steps:
         if not isinstance(step, Step):
             raise UsageError(f"{step!r} is not a Step; make one with cloudsieve.steps, or with read_recipe")
-    return [_core.Step(step.name, step.argument, step.inverted, step.enabled) for step in steps]
+    return [
+        _core.Step(step.name, step.argument, step.inverted, step.enabled, step.kept_label, step.rejected_label)
+        for step in steps
+    ]
 
 
 def _from_core(steps: Iterable[_core.Step]) -> list[Step]:
-    return [Step(step.name, step.argument, step.inverted, step.enabled) for step in steps]
+    return [
+        Step(step.name, step.argument, step.inverted, step.enabled, step.label_kept, step.label_rejected)
+        for step in steps
+    ]
 
 
 def _text(*values: SupportsFloat) -> str:
     """With no digit lost."""
     return ",".join(str(int(one)) if isinstance(one, numbers.Integral) else repr(float(one)) for one in values)
+
+
+def _vector(what: str, values: Vector, size: int = 3) -> str:
+    values = list(values)
+    if len(values) != size:
+        raise UsageError(f"{what} is {size} numbers, not {len(values)}")
+    return _text(*values)
 
 
 def _bound(bound: Bound, open_end: str) -> str:
@@ -72,12 +96,12 @@ def classes(*classes: int) -> Step:
 
 
 def crop(corner: Vector, opposite: Vector) -> Step:
-    return Step("crop", _text(*corner, *opposite))
+    return Step("crop", f"{_vector('a corner', corner)},{_vector('a corner', opposite)}")
 
 
 def box(centre: Vector, size: Vector, degrees: SupportsFloat = 0) -> Step:
     """Keeps the points in a box that is turned about z."""
-    return Step("box", _text(*centre, *size, degrees))
+    return Step("box", f"{_vector('the centre', centre)},{_vector('the size', size)},{_text(degrees)}")
 
 
 def slab(point: Vector, normal: Vector, thickness: SupportsFloat) -> Step:
@@ -86,7 +110,7 @@ def slab(point: Vector, normal: Vector, thickness: SupportsFloat) -> Step:
 
 def lasso(corners: Iterable[Vector]) -> Step:
     """Keeps the points inside a polygon of (x, y), seen from above."""
-    return Step("lasso", ",".join(_text(x, y) for x, y in corners))
+    return Step("lasso", ",".join(_vector("a corner", corner, 2) for corner in corners))
 
 
 def where(expression: str) -> Step:
@@ -160,9 +184,12 @@ def rotate(axis: str, degrees: SupportsFloat) -> Step:
     return Step("rotate", f"{axis}:{_text(degrees)}")
 
 
-def matrix(rows: Iterable[Vector]) -> Step:
-    """Moves the points by a 4 x 4 matrix."""
-    return Step("matrix", ",".join(_text(*row) for row in rows))
+def matrix(rows: Iterable[Vector] | Path) -> Step:
+    """Moves the points by a 4 x 4 or 3 x 4 matrix, or by the one in a text file."""
+    if isinstance(rows, str | os.PathLike):
+        return _from_core([_core.matrix_from(rows)])[0]
+    rows = list(rows)
+    return Step("matrix", _text(*rows[0]) if len(rows) == 1 else ",".join(_vector("a row", row, 4) for row in rows))
 
 
 def crs(system: object) -> Step:

@@ -10,13 +10,14 @@ constexpr std::array parameters{
               .label = "Matrix",
               .type = Parameter::Type::numbers,
               .initial = "1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1",
-              .counts = {16}},
+              .counts = {16, 12}},
 };
 
 void check(const Step& step) {
-  // A pose that has been inverted or multiplied has rounding in its last row.
+  // A pose that has been inverted or multiplied has rounding in its last row, which may be that of float32.
   const std::vector<double> numbers = step.numbers(0);
-  if (std::abs(numbers[12]) + std::abs(numbers[13]) + std::abs(numbers[14]) + std::abs(numbers[15] - 1) > 1e-12)
+  if (numbers.size() == 16 &&
+      std::abs(numbers[12]) + std::abs(numbers[13]) + std::abs(numbers[14]) + std::abs(numbers[15] - 1) > 1e-5)
     throw UsageError("the last four numbers must be 0,0,0,1: the matrix is given row by row");
 }
 
@@ -28,7 +29,7 @@ extern constinit const StepKind matrix_kind{
     .name = "matrix",
     .form = "M00,...,M33",
     .title = "Matrix",
-    .help = "Move the points by a 4x4 matrix, given row by row",
+    .help = "Move the points by a 4x4 or 3x4 matrix, given row by row",
     .parameters = parameters,
     .reach = only_the_point,
     .plan = plan,

@@ -37,7 +37,7 @@ void PicturePane::annotate() {
   std::span<const Measurement> measurements = document.measurements;
   if (workspace_.opener.preview()) measurements = {};
   cloudsieve::annotate(canvas_, {workspace_.rig.subject, marked_layer(), document.camera, drawn_look_, measurements,
-                                 viewport.size, dp(1) * static_cast<float>(viewport.density)});
+                                 viewport.size, dp(1) * static_cast<float>(viewport.density), &sketch_});
   canvas_.finish(viewport.lower_left, viewport.size);
 }
 

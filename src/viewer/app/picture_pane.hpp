@@ -1,5 +1,6 @@
 #pragma once
 
+#include "document/sketch.hpp"
 #include "render/canvas.hpp"
 #include "render/renderer.hpp"
 #include "viewer/app/frame_timer.hpp"
@@ -22,6 +23,7 @@ class PicturePane {
   void annotate();
 
   [[nodiscard]] const Renderer& renderer() const { return renderer_; }
+  [[nodiscard]] Sketch& sketch() { return sketch_; }
   [[nodiscard]] FrameTimer& timer() { return timer_; }
   /// Of the last picture, or 0 if that could not be drawn.
   [[nodiscard]] std::uint32_t thinning() const { return level_; }
@@ -33,6 +35,7 @@ class PicturePane {
   Workspace& workspace_;
   Renderer renderer_;
   Canvas canvas_;
+  Sketch sketch_;
   FrameTimer timer_;
   Thinning thinning_;
   std::uint32_t level_ = 0;

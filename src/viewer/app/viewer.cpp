@@ -49,6 +49,7 @@ class Viewer::Loop {
   }
 
   [[nodiscard]] Workspace& workspace() { return workspace_; }
+  [[nodiscard]] Sketch& sketch() { return picture_.sketch(); }
   [[nodiscard]] const Session& start() const { return start_; }
 
   /// The widgets run first, so that what they change is drawn in this same frame.
@@ -301,9 +302,20 @@ void Viewer::open() {
 
 std::shared_ptr<Engine> Viewer::engine() const { return loop_->workspace().loader.engine(); }
 
-void Viewer::show(std::shared_ptr<Pipeline> pipeline) {
-  loop_->workspace().borrow(std::move(pipeline), loop_->start());
+void Viewer::show(std::span<const std::shared_ptr<Pipeline>> pipelines) {
+  loop_->workspace().borrow(pipelines, loop_->start());
 }
+
+Sketch& Viewer::sketch() { return loop_->sketch(); }
+
+const Camera& Viewer::camera() const { return loop_->workspace().document.camera; }
+
+void Viewer::set_camera(const Camera& camera) {
+  loop_->workspace().rig.destination.reset();
+  loop_->workspace().document.camera = camera;
+}
+
+void Viewer::frame_kept() { loop_->workspace().fit_once_done(); }
 
 bool Viewer::draw_frame() {
   glfwPollEvents();

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "document/session.hpp"
+#include "document/sketch.hpp"
 
 namespace cloudsieve {
 
@@ -25,12 +26,17 @@ class Viewer {
   void open();
 
   [[nodiscard]] std::shared_ptr<Engine> engine() const;
-  /// Shows a pipeline of engine(), with its own steps, in the session's colours and view. Its owner may change it
-  /// between frames.
-  void show(std::shared_ptr<Pipeline> pipeline);
+  /// Shows pipelines of engine() or of the CPU, with their own steps, as the session's layers. Their owner may change
+  /// them between frames.
+  void show(std::span<const std::shared_ptr<Pipeline>> pipelines);
+  /// It is drawn over them.
+  [[nodiscard]] Sketch& sketch();
 
-  /// Moves the camera so that a box fills the picture.
+  [[nodiscard]] const Camera& camera() const;
+  void set_camera(const Camera& camera);
+  /// Moves the camera so that a box fills the picture, or the kept points do once the steps are done.
   void frame(const Bounds& bounds);
+  void frame_kept();
 
   /// Takes in the input and draws one frame, without waiting for more. False once the user has closed the window.
   bool draw_frame();

@@ -73,11 +73,16 @@ void Workspace::add_layer(const std::vector<std::string>& paths) {
   opened_paths_ = paths;
 }
 
-void Workspace::borrow(std::shared_ptr<Pipeline> lent, const Session& view) {
+void Workspace::borrow(std::span<const std::shared_ptr<Pipeline>> lent, const Session& view) {
   opener.cancel();
-  lent->enable_histograms();
-  const Layers layers{std::make_shared<Layer>(std::move(lent))};
-  layers[0]->set_colours(view.layers.at(0).colours);
+  Layers layers;
+  for (std::size_t i = 0; i < lent.size(); ++i) {
+    lent[i]->enable_histograms();
+    Layer& layer = *layers.emplace_back(std::make_shared<Layer>(lent[i]));
+    layer.id = i;
+    layer.given_name = view.layers.at(i).name;
+    layer.set_colours(view.layers[i].colours);
+  }
   document.camera = camera_for(layers, view, rig.viewport.size);
   document.reset(layers, view);
   focus = {};

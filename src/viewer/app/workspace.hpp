@@ -50,7 +50,7 @@ class Workspace {
   /// To the current layer, which keeps its steps.
   void add_paths(const std::vector<std::string>& paths);
   void add_layer(const std::vector<std::string>& paths);
-  void borrow(std::shared_ptr<Pipeline> lent, const Session& view);
+  void borrow(std::span<const std::shared_ptr<Pipeline>> lent, const Session& view);
   /// Frames the layers when their steps have finished.
   void fit_once_done() { wants_fit_ = true; }
   void apply();

@@ -30,10 +30,19 @@ Findings SearchJob::work(Device& device, const Progress& progress) {
   for (const Allocation& values : reads_) search.reads.push_back(values.get());
   for (const Allocation& values : writes_) search.writes.push_back(values.get());
   search.file_order = reinterpret_cast<const std::uint32_t*>(file_order_.get());
+  search.show_pose = [this](const Matrix& pose) {
+    const std::scoped_lock turn(pose_mutex_);
+    pose_ = pose;
+  };
   Findings findings = search_(search);
   device.wait();
   device.arena().trim();
   return findings;
+}
+
+std::optional<Matrix> SearchJob::pose_so_far() const {
+  const std::scoped_lock turn(pose_mutex_);
+  return pose_;
 }
 
 void SearchJob::start() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
@@ -28,6 +29,8 @@ class SearchJob {
 
   [[nodiscard]] std::uint32_t cap() const { return cap_; }
   [[nodiscard]] const std::vector<double>& searched_with() const { return searched_with_; }
+  /// What the search last told Search::show_pose.
+  [[nodiscard]] std::optional<Matrix> pose_so_far() const;
   /// Waits for a started job, and throws what it threw.
   Findings take_findings() { return job_ ? job_->take() : std::move(findings_); }
   /// Writes the set's points of the columns that the plan writes. Within a Mapping; waits for the device.
@@ -45,6 +48,8 @@ class SearchJob {
   std::vector<Allocation> writes_;
   Allocation file_order_;
   Findings findings_;
+  mutable std::mutex pose_mutex_;
+  std::optional<Matrix> pose_;
   std::optional<Job<Findings>> job_;  ///< Last, so that it is waited for while the rest is alive.
 };
 

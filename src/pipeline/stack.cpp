@@ -136,7 +136,7 @@ std::vector<std::string> Stack::warnings() const {
 std::shared_ptr<PointSet> Stack::points_for(std::size_t step) {
   const Mask& mask = stages_[step].follows_mask() ? mask_before(step) : cloud_.live();
   const std::uint64_t stamp = schema_before(step).position_stamp();
-  // Each mask lies within the one before, so two with as many points have the same ones.
+  // Until the points move, each mask lies within the one before, so two with as many points have the same ones.
   const auto count = static_cast<std::uint32_t>(cloud_.count(mask));
   if (searched_ && searched_->stamp == stamp && searched_->points->size() == count) return searched_->points;
   searched_.reset();
@@ -176,6 +176,8 @@ std::optional<double> Stack::progress() const {
   if (!job_ && !failure_) return std::nullopt;
   return job_ && job_step_ ? job_->job().progress() : 0;
 }
+
+std::optional<Matrix> Stack::pose_so_far() const { return job_ && job_step_ ? job_->pose_so_far() : std::nullopt; }
 
 bool Stack::poll(bool wait) {
   if (awaited_ && (wait || awaited_->is_ready())) {
@@ -238,7 +240,8 @@ void Stack::run(StepResult* results, bool with_histograms) {
   std::vector<PointTest> pass;
   std::size_t next = first_stale_;
   const auto finish_pass = [&] {
-    masking.filter(mask_before(next - pass.size()).view(), pass);
+    const std::size_t first = next - pass.size();
+    masking.filter(mask_before(!pass.empty() && stages_[first].plan().brings_back ? 0 : first).view(), pass);
     pass.clear();
     for (; first_stale_ < next; ++first_stale_)
       masking.count(stages_[first_stale_].mask().view(), &results[first_stale_].kept);

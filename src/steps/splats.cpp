@@ -35,7 +35,7 @@ void assign(Plan& plan, const Incoming& incoming, const std::string& field, cons
 
 }  // namespace
 
-void move_splats(Plan& plan, const Incoming& incoming) {
+void move_splats(Plan& plan, const Incoming& incoming, bool always_turns) {
   const auto has = [&](const char* name) {
     const auto index = find_field(incoming.fields, name);
     return index && is_float(incoming.fields[*index].encoding.type);
@@ -53,10 +53,10 @@ void move_splats(Plan& plan, const Incoming& incoming) {
     return;
   }
   for (const char* radius : {"scale_0", "scale_1", "scale_2"}) {
-    if (has(radius) && std::abs(std::abs(factor) - 1) > 1e-12)
+    if (!always_turns && has(radius) && std::abs(std::abs(factor) - 1) > 1e-12)
       assign(plan, incoming, radius, fmt::format("{} + {}", radius, std::log(std::abs(factor))));
   }
-  const bool turns = !is_near_identity(rotation);
+  const bool turns = always_turns || !is_near_identity(rotation);
   if (turns) {
     const glm::dquat q = glm::normalize(glm::quat_cast(rotation));
     const std::array<std::array<double, 4>, 4> product{

@@ -26,21 +26,14 @@ bool rewrite(Plan& plan, const Incoming& incoming, const std::vector<std::string
   return true;
 }
 
-}  // namespace
-
-Matrix matrix_of(std::span<const double> numbers) {
-  Matrix matrix;
-  for (std::size_t i = 0; i < 12; ++i) matrix[i / 4][i % 4] = numbers[i];
-  return matrix;
-}
-
-Plan plan_transform(const Matrix& matrix, const Incoming& incoming) {
+/// With `always_turns`, directions are rewritten even if this matrix leaves them as they are.
+Plan plan_moving(const Matrix& matrix, const Incoming& incoming, bool always_turns) {
   Plan plan{.reads = {"x", "y", "z"}, .writes = moved_position(), .moves = matrix};
   plan.crs = moved_system(incoming.crs, matrix, plan.findings.warnings);
   std::vector<Triple> triples{{matrix, false}};
   Matrix linear = matrix;
   for (auto& row : linear) row[3] = 0;
-  if (linear != identity) {
+  if (always_turns || linear != identity) {
     for (const std::string prefix : {"n", "normal_", "normal"}) {
       if (rewrite(plan, incoming, {prefix + 'x', prefix + 'y', prefix + 'z'}))
         triples.push_back({normal_matrix(matrix), true});
@@ -57,7 +50,27 @@ Plan plan_transform(const Matrix& matrix, const Incoming& incoming) {
                                  three(columns.writes));
     }
   };
-  move_splats(plan, incoming);
+  move_splats(plan, incoming, always_turns);
+  return plan;
+}
+
+}  // namespace
+
+Matrix matrix_of(std::span<const double> numbers) {
+  Matrix matrix;
+  for (std::size_t i = 0; i < 12; ++i) matrix[i / 4][i % 4] = numbers[i];
+  return matrix;
+}
+
+Plan plan_transform(const Matrix& matrix, const Incoming& incoming) { return plan_moving(matrix, incoming, false); }
+
+Plan plan_found_motion(const Incoming& incoming) {
+  Plan plan = plan_moving(identity, incoming, true);
+  plan.moves = no_matrix;
+  plan.searched = 0;
+  plan.derive = [incoming](const Columns& columns) {
+    plan_moving(columns.found.moves.value_or(identity), incoming, true).derive(columns);
+  };
   return plan;
 }
 

@@ -16,5 +16,7 @@ Matrix matrix_of(std::span<const double> numbers);
 
 /// Moves the points, and turns the fields that are directions with them.
 Plan plan_transform(const Matrix& matrix, const Incoming& incoming);
+/// The same for a rigid motion that the plan's search, which the caller adds, leaves in Findings::moves.
+Plan plan_found_motion(const Incoming& incoming);
 
 }  // namespace cloudsieve

@@ -55,6 +55,11 @@ PointSet::PointSet(Device& device, const PositionView& position, const MaskView&
   device.wait();
 }
 
+PointSet::PointSet(Allocation positions, std::uint32_t count) : storage_(std::make_unique<Storage>()) {
+  storage_->points = {.coordinates = positions.get(), .count = count, .margin = float_margin};
+  storage_->coordinates = std::move(positions);
+}
+
 PointSet::PointSet(PointSet&&) noexcept = default;
 PointSet& PointSet::operator=(PointSet&&) noexcept = default;
 PointSet::~PointSet() = default;

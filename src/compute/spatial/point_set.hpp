@@ -19,6 +19,8 @@ class PointSet {
  public:
   /// `count` is the number of points in `mask`. Within a Mapping; waits for the device.
   PointSet(Device& device, const PositionView& position, const MaskView& mask, std::uint32_t count);
+  /// Of points that belong to no cloud, as three floats each. It shares the array, and never writes to it.
+  PointSet(Allocation positions, std::uint32_t count);
   PointSet(PointSet&&) noexcept;
   PointSet& operator=(PointSet&&) noexcept;
   ~PointSet();

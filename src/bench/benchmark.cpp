@@ -11,11 +11,13 @@
 #include "bench/table.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "document/references.hpp"
 #include "formats/coprocessor.hpp"
 #include "gl/driver.hpp"
 #include "gl/headless_context.hpp"
 #include "memory/free_memory.hpp"
 #include "render/renderer.hpp"
+#include "steps/against.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -124,7 +126,7 @@ void time_slider(Pipeline& pipeline, Renderer& renderer, const Benchmark& option
     if (slides) pipeline.set_steps({range_step(sweep(along))});
     renderer.draw(camera, options.look, options.size, options.panel);
   });
-  if (free_before != 0) {
+  if (free_before != 0 && options.other_layers.empty()) {
     result["gpu_bytes_per_point"] = (static_cast<double>(free_before) - static_cast<double>(free_gpu_memory())) /
                                     static_cast<double>(pipeline.cloud().layout().points);
   }
@@ -149,13 +151,16 @@ void time_slider(Pipeline& pipeline, Renderer& renderer, const Benchmark& option
 
 /// The steps from nothing, with their index and their memory, three times over; and then frames in which the last one's
 /// M or N moves.
-void time_steps(Pipeline& pipeline, Renderer& renderer, const Benchmark& options, Json& result) {
+void time_steps(const Layers& layers, Renderer& renderer, const Benchmark& options, Json& result) {
+  Pipeline& pipeline = *layers[0]->pipeline;
   std::vector<double> times;
   for (int run = 0; run < 3; ++run) {
     pipeline.set_steps({});
+    link_layers(layers);
     pipeline.wait_for_numbers();
     const auto start = Clock::now();
     pipeline.set_steps(options.steps);
+    link_layers(layers);
     result["kept"] = pipeline.wait_for_numbers().kept;
     times.push_back(milliseconds_since(start));
   }
@@ -201,9 +206,8 @@ struct Opened {
     if (pipeline.cloud().finite_points() == 0) throw Error("{} has no points to draw", pipeline.cloud().header().name);
     Colours colours = options.colours;
     if (!options.steps.empty()) colours.field.clear();
-    const LayerPtr layer = borrowed_layer(pipeline);
-    layer->set_colours(colours);
-    renderer.show({&layer, 1});
+    layers[0]->set_colours(colours);
+    renderer.show(layers);
     pipeline.enable_histograms();
     renderer.draw(frame_view(pipeline, std::nullopt, options.view, options.size), options.look, options.size);
     glFinish();
@@ -211,7 +215,30 @@ struct Opened {
 
   Pipeline pipeline;
   Renderer renderer;
+  Layers layers{borrowed_layer(pipeline)};
 };
+
+/// Opens the other layers, and then each reference as a hidden one, so that reading it is not timed. Returns the steps
+/// that name those.
+std::vector<Step> add_layers(const std::shared_ptr<Engine>& engine, const Benchmark& options, Layers& layers) {
+  const auto add = [&](const SavedLayer& saved, bool is_sized) {
+    Benchmark other = options;
+    static_cast<SavedLayer&>(other) = saved;
+    Source source = is_sized ? source_of_size(other) : read_source(saved.files_to_read(), saved.read_options());
+    layers.push_back(std::make_shared<Layer>(make_pipeline(engine, std::move(source)), saved, layers.size()));
+    link_layers(layers);
+    layers.back()->pipeline->wait_for_numbers();
+  };
+  for (const SavedLayer& saved : options.other_layers) add(saved, !options.points.empty());
+  std::vector<Step> steps = options.steps;
+  for (Step& step : steps) {
+    if (!reference_of(step) || is_lent(step.argument)) continue;
+    const ReferenceFiles named = parse_reference(step.argument);
+    add({.files = named.files, .columns = named.columns, .steps = named.steps, .visible = false}, false);
+    step = with_argument(step, layer_text(layers.back()->id));
+  }
+  return steps;
+}
 
 /// Times the preview and then the whole of the files, each from the first read to a finished frame.
 std::unique_ptr<Opened> time_loading(Engine& engine, const Benchmark& options, Json& result) {
@@ -239,7 +266,8 @@ BenchResult run_benchmark(const Benchmark& options) {
   if (options.slider == "none" && (!options.orbit || options.baseline))
     throw UsageError("--slider none needs --orbit, and has no --baseline");
   const gl::HeadlessContext context;
-  Engine engine(options.backend, Graphics::opengl);
+  const auto shared_engine = std::make_shared<Engine>(options.backend, Graphics::opengl);
+  Engine& engine = *shared_engine;
   const std::uint64_t free_before = engine.device->is_gpu() ? free_gpu_memory() : 0;
   Json result{{"points", 0},
               {"backend", name_of(engine.device->backend())},
@@ -248,10 +276,17 @@ BenchResult run_benchmark(const Benchmark& options) {
               {"slider", options.slider}};
   const auto opened = options.points.empty() ? time_loading(engine, options, result)
                                              : std::make_unique<Opened>(engine, source_of_size(options), options);
-  auto& [pipeline, renderer] = *opened;
+  auto& [pipeline, renderer, layers] = *opened;
+  Benchmark linked = options;
+  linked.steps = add_layers(shared_engine, options, layers);
+  renderer.show(layers);
+  for (const LayerPtr& layer : layers) {
+    if (layer->visible && !options.other_layers.empty())
+      result["layers"].push_back(layer->pipeline->cloud().layout().points);
+  }
   result["points"] = pipeline.cloud().layout().points;
   options.steps.empty() ? time_slider(pipeline, renderer, options, free_before, result)
-                        : time_steps(pipeline, renderer, options, result);
+                        : time_steps(layers, renderer, linked, result);
   return {result.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n", table_of(result),
           pipeline.cloud().header().warnings};
 }

@@ -24,6 +24,7 @@ struct Benchmark : SavedLayer, BenchOptions {
   Look look;
   View view;
   Size size;
+  std::vector<SavedLayer> other_layers;  ///< They are drawn too.
 };
 
 struct BenchResult {

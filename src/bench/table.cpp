@@ -13,6 +13,8 @@ std::string table_of(const Json& result) {
   text += fmt::format("{} points at {}, mode {} on {}\n\n{:<52}{:>10}{:>10}\n", with_commas(result["points"]),
                       result["size"].get<std::string>(), result["backend"].get<std::string>(),
                       result["device"].get<std::string>(), "", "median ms", "p99 ms");
+  for (std::size_t i = 1; result.contains("layers") && i < result["layers"].size(); ++i)
+    text.insert(text.find(" at "), fmt::format(" and a layer of {}", with_commas(result["layers"][i])));
   const auto frames = [&](const char* key, const std::string& label) {
     if (!result.contains(key)) return;
     const Json& times = result[key];

@@ -10,6 +10,7 @@
 #include "core/crs/systems.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "document/references.hpp"
 #include "formats/coprocessor.hpp"
 #include "formats/output_file.hpp"
 #include "gl/headless_context.hpp"
@@ -57,6 +58,7 @@ Drawn draw(const Options& options, std::optional<Backend> backend) {
     layers.push_back(std::make_shared<Layer>(pipeline, saved, &saved - options.layers.data()));
     points += saved.visible ? pipeline->cloud().layout().points : 0;
   }
+  link_layers(layers);
   for (const LayerPtr& layer : layers) {
     if (const Layer* other = in_another_system(layers, *layer)) {
       print_warnings(
@@ -152,8 +154,13 @@ ExitStatus run_render(const Options& options) {
 
 ExitStatus run_bench(const Options& options) {
   const SavedLayer& layer = options;
-  const BenchResult result =
-      run_benchmark({layer, options.bench, options.backend, options.look, options.view, options.size});
+  const BenchResult result = run_benchmark({layer,
+                                            options.bench,
+                                            options.backend,
+                                            options.look,
+                                            options.view,
+                                            options.size,
+                                            {options.layers.begin() + 1, options.layers.end()}});
   print_warnings(result.warnings);
   fmt::print("{}", options.json ? result.json : result.table);
   return done;

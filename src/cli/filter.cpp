@@ -12,6 +12,7 @@
 #include "formats/format.hpp"
 #include "formats/output_file.hpp"
 #include "pipeline/file_sink.hpp"
+#include "steps/against.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -32,6 +33,7 @@ std::vector<fs::path> outputs_of(const Options& options) {
       throw UsageError("{} and {} would both be written to {}", other->second, input, name.string());
     }
     outputs.push_back(options.output / name);
+    check_is_no_reference(outputs.back(), options.steps);
     std::error_code absent;
     if (options.resume && fs::equivalent(input, outputs.back(), absent)) {
       throw UsageError("--resume cannot tell whether {} is done, since it is its own output", input);
@@ -100,6 +102,7 @@ ExitStatus filter_each(const Options& options) {
 
 ExitStatus run_filter(const Options& options) {
   if (options.each) return filter_each(options);
+  check_is_no_reference(options.output, options.steps);
   check_is_no_input("--indices", options.write.indices, options.recipes);
   FileSink file({options.output, options.write, options.snapshot});
   ReportSink sink(options.json ? ReportSink::Detail::fields : ReportSink::Detail::counts);

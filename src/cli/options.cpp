@@ -3,6 +3,7 @@
 #include "cli/flags/flags.hpp"
 #include "cli/terminal.hpp"
 #include "core/error.hpp"
+#include "document/references.hpp"
 #include "document/session_file.hpp"
 
 namespace cloudsieve {
@@ -32,15 +33,19 @@ void finish_session(Options& options, const Changes& changes) {
 
   if (options.command == Command::view) options.look = viewer_look;
   if (draws) std::ranges::for_each(options.layers, expand_folders);
-  if (has_json(options.layers[0])) open_session(options);
+  const bool has_session = has_json(options.layers[0]);
+  if (has_session) open_session(options);
+  if (!has_session) refer_to_layers(options.layers);
   if (options.layers.size() > max_layers) throw UsageError("there may be at most {} layers", max_layers);
   for (const Change& change : changes)
     change.make(options, options.layers[options.layers.size() - given + change.layer]);
+  check_references(options.layers);
   static_cast<SavedLayer&>(options) = options.layers[0];
 }
 
 void add_bench(CLI::App& app, Options& options, Changes& changes) {
   add_files(app, options);
+  add_layer(app, options);
   add_steps(app, options);
   app.add_option("--points", options.bench.points, "The sample's size; or the size to tile FILE to")->type_name("N");
   app.add_option("--frames", options.bench.frames, "How many to time; default 300")->check(CLI::Range(1, 1'000'000));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "document/references.hpp"
 
 namespace cloudsieve {
 
@@ -38,7 +39,8 @@ void Document::move_measurements() {
 
 Session Document::session() const {
   Session session{.look = look, .camera = camera, .up = camera.up_axis, .profile = profile};
-  for (const LayerPtr& layer : layers) session.layers.push_back(layer->saved());
+  for (const LayerPtr& layer : layers)
+    session.layers.emplace_back(layer->saved()).steps = session_steps(layers, *layer);
   for (const Measurement& points : measurements) {
     Measurement saved;
     for (const MeasuredPoint& point : points) {
@@ -51,7 +53,7 @@ Session Document::session() const {
 }
 
 std::vector<std::string> Document::session_warnings() const {
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings = reference_warnings(layers);
   const auto is_lost = [&](const MeasuredPoint& point) {
     return point.is_lost && find_layer(layers, point.layer) != nullptr;
   };

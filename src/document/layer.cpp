@@ -6,6 +6,7 @@
 #include <glm/common.hpp>
 
 #include "core/crs/systems.hpp"
+#include "document/references.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -116,7 +117,10 @@ void Layer::with_matrix_as_step(const std::function<void(Pipeline&)>& action) co
 }
 
 void Layer::apply(const Progress& progress) {
-  with_matrix_as_step([&](Pipeline& moved) { moved.apply(progress); });
+  with_matrix_as_step([&](Pipeline& moved) {
+    moved.set_steps(pinned_steps(moved));
+    moved.apply(progress);
+  });
   matrix = glm::dmat4(1);
 }
 

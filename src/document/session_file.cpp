@@ -7,8 +7,10 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "document/references.hpp"
 #include "document/settings.hpp"
 #include "formats/output_file.hpp"
+#include "steps/against.hpp"
 #include "steps/json.hpp"
 
 namespace cloudsieve {
@@ -128,7 +130,7 @@ SavedLayer cloud_in(const Json& json, const fs::path& folder) {
       red.push_back(steps[i].value("show-rejected", false));
       steps[i].erase("show-rejected");
     }
-    layer.steps = steps_in(steps);
+    layer.steps = read_in(folder, steps_in(steps));
     for (std::size_t i = 0; i < red.size(); ++i) layer.steps[i].shows_rejected = red[i];
   });
   return layer;
@@ -179,6 +181,7 @@ Session session_in(const Json& json, const fs::path& folder) {
     with_key(json, "layers", [&](const Json& list) { session.layers = layers_in(list, folder); });
     if (session.layers.empty()) throw Error(R"("layers" must hold a layer)");
   }
+  check_references(session.layers);
   with_key(json, "camera", [&](const Json& camera) { session.up = session.camera.emplace(camera_in(camera)).up_axis; });
   with_key(json, "look", [&](const Json& look) {
     read_look(look, is_one_layer ? &session.layers[0].colours : nullptr, &session.look);
@@ -224,7 +227,7 @@ Json json_of(const SavedLayer& layer, const fs::path& folder) {
   if (!layer.columns.empty()) json["columns"] = layer.columns;
   if (layer.frame) json["frame"] = *layer.frame;
   json["steps"] = Json::array();
-  for (const Step& step : layer.steps) {
+  for (const Step& step : written_in(folder, layer.steps)) {
     json["steps"].push_back(entry_of(step));
     if (step.shows_rejected) json["steps"].back()["show-rejected"] = true;
   }

@@ -96,6 +96,8 @@ Step crs(const std::string& system) { return checked("crs", "{}", system); }
 
 Step reproject(const std::string& system) { return checked("reproject", "{}", system); }
 
+Step align(double reach, bool whole) { return checked("align", "{}{}", reach, whole ? ":whole" : ""); }
+
 Step inverted(Step step) {
   step.inverted = !step.inverted;
   return step;

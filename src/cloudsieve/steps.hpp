@@ -95,6 +95,9 @@ Step matrix_from(const std::filesystem::path& file);
 Step crs(const std::string& system);
 /// Moves the points into that system. x is east or longitude. Heights change only if both systems have a vertical part.
 Step reproject(const std::string& system);
+/// Moves the points rigidly onto the reference, pairing those up to `reach` apart. With `whole`, the steps before it
+/// only choose the points to fit on. Its findings have "matrix", "rms" and "overlap".
+Step align(double reach, bool whole = false);
 
 /// The step that keeps what this one drops.
 Step inverted(Step step);

@@ -200,3 +200,11 @@ def crs(system: object) -> Step:
 def reproject(system: object) -> Step:
     """Moves the points into a system, given as to `crs`. Heights change only if both have a vertical part."""
     return Step("reproject", str(system))
+
+
+def align(reach: SupportsFloat, *, whole: bool = False) -> Step:
+    """Moves the points rigidly onto the reference, pairing those up to `reach` apart.
+
+    With `whole`, the steps before it only choose the points to fit on. Its findings have "matrix", "rms" and "overlap".
+    """
+    return Step("align", _text(reach) + (":whole" if whole else ""))

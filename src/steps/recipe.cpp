@@ -46,6 +46,14 @@ std::string flags_of(std::span<const Step> steps) {
   return flags;
 }
 
+std::string steps_for_a_shell(std::span<const Step> steps) {
+  // Linux takes no argument of 128 KiB, and `sh -c` makes the whole command one.
+  constexpr std::size_t longest_flags = 100'000;
+  std::string flags = flags_of(steps);
+  if (flags.size() <= longest_flags) return flags;
+  return fmt::format(" --recipe /dev/stdin <<'END'\n{}END\n", recipe_text(steps));
+}
+
 std::string shell_word(std::string_view text) {
   const auto is_plain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 || std::string_view("_-+.,:/").find(letter) != std::string_view::npos;

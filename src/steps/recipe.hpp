@@ -20,6 +20,9 @@ std::string recipe_text(std::span<const Step> steps);
 /// The flags of the steps that are switched on, quoted for a POSIX shell, each after a space.
 std::string flags_of(std::span<const Step> steps);
 
+/// For the end of a command: those flags, or if they are longer than a command may be, a recipe on standard input.
+std::string steps_for_a_shell(std::span<const Step> steps);
+
 /// `text` as one word for a POSIX shell.
 std::string shell_word(std::string_view text);
 

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "core/section.hpp"
 #include "document/measurement.hpp"
 #include "pipeline/inspect.hpp"
 #include "viewer/app/camera_rig.hpp"
@@ -11,7 +12,7 @@
 namespace cloudsieve {
 
 /// What a click in the picture does.
-enum class Tool : std::uint8_t { inspect, distance, angle, lasso };
+enum class Tool : std::uint8_t { inspect, distance, angle, lasso, section, classify };
 
 struct InspectedPoint {
   PointFacts facts;
@@ -25,6 +26,7 @@ struct Focus {
   std::optional<std::size_t> step;      ///< The one whose handles show.
   std::optional<std::size_t> revealed;  ///< A new step, to keep in sight.
   std::optional<InspectedPoint> inspected;
+  std::optional<Section> section;  ///< One for the profile to show next.
 };
 
 /// One layer, as the cards, the handles and the colour controls are handed it.

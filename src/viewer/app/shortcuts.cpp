@@ -16,37 +16,43 @@ struct Line {
   const char* meaning;
 };
 
-constexpr std::array<std::array<Line, 15>, 2> sheet{{
-    {{{nullptr, "CAMERA"},
-      {"Drag", "Orbit about the point under the cursor"},
-      {"Right or Shift drag", "Pan"},
-      {"Scroll", "Zoom to the cursor"},
-      {"Double-click", "Focus on a point"},
-      {"W A S D, Q E", "Fly; faster with Shift"},
-      {"F", "Fit the kept points"},
-      {"0, 1, 2, 3", "3D, top, front, side"},
-      {"P", "Perspective or orthographic"},
-      {nullptr, "FRAMES"},
-      {"Space", "Play or pause"},
-      {"Left, Right", "Previous or next frame"},
-      {nullptr, "PANELS"},
-      {"[, ]", "Previous or next layer"},
-      {"Ctrl +, Ctrl -, Ctrl 0", "Larger, smaller, as the screen asks"}}},
-    {{{nullptr, "TOOLS"},
-      {"I", "Inspect a point"},
-      {"M, N", "Measure a distance, an angle"},
-      {"L", "Lasso"},
-      {"Esc", "Put the tool down"},
-      {"Ctrl+Z, Ctrl+Shift+Z", "Undo, redo"},
-      {nullptr, "FILES"},
-      {"Ctrl+O", "Open"},
-      {"Ctrl+L", "Add a layer"},
-      {"Ctrl+Shift+O", "Add files to this layer"},
-      {"Ctrl+S", "Save the points"},
-      {"Ctrl+Shift+S", "Save the session"},
-      {"Ctrl+P", "Save a picture"},
-      {"F12, Shift+F12", "Snap the points, or the window"},
-      {"Ctrl+Q", "Quit"}}},
+const std::array<std::vector<Line>, 2> sheet{{
+    {{nullptr, "CAMERA"},
+     {"Drag", "Orbit about the point under the cursor"},
+     {"Right or Shift drag", "Pan"},
+     {"Scroll", "Zoom to the cursor"},
+     {"Double-click", "Focus on a point"},
+     {"W A S D, Q E", "Fly; faster with Shift"},
+     {"F", "Fit the kept points"},
+     {"0, 1, 2, 3", "3D, top, front, side"},
+     {"P", "Perspective or orthographic"},
+     {nullptr, "FRAMES"},
+     {"Space", "Play or pause"},
+     {"Left, Right", "Previous or next frame"},
+     {nullptr, "PANELS"},
+     {"[, ]", "Previous or next layer"},
+     {"T, Shift+T", "Flip between the layers, or stop"},
+     {"Ctrl +, Ctrl -, Ctrl 0", "Larger, smaller, as the screen asks"}},
+    {{nullptr, "TOOLS"},
+     {"I", "Inspect a point"},
+     {"M, N", "Measure a distance, an angle"},
+     {"L", "Lasso"},
+     {"Esc", "Put the tool down"},
+     {"Ctrl+Z, Ctrl+Shift+Z", "Undo, redo"},
+     {nullptr, "PROFILE"},
+     {"X, Shift+X", "Lay out a section, or close it"},
+     {"Up, Down, Comma, Stop", "Step it, turn it; finer with Shift"},
+     {"-, =", "Thinner, thicker"},
+     {"C, U, B", "Classify inside, above, below"},
+     {nullptr, "FILES"},
+     {"Ctrl+O", "Open"},
+     {"Ctrl+L", "Add a layer"},
+     {"Ctrl+Shift+O", "Add files to this layer"},
+     {"Ctrl+S", "Save the points"},
+     {"Ctrl+Shift+S", "Save the session"},
+     {"Ctrl+P", "Save a picture"},
+     {"F12, Shift+F12", "Snap the points, or the window"},
+     {"Ctrl+Q", "Quit"}},
 }};
 
 bool pressed(int key, int modifiers = 0) { return Interface::was_pressed(key, modifiers); }
@@ -89,6 +95,7 @@ void editing_keys(Workspace& workspace) {
   for (const auto& [key, tool] : {std::pair{GLFW_KEY_I, Tool::inspect},
                                   {GLFW_KEY_M, Tool::distance},
                                   {GLFW_KEY_N, Tool::angle},
+                                  {GLFW_KEY_X, Tool::section},
                                   {GLFW_KEY_L, Tool::lasso}}) {
     if (pressed(key)) workspace.focus.tool = tool;
   }
@@ -97,7 +104,10 @@ void editing_keys(Workspace& workspace) {
   if (pressed(GLFW_KEY_P, control)) workspace.prompt.dialog = Dialog::save_picture;
   if (pressed(GLFW_KEY_Z, control)) workspace.undo();
   if (pressed(GLFW_KEY_Z, control | shift) || pressed(GLFW_KEY_Y, control)) workspace.redo();
+  if (pressed(GLFW_KEY_X, shift)) workspace.document.profile.reset();
   layer_keys(workspace.document.layers, workspace.focus);
+  if (pressed(GLFW_KEY_T)) workspace.flip.next(workspace.document.layers, workspace.focus);
+  if (pressed(GLFW_KEY_T, shift)) workspace.flip.stop(workspace.document.layers);
   if (!workspace.playback) return;
   if (pressed(GLFW_KEY_SPACE)) workspace.playback->play(!workspace.playback->is_playing());
   if (ImGui::IsKeyPressed(ImGuiKey_LeftArrow)) workspace.playback->step(-1);

@@ -5,6 +5,7 @@
 #include "gl/window.hpp"
 #include "viewer/app/interface.hpp"
 #include "viewer/app/picture_pane.hpp"
+#include "viewer/app/profile_pane.hpp"
 #include "viewer/app/shortcuts.hpp"
 #include "viewer/dialogs/dialogs.hpp"
 #include "viewer/panels/bars.hpp"
@@ -69,6 +70,7 @@ class Viewer::Loop {
     const bool wants_screenshot = whole_window || Interface::was_pressed(GLFW_KEY_F12);
 
     const bool is_drawn = draw_picture(wants_screenshot);
+    attempt([&] { profile_.draw(); });
     // Only now is it known that the edits can be drawn.
     if (!ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown()) attempt([&] { document_.history.record(); });
     if (is_drawn && wants_screenshot && !whole_window) attempt([&] { save_screenshot(renderer_.read()); });
@@ -135,10 +137,11 @@ class Viewer::Loop {
                                 pixels(status_bar_height() + (workspace_.playback ? playback_bar_height() : 0)));
     const int right = window_size_.width - (workspace_.shows_look_panel ? pixels(look_panel_width()) : 0);
     const int top = window_size_.height - pixels(toolbar_height());
-    viewport_ = {{panel_width(), toolbar_height()},
-                 density,
-                 {std::max(right - lower_left.x, 1), std::max(top - lower_left.y, 1)},
-                 lower_left};
+    whole_ = {{panel_width(), toolbar_height()},
+              density,
+              {std::max(right - lower_left.x, 1), std::max(top - lower_left.y, 1)},
+              lower_left};
+    viewport_ = profile_.split(whole_);
   }
 
   void follow_layers() {
@@ -150,7 +153,11 @@ class Viewer::Loop {
   }
 
   void move_pointer() {
-    if (workspace_.is_ready()) return pointer_.update(workspace_.editor(), document_.measurements, renderer_);
+    if (workspace_.is_ready()) {
+      const bool is_taken = profile_.move_section(renderer_);
+      pointer_.update(workspace_.editor(), document_.measurements, renderer_, is_taken);
+      return profile_.move_pointer(pointer_);
+    }
     workspace_.focus.tool = Tool::inspect;
     if (workspace_.has_cloud()) pointer_.look_around(workspace_.rig, renderer_);
   }
@@ -169,6 +176,7 @@ class Viewer::Loop {
   void draw_panels() {
     attempt([&] { draw_toolbar(workspace_); });
     attempt([&] { draw_panel(workspace_); });
+    attempt([&] { profile_.draw_controls(); });
     if (workspace_.shows_look_panel) {
       const auto editor = workspace_.is_ready() ? std::optional(workspace_.editor()) : std::nullopt;
       attempt([&] { draw_look_panel(document_.look, workspace_.rig, editor); });
@@ -183,9 +191,10 @@ class Viewer::Loop {
     // The widgets may have opened or closed a layer or a panel.
     follow_layers();
     lay_out();
-    if (workspace_.playback) draw_playback_bar(*workspace_.playback, viewport_, workspace_.is_ready());
+    if (workspace_.playback) draw_playback_bar(*workspace_.playback, whole_, workspace_.is_ready());
     status_.tool = workspace_.has_cloud() ? std::optional(workspace_.focus.tool) : std::nullopt;
     status_.thinning = picture_.thinning();
+    status_.hint = profile_.hint();
     draw_status_bar(status_);
   }
 
@@ -232,6 +241,7 @@ class Viewer::Loop {
         Interface::was_pressed(GLFW_KEY_ESCAPE) || glfwWindowShouldClose(window_.handle()) == GLFW_TRUE;
     clear_window();
     attempt([&] { is_live ? picture_.draw(false) : picture_.show(); });
+    attempt([&] { profile_.show(); });
     if (workspace_.has_cloud()) attempt([&] { picture_.annotate(); });
     Interface::end_frame();
     glfwSwapBuffers(window_.handle());
@@ -277,6 +287,8 @@ class Viewer::Loop {
   Status status_{device_.name(), device_.backend()};
   PicturePane picture_{workspace_};
   const Renderer& renderer_ = picture_.renderer();
+  ProfilePane profile_{workspace_};
+  Viewport whole_;  ///< What the picture and the profile share.
   Dialogs dialogs_;
   Pointer pointer_;
   Look good_look_ = start_.look;  ///< The document's, when it was last drawn.

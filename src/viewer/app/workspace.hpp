@@ -4,6 +4,7 @@
 #include <string>
 
 #include "viewer/app/foreground.hpp"
+#include "viewer/app/layer_comparison.hpp"
 #include "viewer/app/layer_editor.hpp"
 #include "viewer/app/opener.hpp"
 #include "viewer/app/playback.hpp"
@@ -25,6 +26,7 @@ class Workspace {
   std::optional<Playback> playback;  ///< Of the current layer, if it has frames.
   Foreground foreground;
   Focus focus;
+  LayerFlip flip;
   Notice notice;
   Prompt prompt;
   Preferences preferences;

@@ -26,6 +26,7 @@ struct Status {
   std::optional<Tool> tool;  ///< None while there is no cloud.
   double frame_milliseconds = 0;
   std::uint32_t thinning = 0;
+  std::string_view hint;  ///< If not empty, in place of the tool's.
 };
 
 void draw_status_bar(const Status& status);

@@ -39,7 +39,7 @@ void draw_status_bar(const Status& status) {
   put("mode", name_of(status.backend), colours::kept);
   if (status.thinning > 0)
     put("thinning", fmt::format("1 point in {} while moving", 1 << status.thinning), colours::accent);
-  text_at({dp(14), y}, fitted(hint_for(status.tool), x - dp(24)), colours::quiet);
+  text_at({dp(14), y}, fitted(status.hint.empty() ? hint_for(status.tool) : status.hint, x - dp(24)), colours::quiet);
   ImGui::PopFont();
   ImGui::End();
 }

@@ -94,14 +94,27 @@ void file_row(const LayerEditor& editor, std::size_t index, const Part& part, Op
 
 }  // namespace
 
-void draw_layer_list(Document& document, Focus& focus, CameraRig& rig, Prompt& prompt) {
+void draw_layer_list(Document& document, Focus& focus, CameraRig& rig, Prompt& prompt, LayerFlip& flip) {
   const Layers& layers = document.layers;
   const Layer& first = *layers.front();
   if (layers.size() == 1 && first.visible && !first.is_moved() && first.tint == Tint::none) return;
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() + dp(4));
   bold_text("LAYERS", 12, colours::quiet);
-  align_right(dp(24));
-  ImGui::SetCursorPosY(ImGui::GetCursorPosY() - dp(4));
+  const float top = ImGui::GetItemRectMin().y - dp(4);
+  const auto go_to = [&](float from_right) {
+    align_right(dp(from_right));
+    ImGui::SetCursorScreenPos({ImGui::GetCursorScreenPos().x, top});
+  };
+  go_to(72);
+  if (tool_button(Icon::tints, "Tint the layers", "Give each layer a colour of its own",
+                  {.lit = are_all_tinted(layers), .side = 20}))
+    toggle_tints(layers);
+  go_to(48);
+  if (tool_button(Icon::flip, "Flip the layers",
+                  "Show one layer at a time. T flips to the next, and Shift+T shows them together",
+                  {.lit = flip.is_on(layers), .enabled = layers.size() > 1, .side = 20}))
+    flip.is_on(layers) ? flip.stop(layers) : flip.next(layers, focus);
+  go_to(24);
   if (tool_button(Icon::plus, "Add a layer", "Add a layer (Ctrl+L)", {.enabled = !first.files.empty(), .side = 20}))
     prompt.dialog = Dialog::add_layer;
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() - dp(3));

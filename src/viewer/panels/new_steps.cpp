@@ -94,8 +94,8 @@ bool surrounds_origin(Pipeline& pipeline) {
 void add_new_step(const LayerEditor& editor, std::string_view name) {
   const StepKind& kind = step_kind(name);
   const StepTool* tool = tool_for(kind);
-  editor.focus.tool = tool != nullptr && !tool->shape ? Tool::lasso : Tool::inspect;
-  if (editor.focus.tool == Tool::lasso) return;
+  editor.focus.tool = tool != nullptr ? tool->drawn_with : Tool::inspect;
+  if (editor.focus.tool != Tool::inspect) return;
   const Step step = first_step(editor, kind);
   const Plan plan = plan_for(editor.pipeline(), step);
   if (!kind.leads_to.empty()) return add_with_threshold(editor, step, plan);

@@ -105,7 +105,7 @@ void draw_panel(Workspace& workspace) {
     wrapped_text("These are some of the points. The steps come once all are read.", colours::quiet);
   } else if (workspace.has_cloud()) {
     ImGui::BeginDisabled(!workspace.is_ready());
-    draw_layer_list(workspace.document, workspace.focus, workspace.rig, workspace.prompt);
+    draw_layer_list(workspace.document, workspace.focus, workspace.rig, workspace.prompt, workspace.flip);
     const LayerEditor editor = workspace.editor();
     draw_name(editor.layer);
     draw_numbers(editor.layer);

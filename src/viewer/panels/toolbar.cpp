@@ -31,9 +31,9 @@ void copy_command(Workspace& workspace) {
   for (const std::string& column : layer.columns) columns += (columns.empty() ? "" : ",") + column;
   if (!columns.empty()) command += " --columns " + shell_word(columns);
   command += " -o " + shell_word(suggested_path(workspace.current(), Dialog::save_points).string()) +
-             flags_of(workspace.current().all_steps());
+             steps_for_a_shell(workspace.current().all_steps());
   ImGui::SetClipboardText(command.c_str());
-  workspace.notice = {"Copied: " + command};
+  workspace.notice = {fmt::format("Copied: {:.600}{}", command, command.size() > 600 ? "…" : "")};
 }
 
 void file_buttons(Workspace& workspace) {
@@ -95,6 +95,8 @@ void tool_buttons(Workspace& workspace, bool labelled) {
   tool(Tool::distance, Icon::distance, "Distance", "Measure between two points (M)");
   ImGui::SameLine(0, dp(2));
   tool(Tool::angle, Icon::angle, "Angle", "Measure the angle at the second of three points (N)");
+  ImGui::SameLine(0, dp(2));
+  tool(Tool::section, Icon::profile, "Profile", "Show a section beneath the plan, and fix classes in it (X)");
   divider();
   shape("crop", Icon::crop, "Crop", "Cut with a box along the axes");
   shape("box", Icon::box, "Box", "Cut with a box that can be turned");

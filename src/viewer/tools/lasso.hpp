@@ -1,6 +1,7 @@
 #pragma once
 
 #include "viewer/app/layer_editor.hpp"
+#include "viewer/tools/tracing.hpp"
 
 namespace cloudsieve {
 
@@ -12,11 +13,7 @@ class Lasso {
   void draw(const LayerEditor& editor) const;
 
  private:
-  void finish(const LayerEditor& editor);
-
-  std::vector<glm::dvec2> corners_;  ///< In pixels.
-  bool is_held_ = false;
-  bool is_freehand_ = false;
+  Tracing tracing_;
 };
 
 }  // namespace cloudsieve

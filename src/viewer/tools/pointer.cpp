@@ -37,10 +37,11 @@ void close_in(CameraRig& rig, const Renderer& renderer) {
 
 }  // namespace
 
-void Pointer::click(const LayerEditor& editor, std::vector<Measurement>& measurements, const Renderer& renderer) {
+void Pointer::click(const LayerEditor& editor, std::vector<Measurement>& measurements, const Viewport& viewport,
+                    const Renderer& renderer) {
   Focus& focus = editor.focus;
-  const auto point = point_at_cursor(editor.rig.viewport, renderer);
-  if (focus.tool == Tool::inspect) {
+  const auto point = point_at_cursor(viewport, renderer);
+  if (focus.tool == Tool::inspect || focus.tool == Tool::classify) {
     inspected_before_ = std::exchange(focus.inspected, point);
     if (!point) focus.step.reset();
     return;
@@ -58,13 +59,15 @@ void Pointer::look_around(CameraRig& rig, const Renderer& renderer) {
   if (over_picture && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) close_in(rig, renderer);
 }
 
-void Pointer::update(const LayerEditor& editor, std::vector<Measurement>& measurements, const Renderer& renderer) {
+void Pointer::update(const LayerEditor& editor, std::vector<Measurement>& measurements, const Renderer& renderer,
+                     bool is_taken) {
   CameraRig& rig = editor.rig;
   const Tool tool = editor.focus.tool;
   if (std::exchange(last_tool_, tool) != tool) pending_.clear();
   const bool over_picture = is_over(rig.viewport);
-  const bool on_handle = handles_.update(editor, over_picture && tool == Tool::inspect && !navigation_.pivot());
-  const bool has_left_button = !on_handle && tool != Tool::lasso;
+  const bool on_handle =
+      handles_.update(editor, over_picture && !is_taken && tool == Tool::inspect && !navigation_.pivot());
+  const bool has_left_button = !is_taken && !on_handle && tool != Tool::lasso;
   navigation_.update(rig, renderer, over_picture, has_left_button);
 
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
@@ -77,7 +80,7 @@ void Pointer::update(const LayerEditor& editor, std::vector<Measurement>& measur
   }
   if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, dp(click_slack))) may_be_click_ = false;
   if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && std::exchange(may_be_click_, false))
-    click(editor, measurements, renderer);
+    click(editor, measurements, rig.viewport, renderer);
   const ImVec2 moved = ImGui::GetIO().MouseDelta;
   const bool is_aiming = over_picture && !ImGui::IsAnyMouseDown() && (tool == Tool::distance || tool == Tool::angle);
   if (!is_aiming || moved.x != 0 || moved.y != 0) {

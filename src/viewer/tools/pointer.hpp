@@ -9,14 +9,20 @@ namespace cloudsieve {
 /// Shares the mouse over the picture among the handles, the tool and the camera, and draws their marks.
 class Pointer {
  public:
-  /// The renderer's last picture must be of the layers as they are.
-  void update(const LayerEditor& editor, std::vector<Measurement>& measurements, const Renderer& renderer);
+  /// The renderer's last picture must be of the layers as they are. `is_taken` is whether something else has the
+  /// left button.
+  void update(const LayerEditor& editor, std::vector<Measurement>& measurements, const Renderer& renderer,
+              bool is_taken);
+  /// Inspects or measures the point under the mouse, in any renderer's picture.
+  void click(const LayerEditor& editor, std::vector<Measurement>& measurements, const Viewport& viewport,
+             const Renderer& renderer);
+  /// The points so far of a measurement.
+  [[nodiscard]] const Measurement& pending() const { return pending_; }
   /// While nothing can be edited, it only moves the camera.
   void look_around(CameraRig& rig, const Renderer& renderer);
   [[nodiscard]] bool is_flying() const { return navigation_.is_flying(); }
 
  private:
-  void click(const LayerEditor& editor, std::vector<Measurement>& measurements, const Renderer& renderer);
   void draw(const LayerEditor& editor) const;
 
   Navigation navigation_;

@@ -4,6 +4,8 @@
 #include <glm/trigonometric.hpp>
 
 #include "viewer/panels/step_body.hpp"
+#include "viewer/tools/section_steps.hpp"
+#include "viewer/tools/stroke_tool.hpp"
 #include "viewer/widgets/controls.hpp"
 
 namespace cloudsieve {
@@ -80,14 +82,25 @@ void slab_controls(StepBody& body) {
 
 /// A drawn lasso's numbers are pixels and a matrix, which nobody would edit.
 void lasso_controls(StepBody& body) {
-  if (!body.step.has(1)) body.argument_box();
+  if (!body.step.has(1)) return body.argument_box();
+  const std::string slabs = slabs_before(body.editor, body.index);
+  bool is_limited = body.step.has(2);
+  if (!is_limited && slabs.empty()) return;
+  if (!switch_row(body.name + " within", "Only as deep as what was shown",
+                  "It stays within the slabs and boxes before it, as they were, even once those move or go",
+                  is_limited))
+    return;
+  std::vector<std::string> texts = texts_of(body.step);
+  texts[2] = is_limited ? slabs : "";
+  body.set_argument(argument_of(*body.step.kind, texts));
 }
 
-constexpr std::array<StepTool, 4> tools{{
+constexpr std::array<StepTool, 5> tools{{
     {"crop", crop_controls, true, Shape::Kind::crop},
     {"box", box_controls, true, Shape::Kind::box},
     {"slab", slab_controls, false, Shape::Kind::slab},
-    {"lasso", lasso_controls, true},
+    {"lasso", lasso_controls, true, std::nullopt, Tool::lasso},
+    {"strokes", stroke_list, false, std::nullopt, Tool::classify},
 }};
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "viewer/app/layer_editor.hpp"
 #include "viewer/tools/shape.hpp"
 
 namespace cloudsieve {
@@ -15,6 +16,7 @@ struct StepTool {
   bool has_inside;                   ///< Whether inverting it is "Keep outside".
   /// With none, it is drawn by hand.
   std::optional<Shape::Kind> shape;
+  Tool drawn_with = Tool::inspect;
 };
 
 /// Null for a step with no handles.

@@ -24,6 +24,15 @@ Step labelled(Step step, std::string Step::* side, int code, const std::vector<i
   return step;
 }
 
+/// NAME=VALUE for each that has a value, or else "auto".
+std::string named(std::initializer_list<std::pair<const char*, std::optional<double>>> values) {
+  std::vector<std::string> parts;
+  for (const auto& [name, value] : values) {
+    if (value) parts.push_back(fmt::format("{}={}", name, *value));
+  }
+  return parts.empty() ? "auto" : listed(parts);
+}
+
 }  // namespace
 
 Step range(const std::string& field, const std::string& low, const std::string& high) {
@@ -59,6 +68,13 @@ Step sor(int neighbours, double deviations) { return checked("sor", "{}:{}", nei
 Step radius(double radius, std::size_t neighbours) { return checked("radius", "{}:{}", radius, neighbours); }
 
 Step hag() { return checked("hag", ""); }
+
+Step hag_surface(std::optional<double> cell) { return checked("hag-surface", "{}", named({{"cell", cell}})); }
+
+Step ground(const GroundOptions& options) {
+  const auto& [cell, window, slope, height] = options;
+  return checked("ground", "{}", named({{"cell", cell}, {"window", window}, {"slope", slope}, {"height", height}}));
+}
 
 Step normals(int neighbours) { return checked("normals", "{}", neighbours); }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -62,6 +63,17 @@ Step sor(int neighbours, double deviations);
 Step radius(double radius, std::size_t neighbours);
 /// Adds the field "hag", the height above the nearest point of class 2.
 Step hag();
+/// The same, but above a surface through those points, in cells of this size or of a metre.
+Step hag_surface(std::optional<double> cell = {});
+/// In the cloud's units. One that is left out has its default, which is converted from metres.
+struct GroundOptions {
+  std::optional<double> cell{};    ///< The side of the cells that the ground is modelled in.
+  std::optional<double> window{};  ///< Half the width of the largest building.
+  std::optional<double> slope{};   ///< How steeply a bump may rise and still be ground.
+  std::optional<double> height{};  ///< How far from level ground a point may be and still be of it.
+};
+/// Of classes 0, 1 and 2, makes the ground 2 and the rest 1. Adds the field "above_ground".
+Step ground(const GroundOptions& options = {});
 /// Adds the fields "nx", "ny" and "nz", from a plane through each point and its neighbours. They face the viewpoint, or
 /// else upward.
 Step normals(int neighbours);

@@ -260,6 +260,9 @@ void Stage::count_histograms(const Mask& input, const Mask& final, StepResult* r
     const auto end = static_cast<double>(plan_.slider_end.number);
     if (zoom_) {
       cloud_->engine().device->copy(&result->extent, &*zoom_, sizeof(KeyRange));
+    } else if (plan_.slider_end.kind == Bound::Kind::value) {
+      const KeyRange keys = keys_between(column.encoding, 0, plan_.slider_end.number);
+      cloud_->engine().device->copy(&result->extent, &keys, sizeof keys);
     } else if (plan_.slider_end.kind == Bound::Kind::deviations) {
       if (!known_.spread) statistics.measure_spread(column, input.view(), &result->spread);
       statistics.narrow_to_deviations(column.encoding, &result->spread, Side::high, end, &result->extent);

@@ -51,7 +51,10 @@ Plan plan_of(const Step& step, const Incoming& incoming) {
         fmt::format("--{} drops no point, so {}", step.kind->name,
                     step.labels.any() ? "a label goes to all of them or none" : "with --invert it drops them all"));
   }
-  if (const auto cause = distortion(incoming.crs); cause && step.kind->reach(step).kind != Reach::Kind::point)
+  const bool minds_units = std::ranges::any_of(
+      step.kind->parameters, [](const Parameter& parameter) { return parameter.along != Parameter::Along::nothing; });
+  const bool measures = !minds_units && step.kind->reach(step).kind != Reach::Kind::point;
+  if (const auto cause = distortion(incoming.crs); cause && measures)
     plan.findings.warnings.push_back(fmt::format("--{} measures distances, but {}", step.kind->name, *cause));
   return plan;
 }

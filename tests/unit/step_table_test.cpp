@@ -48,7 +48,8 @@ class EveryStep : public testing::TestWithParam<const StepKind*> {
 
 TEST_P(EveryStep, HasItsFunctionsAndItsRowInTheManual) {
   const auto source = [](const char* path) { return read_bytes(source_dir() / path); };
-  const std::string_view function = kind_.name == "class" ? "classes" : kind_.name;
+  std::string function(kind_.name == "class" ? "classes" : kind_.name);
+  std::ranges::replace(function, '-', '_');
   EXPECT_THAT(source("src/cloudsieve/steps.hpp"), HasSubstr(fmt::format("\nStep {}(", function)));
   EXPECT_THAT(source("src/python/cloudsieve/steps.py"), HasSubstr(fmt::format("\ndef {}(", function)));
   EXPECT_THAT(source("docs/steps.md"), testing::ContainsRegex(fmt::format("\n\\|[^|]*`--{}[ `]", kind_.name)));

@@ -72,6 +72,10 @@ def _vector(what: str, values: Vector, size: int = 3) -> str:
     return _text(*values)
 
 
+def _named(**values: SupportsFloat | None) -> str:
+    return ",".join(f"{name}={_text(value)}" for name, value in values.items() if value is not None) or "auto"
+
+
 def _bound(bound: Bound, open_end: str) -> str:
     text = "" if bound is None else bound if isinstance(bound, str) else _text(bound)
     return "" if text == open_end else text
@@ -135,6 +139,25 @@ def radius(radius: SupportsFloat, neighbours: int) -> Step:
 def hag() -> Step:
     """Adds the field "hag", the height above the nearest point of class 2."""
     return Step("hag")
+
+
+def hag_surface(cell: SupportsFloat | None = None) -> Step:
+    """Adds the field "hag", the height above a surface through the points of class 2."""
+    return Step("hag-surface", _named(cell=cell))
+
+
+def ground(
+    *,
+    cell: SupportsFloat | None = None,
+    window: SupportsFloat | None = None,
+    slope: SupportsFloat | None = None,
+    height: SupportsFloat | None = None,
+) -> Step:
+    """Of classes 0, 1 and 2, makes the ground 2 and the rest 1. Adds the field "above_ground".
+
+    Lengths are in the cloud's units. One that is left out has its default, which is converted from metres.
+    """
+    return Step("ground", _named(cell=cell, window=window, slope=slope, height=height))
 
 
 def normals(neighbours: int, viewpoint: Vector | None = None) -> Step:

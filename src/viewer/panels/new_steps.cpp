@@ -39,6 +39,7 @@ Shape first_shape(const LayerEditor& editor, Shape::Kind kind) {
 Step first_step(const LayerEditor& editor, const StepKind& kind) {
   Pipeline& pipeline = editor.pipeline();
   if (const StepTool* tool = tool_for(kind)) return parse_step(kind, first_shape(editor, *tool->shape).argument());
+  if (kind.is_named) return parse_step(kind, argument_of(kind, {}));
   if (kind.suggest != nullptr)
     return parse_step(kind, kind.suggest(framed_bounds(pipeline, pipeline.numbers().bounds)));
 
@@ -100,6 +101,7 @@ void add_new_step(const LayerEditor& editor, std::string_view name) {
   const Plan plan = plan_for(editor.pipeline(), step);
   if (!kind.leads_to.empty()) return add_with_threshold(editor, step, plan);
   editor.add_step(step);
+  if (plan.classes) editor.colour_by(plan.classes->name);
   // A card that lists a field's values is the legend to its colours.
   if (!plan.slider.empty() && !has_threshold(kind)) editor.colour_by(plan.slider);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <numeric>
 
 #include "core/text.hpp"
 #include "pipeline/value_text.hpp"
@@ -44,7 +45,7 @@ void StepBody::draw() {
   std::vector<std::string> texts = texts_of(step);
   const bool is_dragged = has_threshold(kind) && step.enabled && threshold_slider(texts);
   if (parameter_rows(texts) || is_dragged) set_argument(argument_of(kind, texts));
-  if (has_threshold(kind) && threshold_of(step).field.empty()) {
+  if (has_threshold(kind) && threshold_of(step).field.empty() && !stage().plan().spares_unscored) {
     switch_row(name + " red", "Show rejected in red", "It changes only the picture, and not what is saved",
                step.shows_rejected, packed(rejected_colour));
   }
@@ -63,7 +64,7 @@ void StepBody::argument_box() {
 bool StepBody::threshold_slider(std::vector<std::string>& texts) {
   const Encoding& encoding = numbers.field.encoding;
   const auto [extent, mean, deviation] = numbers.spread;
-  const Threshold threshold = threshold_of(step);
+  const Threshold threshold = threshold_of(with_defaults(step, stage().output().crs));
   const std::array bounds{threshold.low, threshold.high};
   const std::array resolved{numbers.passing.low, numbers.passing.high};
   const std::array moving{parameter_moving(*step.kind, Side::low), parameter_moving(*step.kind, Side::high)};
@@ -108,12 +109,23 @@ bool StepBody::parameter_rows(std::vector<std::string>& texts) {
   const float half = share_of_row(2);
   bool edited = false;
   bool is_half_full = false;
-  for (std::size_t i = 0; i < parameters.size(); ++i) {
+  const Step whole = with_defaults(step, stage().output().crs);
+  // Beside a threshold, a length that starts a search is dragged only if the last result stays in sight meanwhile.
+  const bool drags_lengths = !has_slider || !stage().plan().searched_with.empty();
+  const auto has_own_slider = [&](std::size_t i) {
+    return whole.has(i) && (parameters[i].usual[1] > 0 || (parameters[i].type == Type::length && drags_lengths));
+  };
+  // Those that move the threshold stand right under its histogram.
+  std::vector<std::size_t> order(parameters.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_partition(order,
+                                [&](std::size_t i) { return parameters[i].moves && parameters[i].usual[1] > 0; });
+  for (const std::size_t i : order) {
     const Parameter& parameter = parameters[i];
     // A threshold's field is the card's title.
     if (parameter.type == Type::field && has_slider) continue;
-    if (parameter.type == Type::length && !has_slider && step.has(i)) {
-      edited |= length_slider(parameter, texts[i], step.number(i));
+    if (has_own_slider(i)) {
+      edited |= parameter_slider(parameter, texts[i], whole.number(i));
     } else if (parameter.type == Type::word && parameter.is_optional) {
       bool is_on = step.has(i);
       edited |= switch_row(fmt::format("{} {}", name, parameter.name), parameter.label, parameter.help, is_on);
@@ -121,7 +133,8 @@ bool StepBody::parameter_rows(std::vector<std::string>& texts) {
     } else {
       const bool is_second = is_half_full && is_short(parameter);
       if (is_second) ImGui::SameLine();
-      is_half_full = !is_second && is_short(parameter) && i + 1 < parameters.size() && is_short(parameters[i + 1]);
+      is_half_full = !is_second && is_short(parameter) && i + 1 < parameters.size() && is_short(parameters[i + 1]) &&
+                     !has_own_slider(i + 1);
       edited |= parameter_box(parameter, texts[i], is_second || is_half_full ? half : room());
     }
   }
@@ -149,13 +162,23 @@ bool StepBody::parameter_box(const Parameter& parameter, std::string& value, flo
   return true;
 }
 
-bool StepBody::length_slider(const Parameter& parameter, std::string& value, double length) {
+Scale StepBody::scale_of(const Parameter& parameter) const {
+  if (parameter.usual[1] > 0) {
+    const auto end = [&](std::size_t side) {
+      return in_units_of(stage().output().crs, parameter, parameter.usual[side]);
+    };
+    return {end(0), end(1), parameter.usual[0] > 0, std::pow(10.0, std::floor(std::log10(end(1))) - 2)};
+  }
   const Bounds bounds = editor.pipeline().footprint().bounds.value_or(Bounds{});
   const double across = std::max(glm::distance(vector_of(bounds.min), vector_of(bounds.max)), 1e-6);
-  if (!slider_row(name + " " + lower_case(parameter.label), parameter.label, parameter.help, length,
-                  {across / 1e4, across / 30, true}))
+  return {across / 1e4, across / 30, true};
+}
+
+bool StepBody::parameter_slider(const Parameter& parameter, std::string& value, double number) {
+  if (!slider_row(name + " " + lower_case(parameter.label), parameter.label, parameter.help, number,
+                  scale_of(parameter)))
     return false;
-  value = fmt::format("{:.12g}", length);
+  value = fmt::format("{:.12g}", parameter.type == Type::whole ? std::round(number) : number);
   return true;
 }
 

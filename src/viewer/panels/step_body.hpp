@@ -5,6 +5,8 @@
 
 namespace cloudsieve {
 
+struct Scale;
+
 /// The widgets under a card's title, which make the user's edits to `step`.
 struct StepBody {
   const LayerEditor& editor;
@@ -28,8 +30,9 @@ struct StepBody {
   bool threshold_slider(std::vector<std::string>& texts);
   bool parameter_rows(std::vector<std::string>& texts);
   bool parameter_box(const Parameter& parameter, std::string& value, float width);
-  bool length_slider(const Parameter& parameter, std::string& value, double length);
+  bool parameter_slider(const Parameter& parameter, std::string& value, double number);
 
+  [[nodiscard]] Scale scale_of(const Parameter& parameter) const;
   void class_list();
 };
 

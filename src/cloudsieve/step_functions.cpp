@@ -82,6 +82,16 @@ Step normals(int neighbours, const Vector& viewpoint) {
   return checked("normals", "{}:{}", neighbours, listed(viewpoint));
 }
 
+Step shape(int neighbours) { return checked("shape", "{}", neighbours); }
+
+Step plane(double distance, double degrees) {
+  return degrees == 90 ? checked("plane", "{}", distance) : checked("plane", "{}:{}", distance, degrees);
+}
+
+Step cluster(double radius, std::size_t fewest, std::size_t most) {
+  return most == 0 ? checked("cluster", "{}:{}", radius, fewest) : checked("cluster", "{}:{}:{}", radius, fewest, most);
+}
+
 Step set(const std::string& field, const std::string& expression) { return checked("set", "{}={}", field, expression); }
 
 Step strokes(const std::vector<Stroke>& strokes) {

@@ -78,6 +78,13 @@ Step ground(const GroundOptions& options = {});
 /// else upward.
 Step normals(int neighbours);
 Step normals(int neighbours, const Vector& viewpoint);
+/// Adds the fields "linearity", "planarity", "curvature" and "verticality", of each point with its neighbours.
+Step shape(int neighbours);
+/// Keeps the points within `distance` of the plane that holds the most, among those at most `degrees` from level.
+Step plane(double distance, double degrees = 90);
+/// Joins points up to `radius` apart, keeps the groups of `fewest` to `most` points, and numbers them in the field
+/// "cluster", the largest first. With 0 for `most` there is no limit.
+Step cluster(double radius, std::size_t fewest, std::size_t most = 0);
 /// Gives a field the value of an expression. One that exists keeps its type, and a new one is float64.
 Step set(const std::string& field, const std::string& expression);
 /// A line in a section, and the class for the section's points inside, above or below it.

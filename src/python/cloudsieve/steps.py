@@ -165,6 +165,21 @@ def normals(neighbours: int, viewpoint: Vector | None = None) -> Step:
     return Step("normals", _text(neighbours) + ("" if viewpoint is None else f":{_text(*viewpoint)}"))
 
 
+def shape(neighbours: int) -> Step:
+    """Adds the fields "linearity", "planarity", "curvature" and "verticality"."""
+    return Step("shape", _text(neighbours))
+
+
+def plane(distance: SupportsFloat, degrees: SupportsFloat | None = None) -> Step:
+    """Keeps the points within `distance` of the plane that holds the most, among those at most `degrees` from level."""
+    return Step("plane", _text(distance) + ("" if degrees is None else f":{_text(degrees)}"))
+
+
+def cluster(radius: SupportsFloat, fewest: int, most: int | None = None) -> Step:
+    """Joins points up to `radius` apart, and keeps the groups of `fewest` to `most`, numbered in "cluster"."""
+    return Step("cluster", f"{_text(radius)}:{_text(fewest)}" + ("" if most is None else f":{_text(most)}"))
+
+
 def set(field: str, expression: str | SupportsFloat) -> Step:
     """Gives a field a value. One that exists keeps its type, and a new one is float64."""
     return Step("set", f"{field}={expression if isinstance(expression, str) else _text(expression)}")

@@ -5,6 +5,7 @@
 #include "cloudsieve/box_buffer.hpp"
 #include "cloudsieve/cloud.hpp"
 #include "cloudsieve/files.hpp"
+#include "cloudsieve/frames.hpp"
 #include "cloudsieve/picture.hpp"
 #include "cloudsieve/scene.hpp"
 

@@ -1,5 +1,6 @@
 #include "cloudsieve/files.hpp"
 
+#include "cloudsieve/detail/files.hpp"
 #include "cloudsieve/detail/state.hpp"
 #include "core/interruption.hpp"
 #include "document/session.hpp"
@@ -16,17 +17,6 @@ using namespace detail;
 
 namespace {
 
-Files files_of(const std::vector<std::filesystem::path>& paths, const ReadOptions& options) {
-  if (paths.empty()) refuse("there is no file to read");
-  require_unforked();
-  SavedLayer layer{.files = {paths.begin(), paths.end()}};
-  expand_folders(layer);
-  return {layer.files,
-          {.columns = options.columns,
-           .progress = interruption(),
-           .coprocessor = coprocessor_for(engine_backend(options.backend))}};
-}
-
 Output output_of(const std::filesystem::path& path, const WriteOptions& options) {
   return {path,
           {.force = options.force,
@@ -40,14 +30,38 @@ Output output_of(const std::filesystem::path& path, const WriteOptions& options)
 
 }  // namespace
 
+Files detail::files_of(const std::vector<std::filesystem::path>& paths, const ReadOptions& options) {
+  if (paths.empty()) refuse("there is no file to read");
+  require_unforked();
+  SavedLayer layer{.files = {paths.begin(), paths.end()}};
+  expand_folders(layer);
+  return {layer.files,
+          {.columns = options.columns,
+           .progress = interruption(),
+           .coprocessor = coprocessor_for(engine_backend(options.backend))}};
+}
+
+Cloud detail::cloud_of(const Files& files, Source source, Backend backend) {
+  auto state = std::make_shared<State>(std::move(source), backend);
+  for (const std::string& file : files.names) state->files.push_back(std::filesystem::absolute(file));
+  return Access::cloud_of(std::move(state));
+}
+
+FilterReport detail::filter_files(const Files& files, const std::vector<Step>& steps,
+                                  const std::filesystem::path& output, const WriteOptions& options, Backend backend) {
+  FileSink file(output_of(output, options));
+  ReportSink sink(ReportSink::Detail::counts);
+  Runner runner({engine_backend(backend), parsed(steps)});
+  std::vector<std::string> warnings = runner.run(files, {&file, &sink}, interruption());
+  return FilterReport{{sink.report().points, sink.report().kept, std::move(warnings)}, reported(sink.report().steps)};
+}
+
 Cloud read(const std::filesystem::path& file, const ReadOptions& options) { return read_all({file}, options); }
 
 Cloud read_all(const std::vector<std::filesystem::path>& files, const ReadOptions& options) {
   return translating([&] {
     const Files input = files_of(files, options);
-    auto state = std::make_shared<State>(read_source(input.names, input.read), options.backend);
-    for (const std::string& file : input.names) state->files.push_back(std::filesystem::absolute(file));
-    return Access::cloud_of(std::move(state));
+    return cloud_of(input, read_source(input.names, input.read), options.backend);
   });
 }
 
@@ -76,13 +90,7 @@ Filtered filter(const std::filesystem::path& input, const std::vector<Step>& ste
 
 FilterReport filter_with(const std::vector<std::filesystem::path>& inputs, const std::vector<Step>& steps,
                          const std::filesystem::path& output, const WriteOptions& options, const ReadOptions& reading) {
-  return translating([&] {
-    FileSink file(output_of(output, options));
-    ReportSink sink(ReportSink::Detail::counts);
-    Runner runner({engine_backend(reading.backend), parsed(steps)});
-    std::vector<std::string> warnings = runner.run(files_of(inputs, reading), {&file, &sink}, interruption());
-    return FilterReport{{sink.report().points, sink.report().kept, std::move(warnings)}, reported(sink.report().steps)};
-  });
+  return translating([&] { return filter_files(files_of(inputs, reading), steps, output, options, reading.backend); });
 }
 
 }  // namespace cloudsieve::v1

@@ -83,6 +83,7 @@ glm::dvec3 Camera::unproject(Size size, glm::dvec2 pixel, double ahead) const {
 }
 
 void Camera::look(View view) {
+  if (view == View::sensor) view = View::iso;
   perspective = view == View::iso;
   heading = view == View::iso ? -0.5 : view == View::side ? right_angle : 0;
   tilt = view == View::iso ? 0.56 : view == View::top ? right_angle : 0;

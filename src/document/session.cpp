@@ -7,7 +7,9 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "document/sensor_view.hpp"
 #include "formats/format.hpp"
+#include "formats/recording.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -39,12 +41,16 @@ std::vector<std::string> clouds_in(const fs::path& folder) {
 }  // namespace
 
 Camera camera_for(std::span<const LayerPtr> layers, const Session& session, Size size) {
-  Camera camera = session.camera.value_or(Camera{.up_axis = session.up});
+  const std::optional<Up> upright = session.is_up_given || layers.empty() ? std::nullopt : up_of_camera(*layers[0]);
+  Camera camera = session.camera.value_or(Camera{.up_axis = upright.value_or(session.up)});
   if (!session.camera) camera.look(session.view);
   camera.perspective = session.perspective.value_or(camera.perspective);
   if (session.camera) return camera;
   for (const LayerPtr& layer : layers) layer->pipeline->wait_for_numbers();
   camera.fit(framed_bounds(layers), size);
+  const bool is_view_open = session.view == View::iso && !session.is_view_given && camera.perspective;
+  if (!layers.empty() && (session.view == View::sensor || (upright && is_view_open)))
+    look_from_sensor(camera, *layers[0]);
   return camera;
 }
 
@@ -52,7 +58,7 @@ void expand_folders(SavedLayer& layer) {
   std::vector<std::string> files;
   for (const std::string& name : layer.files) {
     std::error_code absent;
-    if (names_sample(name) || !fs::is_directory(name, absent)) {
+    if (names_sample(name) || !fs::is_directory(name, absent) || is_recording(name)) {
       files.push_back(name);
       continue;
     }
@@ -61,6 +67,7 @@ void expand_folders(SavedLayer& layer) {
     if (layer.files.size() == 1 && files.size() > 1 && (ending == ".bin" || ending == ".pcd")) layer.frame = 0;
   }
   layer.files = std::move(files);
+  if (!layer.frame && !layer.files.empty() && is_recording(layer.files[0])) layer.frame = 0;
 }
 
 }  // namespace cloudsieve

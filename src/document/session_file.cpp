@@ -10,6 +10,7 @@
 #include "document/references.hpp"
 #include "document/settings.hpp"
 #include "formats/output_file.hpp"
+#include "formats/sequence.hpp"
 #include "steps/against.hpp"
 #include "steps/json.hpp"
 
@@ -120,7 +121,10 @@ SavedLayer cloud_in(const Json& json, const fs::path& folder) {
   if (layer.files.empty()) throw Error(R"("files" must name a point cloud)");
   with_key(json, "columns", [&](const Json& names) { layer.columns = names.get<std::vector<std::string>>(); });
   with_key(json, "frame", [&](const Json& frame) {
-    if (!frame.is_number_unsigned() || frame >= layer.files.size())
+    // How many a recording has is not known until it is read.
+    const bool is_recorded = is_recording(layer.files[0]) || (layer.files.size() == 1 && json.contains("topic"));
+    if (is_recorded && !frame.is_number_unsigned()) throw Error("expected a frame's number, from 0");
+    if (!is_recorded && (!frame.is_number_unsigned() || frame >= layer.files.size()))
       throw Error("expected a place in the list of files, from 0 to {}", layer.files.size() - 1);
     layer.frame = frame.get<std::size_t>();
   });
@@ -136,9 +140,33 @@ SavedLayer cloud_in(const Json& json, const fs::path& folder) {
   return layer;
 }
 
+void read_choice(const Json& json, SavedLayer& layer) {
+  FrameChoice& choice = layer.choice;
+  with_key(json, "frames", [&](const Json& frames) { choice.frames = parse_frames(frames.get<std::string>()); });
+  with_key(json, "trail", [&](const Json& trail) {
+    if (!trail.is_number_unsigned() || trail < 1 || trail > max_trail)
+      throw Error("expected from 1 to {} frames", with_commas(max_trail));
+    layer.trail = trail.get<std::size_t>();
+  });
+  with_key(json, "topic", [&](const Json& topic) { choice.topic = topic.get<std::string>(); });
+  with_key(json, "fixed-frame", [&](const Json& name) { choice.fixed_frame = name.get<std::string>(); });
+  with_key(json, "drop-zero-range", [&](const Json& drops) { choice.drop_zero = drops.get<bool>(); });
+}
+
+void write_choice(const SavedLayer& layer, Json& json) {
+  const FrameChoice& choice = layer.choice;
+  if (choice.frames) json["frames"] = to_text(*choice.frames);
+  if (layer.trail > 1) json["trail"] = layer.trail;
+  if (!choice.topic.empty()) json["topic"] = choice.topic;
+  if (!choice.fixed_frame.empty()) json["fixed-frame"] = choice.fixed_frame;
+  if (choice.drop_zero) json["drop-zero-range"] = true;
+}
+
 SavedLayer layer_in(const Json& json, const fs::path& folder) {
-  require_keys(json, {"name", "hidden", "files", "columns", "frame", "steps", "matrix", "look"});
+  require_keys(json, {"name", "hidden", "files", "columns", "frame", "frames", "trail", "topic", "fixed-frame",
+                      "drop-zero-range", "steps", "matrix", "look"});
   SavedLayer layer = cloud_in(json, folder);
+  read_choice(json, layer);
   with_key(json, "name", [&](const Json& name) { layer.name = name.get<std::string>(); });
   with_key(json, "hidden", [&](const Json& hidden) { layer.visible = !hidden.get<bool>(); });
   with_key(json, "matrix", [&](const Json& matrix) { layer.matrix = matrix_in(matrix); });
@@ -226,6 +254,7 @@ Json json_of(const SavedLayer& layer, const fs::path& folder) {
   for (const std::size_t hidden : layer.hidden) json["files"][hidden]["hidden"] = true;
   if (!layer.columns.empty()) json["columns"] = layer.columns;
   if (layer.frame) json["frame"] = *layer.frame;
+  write_choice(layer, json);
   json["steps"] = Json::array();
   for (const Step& step : written_in(folder, layer.steps)) {
     json["steps"].push_back(entry_of(step));

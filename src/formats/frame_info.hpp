@@ -42,6 +42,9 @@ const FrameInfo* frame_info_of(const Table& table);
 /// Nothing where its file does not tell.
 std::optional<Sensor> sensor_of(const Table& table);
 
+/// ROS has "optical" in the names of frames that look along z (REP 103).
+inline bool names_camera_frame(std::string_view name) { return name.find("optical") != std::string_view::npos; }
+
 /// Whether a grid of points with so many rows, whose first columns are the position, is what a pinhole camera at the
 /// origin sees along z.
 bool looks_like_depth_image(const Table& table, std::size_t rows);

@@ -92,14 +92,15 @@ std::optional<NumberPlace> number_place_in(std::string_view name) {
 
 }  // namespace
 
-Sequence::Sequence(std::vector<std::string> files, ReadOptions options, std::size_t trail)
-    : files_(std::move(files)), options_(std::move(options)), trail_(trail) {
+Sequence::Sequence(std::vector<std::string> files, ReadOptions options, std::size_t trail,
+                   std::shared_ptr<const Recording> opened)
+    : files_(std::move(files)), options_(std::move(options)), trail_(trail), recording_(std::move(opened)) {
   if (files_.empty()) throw UsageError("no file to read");
   const Progress progress = std::exchange(options_.progress, nullptr);
   const std::vector<fs::path> paths(files_.begin(), files_.end());
   try {
-    if (are_recordings(paths)) {
-      recording_ = Recording::open(paths, progress);
+    if (!recording_ && are_recordings(paths)) recording_ = Recording::open(paths, progress);
+    if (recording_) {
       topic_ = &recording_->topic(options_.choice.topic, options_.takes_any_topic);
       options_.choice.topic = topic_->name;
     } else {
@@ -113,9 +114,9 @@ Sequence::Sequence(std::vector<std::string> files, ReadOptions options, std::siz
   }
 }
 
-Sequence::Frame Sequence::at(std::size_t number) const {
-  const FrameRange range = FrameRange{number, number}.within(size()).with_trail(trail_);
-  if (!is_recorded()) {
+Sequence::Frame Sequence::at(FrameRange together) const {
+  const FrameRange range = together.within(size()).with_trail(trail_);
+  if (!recording_) {
     const auto own = std::span(files_).subspan(range.first, range.size());
     return {{own.begin(), own.end()}, options_};
   }
@@ -125,8 +126,13 @@ Sequence::Frame Sequence::at(std::size_t number) const {
 }
 
 fs::path Sequence::name_of(std::size_t number) const {
-  if (!is_recorded()) return formats::unpacked_name(fs::path(files_.at(number)).filename());
+  if (!recording_) return formats::unpacked_name(fs::path(files_.at(number)).filename());
   return fmt::format("{}-{:06}.pcd", stem_of_recording(files_[0]), number);
+}
+
+std::size_t frame_at(std::span<const Nanoseconds> times, Nanoseconds time) {
+  const std::size_t next = std::ranges::lower_bound(times, time) - times.begin();
+  return next > 0 && (next == times.size() || time - times[next - 1] < times[next] - time) ? next - 1 : next;
 }
 
 std::string stem_of_recording(const fs::path& path) {

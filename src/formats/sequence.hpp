@@ -10,6 +10,8 @@
 
 namespace cloudsieve {
 
+inline constexpr std::size_t max_trail = 10'000;
+
 /// Frames in their order: those of one topic of a recording, which it keeps open, or else one for each file.
 class Sequence {
  public:
@@ -20,14 +22,18 @@ class Sequence {
   };
 
   /// Each frame comes with those before it, `trail` in all. Throws if a recording cannot be opened, or the options
-  /// choose a topic or frames that it does not have.
-  Sequence(std::vector<std::string> files, ReadOptions options, std::size_t trail = 1);
+  /// choose a topic or frames that it does not have. `opened` is the files' recording, if the caller has it.
+  Sequence(std::vector<std::string> files, ReadOptions options, std::size_t trail = 1,
+           std::shared_ptr<const Recording> opened = nullptr);
 
   [[nodiscard]] std::size_t size() const { return topic_ != nullptr ? topic_->times.size() : files_.size(); }
   /// Those that the options name, or all.
   [[nodiscard]] FrameRange chosen() const { return chosen_; }
-  [[nodiscard]] bool is_recorded() const { return topic_ != nullptr; }
-  [[nodiscard]] Frame at(std::size_t number) const;
+  /// Null, and empty, for files.
+  [[nodiscard]] const Recording* recording() const { return recording_.get(); }
+  [[nodiscard]] std::string topic() const { return topic_ != nullptr ? topic_->name : ""; }
+  [[nodiscard]] Frame at(std::size_t number) const { return at(FrameRange{number, number}); }
+  [[nodiscard]] Frame at(FrameRange together) const;
   /// For an output that is made from it: its file's name, or the recording's with its number, as "drive-000012.pcd".
   [[nodiscard]] std::filesystem::path name_of(std::size_t number) const;
 
@@ -44,6 +50,9 @@ class Sequence {
   const Recording::Topic* topic_ = nullptr;
   std::vector<Nanoseconds> times_;
 };
+
+/// The place of the time that is nearest to `time`, among some that ascend.
+std::size_t frame_at(std::span<const Nanoseconds> times, Nanoseconds time);
 
 /// "drive" for "a/drive.db3.zstd" and for "a/drive/".
 std::string stem_of_recording(const std::filesystem::path& path);

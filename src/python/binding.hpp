@@ -39,4 +39,5 @@ struct HeedingSignals : cloudsieve::Interruptible {
 /// Every call into the library may be long, or wait for the device.
 using WithoutGil = nb::call_guard<nb::gil_scoped_release, HeedingSignals>;
 
+void bind_frames(nb::module_& module);
 void bind_scene(nb::module_& module);

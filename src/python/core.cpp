@@ -209,6 +209,7 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);
   bind_values(module);
   bind_cloud(module);
+  bind_frames(module);
   bind_scene(module);
   const auto on_gpu = [](int gpu, const nb::callable& action) {
     const cs::v1::detail::GpuScope scope(gpu);

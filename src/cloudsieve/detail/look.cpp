@@ -21,6 +21,7 @@ engine::View engine_view(View view) {
 void set(Session& session, const std::string& name, const std::string& value) {
   if (name == "up") {
     session.up = static_cast<Up>(choice_of(up_names, value));
+    session.is_up_given = true;
     return;
   }
   if (name == "perspective") {

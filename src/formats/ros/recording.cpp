@@ -105,9 +105,7 @@ class LoggedClouds final : public Recording {
   [[nodiscard]] Frame frame(const Topic& topic, std::size_t number, const FrameChoice& choice) const try {
     auto [header, table, rows] = decode_cloud(log_.read(places_[&topic - topics_.data()][number]));
     FrameInfo info{.frame_id = header.frame_id, .stamp = header.stamp, .rows = rows};
-    // ROS names a camera's frames so (REP 103).
-    info.sensor.is_camera =
-        header.frame_id.find("optical") != std::string::npos || looks_like_depth_image(position_of(table), rows);
+    info.sensor.is_camera = names_camera_frame(header.frame_id) || looks_like_depth_image(position_of(table), rows);
     info.zero_returns = find_zero_returns(table, choice.drop_zero);
     if (const std::string fixed(without_slashes(choice.fixed_frame)); !fixed.empty() && fixed != header.frame_id) {
       const Nanoseconds logged = topic.times[number];
@@ -116,6 +114,8 @@ class LoggedClouds final : public Recording {
       move_points(table, info.sensor.pose = pose.matrix);
       table.warnings = std::move(pose.warnings);
     }
+    add_number(table, "frame", number);
+    table.columns.back().field.is_category = false;  // Frames follow each other, so a colour map suits their numbers.
     return {std::move(table), std::move(info)};
   } catch (const Error& error) {
     throw Error("frame {} of {}: {}", number, printable(topic.name), error.what());
@@ -136,7 +136,6 @@ class LoggedClouds final : public Recording {
       const std::uint64_t so_far = points += table.size;
       check_limits(so_far, 0);
       require_memory(so_far, so_far * bytes_per_point(table.fields()));
-      add_number(table, "frame", number);
       zero_returns += one->info.zero_returns;
       if (number == frames.last) info = one->info;
     });
@@ -145,8 +144,6 @@ class LoggedClouds final : public Recording {
     Table table = merge(tables);
     std::ranges::sort(table.warnings);
     table.warnings.erase(std::ranges::unique(table.warnings).begin(), table.warnings.end());
-    // Frames follow each other, so a colour map suits their numbers.
-    for (Column& column : table.columns) column.field.is_category = false;
     return {std::move(table), std::move(info)};
   }
 

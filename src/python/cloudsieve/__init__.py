@@ -5,6 +5,7 @@ from ._cloud import Bounds, Cloud, Crs, StepReport
 from ._drawing import Box, Camera, Layer, Line, Look, Picture, Window, render, show
 from ._errors import CloudWarning, Error, UsageError
 from ._files import Filtered, WriteOptions, filter_file, read, write
+from ._frames import Frame, Frames, topics
 from ._ros import from_point_cloud2
 from .steps import Step, read_recipe, write_recipe
 
@@ -18,6 +19,8 @@ __all__ = [
     "Crs",
     "Error",
     "Filtered",
+    "Frame",
+    "Frames",
     "Layer",
     "Line",
     "Look",
@@ -35,6 +38,7 @@ __all__ = [
     "render",
     "show",
     "steps",
+    "topics",
     "write",
     "write_recipe",
 ]

@@ -1,4 +1,3 @@
-import os
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from . import _core
 from ._arrays import Array
 from ._cloud import Backend, Cloud, StepReport, as_cloud, core_backend, reports_of
 from ._errors import CloudWarning, UsageError
+from ._frames import Chosen, Frames, paths_of
 from .steps import Path, Step, _to_core
 
 
@@ -47,19 +47,57 @@ def core_options(options: WriteOptions) -> _core.WriteOptions:
     return core
 
 
-def paths_of(files: Path | Iterable[Path]) -> list[Path]:
-    return [files] if isinstance(files, str | os.PathLike) else list(files)
-
-
 def warn_of(messages: Iterable[str]) -> None:
     for message in messages:
         warnings.warn(message, CloudWarning, stacklevel=3)
 
 
+def chosen_frames(
+    files: Path | Iterable[Path],
+    frame: Chosen | None,
+    topic: str,
+    fixed_frame: str,
+    drop_zero_range: bool,
+    steps: Iterable[Step],
+    columns: Sequence[str],
+    backend: Backend,
+) -> tuple[Frames, int, int] | None:
+    """The frames, and the first and the last to read. None where no argument speaks of frames."""
+    if frame is None and not (topic or fixed_frame or drop_zero_range):
+        return None
+    frames = Frames(
+        files,
+        topic=topic,
+        fixed_frame=fixed_frame,
+        drop_zero_range=drop_zero_range,
+        steps=steps,
+        columns=columns,
+        backend=backend,
+    )
+    if frame is None and len(frames) > 1:
+        message = f"this is the first of {len(frames):,} frames; frame= chooses others, and Frames gives each in turn"
+        warnings.warn(message, CloudWarning, stacklevel=3)
+    return frames, *frames._ends(0 if frame is None else frame)
+
+
 def read(
-    files: Path | Iterable[Path], *, steps: Iterable[Step] = (), columns: Sequence[str] = (), backend: Backend = "auto"
+    files: Path | Iterable[Path],
+    *,
+    steps: Iterable[Step] = (),
+    columns: Sequence[str] = (),
+    backend: Backend = "auto",
+    frame: Chosen | None = None,
+    topic: str = "",
+    fixed_frame: str = "",
+    drop_zero_range: bool = False,
 ) -> Cloud[NDArray[Any]]:
-    """Reads a file, or several, or a folder, as one cloud. `columns` names those of a file that has no names."""
+    """Reads a file, or several, or a folder, as one cloud. `columns` names those of a file that has no names.
+
+    Of a recording, or of files that are frames, it reads the `frame` with that number, or a slice of them together.
+    """
+    if chosen := chosen_frames(files, frame, topic, fixed_frame, drop_zero_range, steps, columns, backend):
+        frames, first, last = chosen
+        return frames._read(first, last).cloud
     core = _core.read_all(paths_of(files), _core.ReadOptions(core_backend(backend), columns))
     core.set_steps(_to_core(steps))
     cloud = Cloud._wrapping(core)
@@ -78,10 +116,18 @@ def filter_file(
     *,
     columns: Sequence[str] = (),
     backend: Backend = "auto",
+    frame: Chosen | None = None,
+    topic: str = "",
+    fixed_frame: str = "",
+    drop_zero_range: bool = False,
     **options: Unpack[WriteOptions],
 ) -> Filtered:
     """As `read` and then `write`, but in bounded memory where the steps and the formats allow it."""
-    reading = _core.ReadOptions(core_backend(backend), columns)
-    done = _core.filter(paths_of(files), _to_core(steps), output, core_options(options), reading)
+    if chosen := chosen_frames(files, frame, topic, fixed_frame, drop_zero_range, (), columns, backend):
+        frames, first, last = chosen
+        done = frames._core.filter(first, last, _to_core(steps), output, core_options(options))
+    else:
+        reading = _core.ReadOptions(core_backend(backend), columns)
+        done = _core.filter(paths_of(files), _to_core(steps), output, core_options(options), reading)
     warn_of(done.warnings)
     return Filtered(done.points, done.kept, reports_of(done.steps))

@@ -9,11 +9,10 @@ std::size_t Loader::sweep() {
   return cancelled_.size();
 }
 
-LoadJob::LoadJob(Loader& loader, std::span<const std::string> files, std::vector<std::string> columns,
-                 bool with_preview)
+LoadJob::LoadJob(Loader& loader, std::span<const std::string> files, ReadOptions read, bool with_preview)
     : loader_(loader),
       files_(files.begin(), files.end()),
-      options_{.columns = std::move(columns)},
+      options_(std::move(read)),
       job_([names = files_, options = options_, with_preview, shared = shared_,
             first_drawn = first_drawn_->get_future(), backend = loader.engine()->device->backend(),
             capacity = capacity_of(*loader.engine()->device)](const Progress& progress) mutable {

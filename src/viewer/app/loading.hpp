@@ -36,7 +36,7 @@ class Loader {
 /// Reads files into a pipeline. Its end cancels the reading, and leaves the waiting to the loader.
 class LoadJob {
  public:
-  LoadJob(Loader& loader, std::span<const std::string> files, std::vector<std::string> columns, bool with_preview);
+  LoadJob(Loader& loader, std::span<const std::string> files, ReadOptions read, bool with_preview);
   ~LoadJob();
   LoadJob(const LoadJob&) = delete;
   LoadJob& operator=(const LoadJob&) = delete;

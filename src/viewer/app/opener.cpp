@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/text.hpp"
+#include "document/sensor_view.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -50,7 +51,9 @@ void Opener::start(Opening opening) {
 void Opener::read_next(Opening& opening) {
   const SavedLayer& layer = opening.session.layers[opening.read.size()];
   const bool with_preview = !opening.id && opening.read.empty();
-  opening.job = std::make_unique<LoadJob>(loader_, layer.files_to_read(), layer.columns, with_preview);
+  ReadOptions options = layer.read_options();
+  options.takes_any_topic = true;
+  opening.job = std::make_unique<LoadJob>(loader_, layer.files_to_read(), std::move(options), with_preview);
 }
 
 void Opener::cancel() {
@@ -78,6 +81,8 @@ Layers Opener::update(const Progress& progress) {
     }
     opening.read.push_back(std::make_shared<Layer>(pipeline, reading(), opening.id.value_or(opening.read.size()),
                                                    part_of(progress, 0.8, 1)));
+    if (const FrameInfo* frame = frame_info_of(pipeline->cloud().header()))
+      opening.read.back()->choice.topic = frame->topic;
     pipeline->wait_for_numbers();
     // Measured now, so that a frame comes between that and the first picture.
     std::ignore = pipeline->footprint();
@@ -124,7 +129,15 @@ void Opener::finish() {
   // A layer over the same ground is there to be compared where the user is looking.
   const bool is_elsewhere = find_layer(document_.layers, *opening.id) == nullptr &&
                             !overlap(framed_bounds(document_.layers), framed_bounds(opening.read));
+  // Another topic or fixed frame may turn a camera's cloud into a lidar's, or the reverse.
+  const bool is_turned = opening.refits && document_.layers[0]->id == *opening.id &&
+                         up_of_camera(*document_.layers[0]) != up_of_camera(*opening.read[0]);
   document_.put(opening.read[0]);
+  if (is_turned) {
+    rig_.destination.reset();
+    document_.camera = camera_for(document_.layers, {}, rig_.viewport.size);
+    return;
+  }
   if (opening.refits || is_elsewhere) rig_.fit(framed_bounds(document_.layers));
 }
 

@@ -1,5 +1,6 @@
 #include "viewer/app/playback.hpp"
 
+#include <cmath>
 #include <thread>
 
 namespace cloudsieve {
@@ -7,10 +8,62 @@ namespace {
 
 constexpr std::size_t frames_ahead = 4;
 constexpr std::chrono::milliseconds longest_wait(12);
+constexpr double usual_frames_per_second = 10;
+
+Sequence sequence_of(const Layer& layer) {
+  const FrameInfo* frame = frame_info_of(layer.pipeline->cloud().header());
+  ReadOptions options{.columns = layer.columns, .choice = layer.choice};
+  options.choice.frames.reset();
+  return {layer.files, options, layer.trail, frame != nullptr ? frame->recording : nullptr};
+}
+
+/// Whether the colours tell a trail's frames apart, and so must follow their numbers.
+bool is_coloured_by_frame(const Pipeline& pipeline) { return pipeline.colouring().name == "frame"; }
 
 }  // namespace
 
+Playback::Playback(Loader& loader, LayerPtr layer)
+    : loader_(loader),
+      layer_(std::move(layer)),
+      sequence_(sequence_of(*layer_)),
+      pace_(times().empty() ? Pace{false, usual_frames_per_second} : Pace{true, 1}),
+      shown_(layer_->frame.value_or(0)),
+      wanted_(shown_) {}
+
+std::span<const Nanoseconds> Playback::times() const {
+  const std::span<const Nanoseconds> all = sequence_.times();
+  return all.empty() || all.front() == all.back() ? all.first(0) : all;
+}
+
+const std::vector<std::string>* Playback::fixed_frames() {
+  if (fixed_frames_) return &*fixed_frames_;
+  const FrameInfo* frame = frame_info_of(layer_->pipeline->cloud().header());
+  if (frame == nullptr) return &fixed_frames_.emplace();
+  if (!finding_fixed_frames_)
+    finding_fixed_frames_.emplace([own = *frame](const Progress&) { return own.recording->fixed_frames(own); });
+  if (!finding_fixed_frames_->is_done()) return nullptr;
+  // So that an error comes only once.
+  std::vector<std::string>& names = fixed_frames_.emplace();
+  return &(names = finding_fixed_frames_->take());
+}
+
+void Playback::start_clock() {
+  started_ = Clock::now();
+  started_from_ = times().empty() ? 0 : times()[shown_];
+}
+
+Nanoseconds Playback::recording_time() const {
+  return started_from_ +
+         std::llround(pace_.rate * std::chrono::duration<double, std::nano>(Clock::now() - started_).count());
+}
+
+void Playback::set_pace(Pace pace) {
+  pace_ = pace;
+  start_clock();
+}
+
 void Playback::play(bool on) {
+  if (on && !is_playing_) start_clock();
   if (std::exchange(is_playing_, on) && !on) want(shown_);
 }
 
@@ -26,15 +79,30 @@ void Playback::want(std::size_t frame) {
   has_failed_ = false;
 }
 
+void Playback::want_next() {
+  std::size_t next = (wanted_ + 1) % size();
+  is_late_ = pace_.is_timed && next != 0 && !has_failed_ && frame_at(times(), recording_time()) > next;
+  if (is_late_) next = frame_at(times(), recording_time());
+  want(next);
+}
+
+bool Playback::is_due() const {
+  return pace_.is_timed && wanted_ > shown_ ? recording_time() >= times()[wanted_] : Clock::now() >= due_;
+}
+
 void Playback::read_ahead() {
   const auto distance_to = [&](std::size_t frame) { return (frame + size() - wanted_) % size(); };
   std::erase_if(ahead_, [&](const auto& job) { return distance_to(job.first) > frames_ahead; });
   // Scrubbing must not start readings faster than the abandoned ones stop.
   if (loader_.sweep() > frames_ahead) return;
+  // While frames are being skipped, the next few are not the ones that will be wanted.
+  const std::size_t reach = is_playing_ && is_late_ ? 0 : frames_ahead;
   const bool has_wanted = wanted_ == shown_ || staged_ || has_failed_;
-  for (std::size_t i = has_wanted ? 1 : 0; i <= frames_ahead && i < size(); ++i) {
+  for (std::size_t i = has_wanted ? 1 : 0; i <= reach && i < size(); ++i) {
     const std::size_t frame = (wanted_ + i) % size();
-    ahead_.try_emplace(frame, loader_, std::span(layer_->files).subspan(frame, 1), layer_->columns, false);
+    if (ahead_.contains(frame)) continue;
+    const Sequence::Frame input = sequence_.at(frame);
+    ahead_.try_emplace(frame, loader_, input.files, input.read, false);
   }
 }
 
@@ -54,7 +122,8 @@ bool Playback::stage(Pipeline& current) {
     staged_->poll();
   }
 
-  if (!current.colour_range() && current.colouring().kind == Paint::Kind::scalar && current.wait_for_numbers().kept > 0)
+  if (!current.colour_range() && !is_coloured_by_frame(current) && current.colouring().kind == Paint::Kind::scalar &&
+      current.wait_for_numbers().kept > 0)
     current.set_colour_range(current.numbers().colour_range);
   staged_->set_colouring(current.colouring().name, current.is_by_rank());
   staged_->set_colour_range(current.colour_range());
@@ -64,7 +133,7 @@ bool Playback::stage(Pipeline& current) {
 
 bool Playback::advance() {
   using namespace std::chrono;
-  if (is_playing_ && (wanted_ == shown_ || has_failed_)) want((wanted_ + 1) % size());
+  if (is_playing_ && (wanted_ == shown_ || has_failed_)) want_next();
   read_ahead();
   if (wanted_ == shown_ || has_failed_) return false;
   try {
@@ -76,11 +145,14 @@ bool Playback::advance() {
     staged_.reset();
     throw;
   }
-  const auto now = steady_clock::now();
-  if (is_playing_ && now < due_) return false;
-  const auto period = duration_cast<steady_clock::duration>(duration<double>(1 / frames_per_second));
-  due_ = (now - due_ < period && is_playing_ ? due_ : now) + period;
+  if (is_playing_ && !is_due()) return false;
+  const auto now = Clock::now();
+  const double frames_per_second = pace_.is_timed ? usual_frames_per_second * pace_.rate : pace_.rate;
+  const auto period = duration_cast<Clock::duration>(duration<double>(1 / frames_per_second));
+  due_ = (now - due_ < period && is_playing_ && !pace_.is_timed ? due_ : now) + period;
+  const bool has_come_round = wanted_ < shown_;
   layer_->frame = shown_ = wanted_;
+  if (has_come_round) start_clock();
   layer_->pipeline = std::move(staged_);
   return true;
 }

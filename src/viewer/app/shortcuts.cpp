@@ -2,6 +2,7 @@
 
 #include <imgui_internal.h>
 
+#include "document/sensor_view.hpp"
 #include "viewer/widgets/widgets.hpp"
 
 namespace cloudsieve {
@@ -80,6 +81,7 @@ void view_keys(Workspace& workspace) {
   for (const View view : {View::iso, View::top, View::front, View::side}) {
     if (pressed(GLFW_KEY_0 + static_cast<int>(view))) workspace.rig.look_from(view);
   }
+  if (pressed(GLFW_KEY_4) && workspace.is_ready()) look_from_sensor(workspace.rig.camera, workspace.current());
   if (pressed(GLFW_KEY_F)) workspace.rig.fit();
   if (pressed(GLFW_KEY_P)) workspace.rig.camera.perspective = !workspace.rig.camera.perspective;
 }

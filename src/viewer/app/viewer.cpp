@@ -308,7 +308,7 @@ void Viewer::open() {
   SavedLayer& first = session.layers[0];
   if (first.files.empty()) first.files = {"sample"};
   std::vector<std::string> paths = first.files;
-  if (first.frame) paths = {std::filesystem::absolute(paths[0]).parent_path()};
+  if (first.frame && !is_recording(paths[0])) paths = {std::filesystem::absolute(paths[0]).parent_path()};
   loop_->workspace().open(std::move(session), std::move(paths));
 }
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "document/sensor_view.hpp"
 #include "document/session_file.hpp"
 #include "steps/recipe.hpp"
 #include "viewer/app/remarks.hpp"
@@ -26,6 +27,8 @@ void Workspace::open_paths(const std::vector<std::string>& paths) {
   if (is_borrowed_ && !(paths.size() == 1 && names_json(paths[0]) && is_recipe(paths[0])))
     throw Error("this window shows its program's cloud, and opens only recipes");
   Session wanted{.look = document.look, .up = document.camera.up_axis};
+  // The user's own axis lasts from cloud to cloud, but not one that a camera's cloud brought.
+  if (!document.layers.empty() && up_of_camera(*document.layers[0]) == wanted.up) wanted.up = Up::z;
   if (std::ranges::none_of(paths, names_json)) {
     wanted.layers = {layer_of(paths)};
   } else if (paths.size() > 1) {

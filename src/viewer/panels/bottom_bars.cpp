@@ -1,4 +1,3 @@
-#include "viewer/app/playback.hpp"
 #include "viewer/panels/bars.hpp"
 #include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/ui_report.hpp"
@@ -44,45 +43,6 @@ void draw_status_bar(const Status& status) {
   ImGui::End();
 }
 
-void draw_playback_bar(Playback& playback, const Viewport& viewport, bool is_enabled) {
-  const ImVec2 picture_end = viewport.max();
-  begin_bar("playback", {viewport.min().x, picture_end.y},
-            {picture_end.x, ImGui::GetIO().DisplaySize.y - status_bar_height()}, colours::panel, {10, 8});
-  ImGui::BeginDisabled(!is_enabled);
-  if (tool_button(Icon::previous, "Previous frame", "Previous frame (Left)", {.side = 25})) playback.step(-1);
-  ImGui::SameLine(0, dp(2));
-  if (tool_button(playback.is_playing() ? Icon::pause : Icon::play, "Play", "Play or pause (Space)",
-                  {.lit = playback.is_playing(), .side = 25})) {
-    playback.play(!playback.is_playing());
-  }
-  ImGui::SameLine(0, dp(2));
-  if (tool_button(Icon::next, "Next frame", "Next frame (Right)", {.side = 25})) playback.step(1);
-  ImGui::SameLine();
-
-  const float counter_width = width_of(fmt::format("{0} / {0}", playback.size())) + dp(8);
-  auto frame = static_cast<double>(playback.place());
-  if (slider("timeline", frame, {0, static_cast<double>(playback.size() - 1), false, 1},
-             room() - counter_width - dp(96))) {
-    playback.seek(static_cast<std::size_t>(frame));
-  }
-  ImGui::SameLine();
-  ImGui::AlignTextToFramePadding();
-  const std::string counter = fmt::format("{} / {}", playback.shown() + 1, playback.size());
-  text(counter);
-  ui_report::note("frame", counter);
-  align_right(dp(78));
-  if (begin_choice("frame rate", fmt::format("{} fps", playback.frames_per_second))) {
-    for (const int rate : {1, 2, 5, 10, 20, 30, 60}) {
-      if (menu_row(fmt::format("{} fps", rate), rate == playback.frames_per_second)) playback.frames_per_second = rate;
-    }
-    ImGui::EndPopup();
-  }
-  ImGui::EndDisabled();
-  ImGui::End();
-}
-
 float status_bar_height() { return std::round(dp(26)); }
-
-float playback_bar_height() { return std::round(dp(41)); }
 
 }  // namespace cloudsieve

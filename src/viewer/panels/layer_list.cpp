@@ -1,6 +1,7 @@
 #include "viewer/panels/layer_list.hpp"
 
 #include "core/text.hpp"
+#include "formats/frame_info.hpp"
 #include "viewer/panels/look_panel.hpp"
 #include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/ui_report.hpp"
@@ -134,17 +135,19 @@ void draw_layer_list(Document& document, Focus& focus, CameraRig& rig, Prompt& p
 void draw_file_list(const LayerEditor& editor, Opener& opener) {
   const Layer& layer = editor.layer;
   const std::vector<Part>& parts = editor.pipeline().cloud().header().parts;
-  if (layer.files.size() < 2 && parts.empty()) return;
+  if ((layer.files.size() < 2 && parts.empty()) || frame_info_of(editor.pipeline().cloud().header()) != nullptr) return;
   heading("FILES");
   if (!layer.files.empty()) {
     if (const auto way = segments("", {"Together", "As frames"}, layer.frame ? 1 : 0)) {
       SavedLayer saved = layer.saved();
       saved.frame = *way == 1 ? std::optional<std::size_t>(0) : std::nullopt;
+      saved.choice.frames.reset();
       saved.hidden.clear();
       editor.notice.attempt([&] { opener.replace(layer.id, std::move(saved)); });
     }
   }
-  if (parts.empty()) return;
+  // A trail's parts are not in the places of the layer's files.
+  if (parts.empty() || layer.frame || layer.choice.frames) return;
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, dp(3));
   ImGui::BeginChild("files", {0, dp(23) * static_cast<float>(std::min(parts.size(), rows_in_sight))});
   for (std::size_t i = 0; i < parts.size(); ++i) file_row(editor, i, parts[i], opener);

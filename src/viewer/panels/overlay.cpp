@@ -1,5 +1,6 @@
 #include "viewer/panels/overlay.hpp"
 
+#include "document/sensor_view.hpp"
 #include "formats/format.hpp"
 #include "viewer/panels/bars.hpp"
 #include "viewer/panels/look_panel.hpp"
@@ -24,6 +25,13 @@ void view_buttons(Workspace& workspace) {
                                         {"Front", View::front, "From the front (2)"},
                                         {"Side", View::side, "From the side (3)"}}) {
     if (flat_button(name, tip)) workspace.rig.look_from(view);
+    ImGui::SameLine(0, 0);
+  }
+  if (workspace.is_ready() && sensor_of(workspace.current())) {
+    if (flat_button("Sensor", "The way that the sensor looks, from just behind it (4)")) {
+      workspace.rig.destination.reset();
+      look_from_sensor(workspace.rig.camera, workspace.current());
+    }
     ImGui::SameLine(0, 0);
   }
   if (flat_button("Fit", "Frame the kept points (F)")) workspace.rig.fit();

@@ -3,6 +3,7 @@
 #include "core/text.hpp"
 #include "pipeline/value_text.hpp"
 #include "viewer/panels/bars.hpp"
+#include "viewer/panels/frames_panel.hpp"
 #include "viewer/panels/layer_list.hpp"
 #include "viewer/panels/new_steps.hpp"
 #include "viewer/panels/step_card.hpp"
@@ -110,6 +111,8 @@ void draw_panel(Workspace& workspace) {
     draw_name(editor.layer);
     draw_numbers(editor.layer);
     draw_file_list(editor, workspace.opener);
+    const bool is_played = workspace.playback && &workspace.playback->layer() == &editor.layer;
+    draw_frame_choices(editor, is_played ? &*workspace.playback : nullptr, workspace.opener);
     heading("STEPS");
     // The scrollbar lies in the margin, so that the cards keep their width.
     ImGui::BeginChild("steps",

@@ -1,0 +1,57 @@
+#include "document/sensor_view.hpp"
+
+#include <cmath>
+#include <glm/geometric.hpp>
+
+namespace cloudsieve {
+namespace {
+
+/// The eye's distance from the target, in the sensor's own.
+constexpr double step_back = 1.6;
+
+glm::dvec3 column_of(const Matrix& matrix, std::size_t column) {
+  return {matrix[0][column], matrix[1][column], matrix[2][column]};
+}
+
+}  // namespace
+
+std::optional<Sensor> sensor_of(const Layer& layer) {
+  std::optional<Sensor> sensor = sensor_of(layer.pipeline->cloud().header());
+  if (!sensor && layer.frame) sensor.emplace();
+  const Matrix& moved = layer.pipeline->stack().final_schema().moved;
+  if (!sensor || std::isnan(moved[0][0])) return std::nullopt;
+  Matrix placed;
+  for (int i = 0; i < 12; ++i) placed[i / 4][i % 4] = layer.matrix[i % 4][i / 4];
+  sensor->pose = placed * moved * sensor->pose;
+  return sensor;
+}
+
+std::optional<Up> up_of_camera(const Layer& layer) {
+  const auto sensor = sensor_of(layer);
+  if (!sensor || !sensor->is_camera) return std::nullopt;
+  const FrameInfo* frame = frame_info_of(layer.pipeline->cloud().header());
+  if (frame != nullptr && frame->sensor.pose != identity && !names_camera_frame(layer.choice.fixed_frame))
+    return std::nullopt;
+  constexpr std::array axes{Up::z, Up::y, Up::x, Up::minus_z, Up::minus_y, Up::minus_x};
+  return std::ranges::min(axes, {},
+                          [&](Up up) { return glm::dot(Camera{.up_axis = up}.zenith(), column_of(sensor->pose, 1)); });
+}
+
+void look_from_sensor(Camera& camera, const Layer& layer) {
+  const auto sensor = sensor_of(layer);
+  if (!sensor) return;
+  const glm::dvec3 along = column_of(sensor->pose, sensor->is_camera ? 2 : 0);
+  if (!std::isnormal(glm::length(along))) return;
+  const glm::dvec3 forward = glm::normalize(along);
+  const glm::dvec3 place = column_of(sensor->pose, 3);
+  const Bounds bounds = layer.placed(framed_bounds(*layer.pipeline, layer.pipeline->numbers().bounds));
+  const glm::dvec3 half = 0.5 * (vector_of(bounds.max) - vector_of(bounds.min));
+  // A lidar is in the middle of its points, and a camera before them.
+  const double ahead = std::max(glm::dot(vector_of(bounds.min) + half - place, forward), 0.25 * glm::length(half));
+  camera.perspective = true;
+  camera.aim(forward);
+  camera.target = place + ahead * forward;
+  camera.distance = ahead > 0 ? step_back * ahead : 1;
+}
+
+}  // namespace cloudsieve

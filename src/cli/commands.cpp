@@ -123,13 +123,6 @@ std::vector<std::string> run_files(const Options& options, const Sinks& sinks, c
   return Runner({options.backend, options.steps}).run(files_of(options), sinks, line.progress());
 }
 
-ExitStatus run_info(const Options& options) {
-  ReportSink sink(ReportSink::Detail::fields);
-  print_warnings(run_files(options, {&sink}, "reading"));
-  fmt::print("{}", options.json ? json_of(&sink.report()) : text_of(sink.report()));
-  return done;
-}
-
 ExitStatus run_render(const Options& options) {
   // A picture is replaced without asking, so its name must not be able to be a point cloud's.
   if (!lower_case(options.output).ends_with(".png"))

@@ -1,11 +1,13 @@
 #include "cli/report.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <ranges>
 #include <utility>
 
+#include "core/crs/units.hpp"
 #include "core/text.hpp"
 #include "formats/scan_angle.hpp"
 #include "pipeline/classes.hpp"
@@ -44,19 +46,68 @@ std::string without_controls(std::string_view json) {
   return text;
 }
 
-Bounds box_of(const Report& report) {
-  Bounds box;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const FieldExtent& extent = report.fields[axis];
-    box.min[axis] = value_of(extent.field.encoding, extent.keys.low);
-    box.max[axis] = value_of(extent.field.encoding, extent.keys.high);
-  }
-  return box;
-}
-
 std::string name_and_code(const CoordinateSystem& crs) {
   const auto epsg = crs.epsg();
   return epsg && !crs.name().starts_with("EPSG:") ? fmt::format("{} (EPSG:{})", crs.name(), *epsg) : crs.name();
+}
+
+std::optional<double> per_square_metre(const Density& density) {
+  return density.unit ? std::optional(density.value / (density.unit->size * density.unit->size)) : std::nullopt;
+}
+
+void add_delivery(Json& json, const Report::Delivery& delivery) {
+  json.update(
+      {{"format", delivery.format.empty() ? Json() : Json(delivery.format)}, {"las", nullptr}, {"density", nullptr}});
+  if (const auto& las = delivery.las) {
+    json["las"] = {{"version", fmt::format("{}.{}", las->major_version, las->minor_version)},
+                   {"point_format", las->point_format},
+                   {"compressed", las->is_compressed},
+                   {"scale", las->scale},
+                   {"offset", las->offset}};
+  }
+  if (const auto& density = delivery.density) {
+    const auto metric = per_square_metre(*density);
+    json["density"] = {{"value", density->value},
+                       {"area", density->area},
+                       {"unit", density->unit ? Json(density->unit->name) : Json()},
+                       {"per_square_metre", metric ? Json(*metric) : Json()}};
+  }
+}
+
+std::string format_text(const Report::Delivery& delivery) {
+  const auto& las = delivery.las;
+  if (!las) return delivery.format;
+  return fmt::format("{} {}.{}, point format {}", las->is_compressed ? "LAZ" : "LAS", las->major_version,
+                     las->minor_version, las->point_format);
+}
+
+/// Three digits, and all of a larger number's whole ones.
+std::string measure_text(double value) {
+  return value >= 100 && value < 1e15 ? with_commas(std::llround(value)) : fmt::format("{:.3g}", value);
+}
+
+std::string square_of(const std::optional<Unit>& unit) { return (unit ? symbol_of(*unit) : "unit") + "²"; }
+
+std::string density_text(const Density& density) {
+  const auto metric = per_square_metre(density);
+  return fmt::format("{0} points/{1}{2} over {3} {1}", measure_text(density.value), square_of(density.unit),
+                     metric && metric != density.value ? fmt::format(" ({} points/m²)", measure_text(*metric)) : "",
+                     measure_text(density.area));
+}
+
+std::string row_of(std::string_view label, std::string_view value) {
+  return fmt::format("  {:<9}{}\n", label, printable(value));
+}
+
+std::string delivery_rows(const Report::Delivery& delivery) {
+  std::string text;
+  if (delivery.density) text += row_of("density", density_text(*delivery.density));
+  if (!delivery.format.empty()) text += row_of("format", format_text(delivery));
+  if (const auto& las = delivery.las) {
+    text += row_of("grid", fmt::format("steps of {:.12g} from {:.12g}", fmt::join(las->scale, ", "),
+                                       fmt::join(las->offset, ", ")));
+  }
+  return text;
 }
 
 void add_report(Json& json, const Report& report) {
@@ -91,15 +142,42 @@ void add_report(Json& json, const Report& report) {
   json["units"] = {{"horizontal", name(report.crs.horizontal_unit())}, {"vertical", name(report.crs.vertical_unit())}};
   json["classes"] = Json::object();
   for (const auto& [code, points] : report.classes) json["classes"][std::to_string(code)] = points;
+  if (report.delivery) add_delivery(json, *report.delivery);
 }
 
 }  // namespace
 
+std::string class_rows(const Census& classes) {
+  std::string text;
+  for (std::string_view label = "classes"; const auto& [code, points] : classes)
+    text +=
+        row_of(std::exchange(label, ""), fmt::format("{:<4}{:<22}{:>13}", code, class_name(code), with_commas(points)));
+  return text;
+}
+
+std::string kept_text(const Report& report) {
+  return fmt::format("{}{} points", report.kept != report.points ? with_commas(report.kept) + " of " : "",
+                     with_commas(report.points));
+}
+
+std::string line_of(const Report& report) {
+  const Report::Delivery delivery = report.delivery.value_or(Report::Delivery{});
+  std::string density;
+  if (const auto& known = delivery.density) {
+    const auto metric = per_square_metre(*known);
+    density = fmt::format("{}/{}", measure_text(metric.value_or(known->value)), metric ? "m²" : "unit²");
+  }
+  const auto epsg = report.crs.epsg();
+  const std::string crs = epsg ? fmt::format("EPSG:{}", *epsg) : report.crs.name();
+  std::string line = fmt::format("{:>17}  {:>10}  {}  {}", kept_text(report), density, format_text(delivery),
+                                 crs.empty() ? "no crs" : crs);
+  if (!report.classes.empty()) line += fmt::format("  classes {}", fmt::join(std::views::keys(report.classes), ","));
+  return line;
+}
+
 std::string text_of(const Report& report) {
   std::string text = printable(report.name) + "\n";
-  const auto row = [&](std::string_view label, std::string_view value) {
-    text += fmt::format("  {:<9}{}\n", label, printable(value));
-  };
+  const auto row = [&](std::string_view label, std::string_view value) { text += row_of(label, value); };
   row("points", with_commas(report.points));
   if (report.finite != report.points) row("finite", with_commas(report.finite));
   for (const auto& [step, kept, findings, selected] : report.steps) {
@@ -114,8 +192,8 @@ std::string text_of(const Report& report) {
     const auto& up = report.crs.vertical_unit();
     row("units", up && up != unit ? fmt::format("{}, and z in {}", unit->name, up->name) : unit->name);
   }
-  for (std::string_view label = "classes"; const auto& [code, points] : report.classes)
-    row(std::exchange(label, ""), fmt::format("{:<4}{:<22}{:>13}", code, class_name(code), with_commas(points)));
+  if (report.delivery) text += delivery_rows(*report.delivery);
+  text += class_rows(report.classes);
   row("backend", name_of(report.backend));
 
   std::size_t width = 5;

@@ -14,7 +14,10 @@ namespace cloudsieve {
 /// the end of its scope.
 class ProgressLine {
  public:
-  explicit ProgressLine(std::string label) : label_(std::move(label)) {}
+  /// `start` is when the job began, for a line that takes over from another.
+  explicit ProgressLine(std::string label,
+                        std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now())
+      : label_(std::move(label)), start_(start) {}
   ~ProgressLine();
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
@@ -23,7 +26,7 @@ class ProgressLine {
 
  private:
   std::string label_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point start_;
   std::atomic<int> percent_shown_ = -1;
 };
 

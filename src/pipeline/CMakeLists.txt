@@ -1,3 +1,3 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(cloudsieve_pipeline STATIC ${sources})
-target_link_libraries(cloudsieve_pipeline PUBLIC cloudsieve_formats cloudsieve_sample cloudsieve_steps)
+target_link_libraries(cloudsieve_pipeline PUBLIC cloudsieve_formats cloudsieve_sample cloudsieve_steps PRIVATE packages::glm)

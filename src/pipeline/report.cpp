@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "formats/origin.hpp"
 #include "formats/withheld.hpp"
 
 namespace cloudsieve {
@@ -32,6 +33,16 @@ std::uint64_t kept_but_withheld(Pipeline& pipeline) {
 
 }  // namespace
 
+Bounds box_of(const Report& report) {
+  Bounds box;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const FieldExtent& extent = report.fields[axis];
+    box.min[axis] = value_of(extent.field.encoding, extent.keys.low);
+    box.max[axis] = value_of(extent.field.encoding, extent.keys.high);
+  }
+  return box;
+}
+
 std::vector<Report::OfStep> report_steps(Pipeline& pipeline) {
   pipeline.finish();
   const Numbers& numbers = pipeline.wait_for_numbers();
@@ -55,13 +66,13 @@ std::vector<std::string> all_warnings(Pipeline& pipeline) {
 }
 
 std::optional<std::vector<std::string>> ReportSink::fields() const {
-  if (detail_ == Detail::fields) return std::nullopt;
+  if (detail_ != Detail::counts) return std::nullopt;
   return std::vector{std::string(withheld_field)};
 }
 
 void ReportSink::take(Pipeline& pipeline) {
   const Numbers& numbers = pipeline.wait_for_numbers();
-  const ResidentCloud& cloud = pipeline.cloud();
+  ResidentCloud& cloud = pipeline.cloud();
   taken_ = {.name = cloud.header().name,
             .crs = pipeline.crs(),
             .backend = cloud.engine().device->backend(),
@@ -70,12 +81,19 @@ void ReportSink::take(Pipeline& pipeline) {
             .kept = numbers.kept,
             .steps = report_steps(pipeline)};
   taken_.withheld = kept_but_withheld(pipeline);
-  if (detail_ != Detail::fields) return;
+  if (detail_ == Detail::counts) return;
   taken_.fields = field_extents(pipeline);
   taken_.classes = take_census(pipeline);
+  if (detail_ != Detail::delivery) return;
+  const formats::Format* format = formats::origin_of(cloud.header()).format;
+  taken_.delivery = {std::string(format != nullptr ? format->name : ""), formats::las_facts(cloud.header())};
+  const std::vector<ColumnPtr>& columns = pipeline.stack().schema().columns;
+  positions_ = {cloud.download(*columns[0]), cloud.download(*columns[1]), cloud.in_file_order(pipeline.stack().mask())};
 }
 
 void ReportSink::add(bool /*is_last*/, const Progress& /*progress*/) {
+  if (const auto slice = std::exchange(positions_, std::nullopt); slice && taken_.kept > 0)
+    coverage_.add(slice->x, slice->y, slice->kept, box_of(taken_));
   const Report before = std::exchange(report_, std::move(taken_));
   report_.points += before.points;
   report_.finite += before.finite;
@@ -91,10 +109,13 @@ void ReportSink::add(bool /*is_last*/, const Progress& /*progress*/) {
 
 bool ReportSink::restart() {
   report_ = {};
+  coverage_ = {};
   return true;
 }
 
 std::vector<std::string> ReportSink::commit() {
+  if (report_.delivery && report_.kept > 0)
+    report_.delivery->density = coverage_.density(report_.kept, box_of(report_), report_.crs);
   if (report_.withheld == 0) return {};
   return {withheld_warning(report_.name, report_.withheld)};
 }

@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "formats/las/facts.hpp"
 #include "pipeline/census.hpp"
+#include "pipeline/density.hpp"
 #include "pipeline/extremes.hpp"
 #include "pipeline/sink.hpp"
 #include "steps/findings.hpp"
@@ -33,7 +35,17 @@ struct Report {
   std::vector<FieldExtent> fields;         ///< With Detail::fields. x, y and z come first, and give the box.
   Census classes;                          ///< Likewise.
   std::shared_ptr<const FrameInfo> frame;  ///< If the cloud is of a recording.
+
+  struct Delivery {
+    std::string format;  ///< Empty if no one format describes the cloud.
+    std::optional<formats::LasFacts> las;
+    std::optional<Density> density;  ///< Of the kept points.
+  };
+  std::optional<Delivery> delivery;  ///< With Detail::delivery, once the run has ended.
 };
+
+/// Round the kept points, of a report that has fields and any such point.
+Bounds box_of(const Report& report);
 
 /// Waits for the steps.
 std::vector<Report::OfStep> report_steps(Pipeline& pipeline);
@@ -45,7 +57,8 @@ class ReportSink final : public Sink {
  public:
   enum class Detail : std::uint8_t {
     counts,
-    fields,  ///< Also each field's extremes, for which every field must go to the device.
+    fields,    ///< Also each field's extremes, for which every field must go to the device.
+    delivery,  ///< Also the density and what the header says, which takes a pass over the positions on the host.
   };
 
   explicit ReportSink(Detail detail) : detail_(detail) {}
@@ -59,8 +72,17 @@ class ReportSink final : public Sink {
   [[nodiscard]] const Report& report() const { return report_; }
 
  private:
+  /// The slice that was taken last, in plan.
+  struct Positions {
+    Column x;
+    Column y;
+    std::vector<std::uint8_t> kept;
+  };
+
   Detail detail_;
   Report taken_;
+  std::optional<Positions> positions_;
+  Coverage coverage_;
   Report report_;
 };
 

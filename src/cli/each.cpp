@@ -1,0 +1,124 @@
+#include "cli/each.hpp"
+
+#include <fmt/ranges.h>
+#include <unistd.h>
+
+#include <deque>
+#include <map>
+
+#include "cli/report.hpp"
+#include "cli/terminal.hpp"
+#include "core/error.hpp"
+#include "core/job.hpp"
+#include "core/text.hpp"
+#include "formats/format.hpp"
+
+namespace cloudsieve {
+namespace {
+
+/// One being read, one computed on and one written.
+constexpr std::size_t items_at_once = 3;
+/// Titles are padded to the longest, unless that is longer than this.
+constexpr std::size_t widest_title = 48;
+
+struct Ended : ItemResult {
+  std::optional<std::string> error;
+};
+
+Ended attempt(const Batch& batch, Runner& runner, std::size_t item, const Progress& progress) {
+  try {
+    return {batch.run(runner, item, progress)};
+  } catch (const std::exception& error) {
+    return {{"failed"}, error.what()};
+  }
+}
+
+std::string json_line(const Item& item, const Ended& ended) {
+  auto labels = item.labels;
+  labels.emplace_back("status", ended.status);
+  if (!ended.warnings.empty()) labels.emplace_back("warning", fmt::to_string(fmt::join(ended.warnings, "\n")));
+  if (ended.error) labels.emplace_back("error", *ended.error);
+  return json_of(ended.report ? &*ended.report : nullptr, labels);
+}
+
+/// The items' lines for a person, and what they add up to.
+class Listing {
+ public:
+  explicit Listing(const Batch& batch) : batch_(batch) {
+    for (const Item& item : batch.items) width_ = std::max(width_, std::min(item.title.size(), widest_title));
+  }
+
+  std::string line(const Item& item, const Ended& ended) {
+    ++statuses_[ended.status];
+    std::string words = ended.status;
+    if (const auto& report = ended.report) {
+      words = batch_.line(*report);
+      total_.points += report->points;
+      total_.finite += report->finite;
+      total_.kept += report->kept;
+      for (const auto& [code, points] : report->classes) total_.classes[code] += points;
+    }
+    if (ended.error) words += ": " + *ended.error;
+    std::string text = fmt::format("{:<{}}  {}\n", printable(item.title), width_, printable(words));
+    for (const std::string& warning : ended.warnings) text += fmt::format("  warning: {}\n", printable(warning));
+    return text;
+  }
+
+  [[nodiscard]] std::string summary() const {
+    std::vector<std::string> counts;
+    for (auto status = statuses_.rbegin(); status != statuses_.rend(); ++status)
+      counts.push_back(fmt::format("{} {}", with_commas(status->second), status->first));
+    return fmt::format("\n{}: {}", fmt::join(counts, ", "), batch_.summary(total_));
+  }
+
+ private:
+  const Batch& batch_;
+  std::size_t width_ = 0;
+  std::map<std::string, std::size_t> statuses_;  ///< Backwards by their names, they go from best to worst.
+  Report total_;
+};
+
+}  // namespace
+
+std::vector<Item> items_of(const Options& options) {
+  std::vector<Item> items;
+  const ReadOptions read = files_of(options).read;
+  for (const std::string& file : options.files)
+    items.push_back(
+        {{{file}, read}, file, formats::unpacked_name(std::filesystem::path(file).filename()), {{"file", file}}});
+  return items;
+}
+
+void run_batch(const Options& options, const Batch& batch) {
+  const std::size_t count = batch.items.size();
+  const bool is_for_people = !options.json && isatty(STDOUT_FILENO) != 0;
+  const auto start = std::chrono::steady_clock::now();
+  Runner runner({options.backend, options.steps});
+  std::deque<Job<Ended>> jobs;
+  Listing listing(batch);
+  std::vector<std::string> failures;
+  for (std::size_t started = 0, printed = 0; printed < count; ++printed) {
+    for (; started < count && jobs.size() < items_at_once; ++started)
+      jobs.emplace_back([&, started](const Progress& progress) { return attempt(batch, runner, started, progress); });
+    {
+      ProgressLine shown(fmt::format("file {} of {}:", printed + 1, count), start);
+      const Progress progress = shown.progress();
+      do {
+        if (progress) progress((static_cast<double>(printed) + jobs.front().progress()) / static_cast<double>(count));
+      } while (!jobs.front().is_done(std::chrono::milliseconds(100)));
+    }
+    const Item& item = batch.items[printed];
+    const Ended ended = jobs.front().take();
+    jobs.pop_front();
+    if (ended.error) failures.push_back(printable(item.title));
+    fmt::print("{}", is_for_people ? listing.line(item, ended) : json_line(item, ended));
+    flush_output();
+  }
+  if (is_for_people) fmt::print("{}", listing.summary());
+  flush_output();
+  if (failures.empty()) return;
+  if (isatty(STDERR_FILENO) == 0) throw Error("{} of {} files failed; their lines say why", failures.size(), count);
+  throw Error("{} of {} files failed:\n  {}", failures.size(), count, fmt::join(failures, "\n  "));
+}
+
+}  // namespace cloudsieve

@@ -1,0 +1,45 @@
+#pragma once
+
+// The loop of --each, which takes the inputs through a command one by one.
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "cli/commands.hpp"
+#include "pipeline/report.hpp"
+
+namespace cloudsieve {
+
+/// One cloud to be run by itself.
+struct Item {
+  Files files;
+  std::string title;                                        ///< For people.
+  std::filesystem::path name;                               ///< For an output that is made of it, in any folder.
+  std::vector<std::pair<std::string, std::string>> labels;  ///< What its line of JSON starts with.
+};
+
+/// One for each file, in the order given.
+std::vector<Item> items_of(const Options& options);
+
+struct ItemResult {
+  std::string status;            ///< "written", "skipped" and the like.
+  std::optional<Report> report;  ///< None, if it was not run.
+  std::vector<std::string> warnings;
+};
+
+struct Batch {
+  std::vector<Item> items;
+  /// Called for several items at once, with their places in the list. What it throws fails that item alone.
+  std::function<ItemResult(Runner& runner, std::size_t item, const Progress& progress)> run;
+  /// What a terminal shows of an item after its title,
+  std::function<std::string(const Report& report)> line;
+  /// and of them all at the end, from the sums of their points, kept points and classes.
+  std::function<std::string(const Report& total)> summary;
+};
+
+/// Prints a line for each item, in order: JSON, or words if standard output is a terminal and --json was not given.
+/// Throws at the end if any failed.
+void run_batch(const Options& options, const Batch& batch);
+
+}  // namespace cloudsieve

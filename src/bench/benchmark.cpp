@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/baseline_frame.hpp"
+#include "bench/raster_timing.hpp"
 #include "bench/repeated_scan.hpp"
 #include "bench/table.hpp"
 #include "core/error.hpp"
@@ -285,6 +286,12 @@ BenchResult run_benchmark(const Benchmark& options) {
       result["layers"].push_back(layer->pipeline->cloud().layout().points);
   }
   result["points"] = pipeline.cloud().layout().points;
+  if (options.cell) {
+    pipeline.set_steps(linked.steps);
+    link_layers(layers);
+    const auto [cells, gridding, filled, geotiff] = time_raster(pipeline, *options.cell);
+    result["raster"] = {{"cells", cells}, {"ms", gridding}, {"filled_ms", filled}, {"geotiff_ms", geotiff}};
+  }
   options.steps.empty() ? time_slider(pipeline, renderer, options, free_before, result)
                         : time_steps(layers, renderer, linked, result);
   return {result.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n", table_of(result),

@@ -16,6 +16,7 @@ struct BenchOptions {
   bool orbit = false;
   bool panel = false;
   bool baseline = false;
+  std::optional<double> cell;
 };
 
 /// One layer, how it is drawn, and what to time.

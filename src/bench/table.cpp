@@ -33,6 +33,14 @@ std::string table_of(const Json& result) {
   frames("frame", fmt::format("whole frame, slider on {}", result["slider"].get<std::string>()));
   frames("baseline", "plain way, drawn by GL_POINTS");
   frames("baseline_splat", "plain way, drawn by splat");
+  if (result.contains("raster")) {
+    const auto row = [&](const char* key, const std::string& label) {
+      text += fmt::format("{:<52}{:>10.1f}\n", label, result["raster"][key].get<double>());
+    };
+    row("ms", fmt::format("a raster of {} cells (3 runs)", with_commas(result["raster"]["cells"])));
+    row("filled_ms", "the same, filled to 10 cells");
+    row("geotiff_ms", "writing it as a GeoTIFF");
+  }
   if (result.contains("steps_ms")) {
     text +=
         fmt::format("{:<52}{:>10.1f}\n", fmt::format("the steps, which keep {} (3 runs)", with_commas(result["kept"])),

@@ -16,6 +16,8 @@ std::vector<std::string> run_files(const Options& options, const Sinks& sinks, c
 ExitStatus run_view(const Options& options);
 ExitStatus run_info(const Options& options);
 ExitStatus run_filter(const Options& options);
+ExitStatus run_raster(const Options& options);
+ExitStatus run_volume(const Options& options);
 ExitStatus run_render(const Options& options);
 ExitStatus run_bench(const Options& options);
 ExitStatus run_doctor(const Options& options);

@@ -13,6 +13,8 @@ ExitStatus run(const Options& options) {
     case Command::view: return run_view(options);
     case Command::info: return run_info(options);
     case Command::filter: return run_filter(options);
+    case Command::raster: return run_raster(options);
+    case Command::volume: return run_volume(options);
     case Command::render: return run_render(options);
     case Command::bench: return run_bench(options);
     default: return run_doctor(options);

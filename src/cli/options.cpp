@@ -53,6 +53,7 @@ void add_bench(CLI::App& app, Options& options, Changes& changes) {
       ->type_name("FIELD");
   app.add_flag("--orbit", options.bench.orbit, "Move the camera too");
   app.add_flag("--panel", options.bench.panel, "Copy the panel's numbers to the host, as the viewer does");
+  app.add_option("--cell", options.bench.cell, "Also time a raster of the kept points")->type_name("S");
   app.add_flag("--baseline", options.bench.baseline, "Also time 10 frames of copy_if, minmax_element and readback");
   add_size(app, options);
   add_look(app, options, changes);
@@ -99,6 +100,18 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   add_steps(filter, options);
   add_output(filter, options);
   add_json(filter);
+
+  CLI::App& raster = add_command("raster", Command::raster, "Grid the kept points into a GeoTIFF");
+  add_files(raster, options)->required();
+  add_steps(raster, options);
+  add_raster(raster, options);
+  add_json(raster);
+
+  CLI::App& volume = add_command("volume", Command::volume, "Measure what lies above and below a base");
+  add_files(volume, options)->required();
+  add_steps(volume, options);
+  add_volume(volume, options);
+  add_json(volume);
 
   CLI::App& render = add_command("render", Command::render, "Draw to a PNG, with no window");
   add_files(render, options);

@@ -8,12 +8,13 @@
 #include "bench/benchmark.hpp"
 #include "document/session.hpp"
 #include "pipeline/export.hpp"
+#include "pipeline/volume.hpp"
 #include "render/renderer.hpp"
 #include "steps/step.hpp"
 
 namespace cloudsieve {
 
-enum class Command : std::uint8_t { view, info, filter, render, bench, doctor };
+enum class Command : std::uint8_t { view, info, filter, raster, volume, render, bench, doctor };
 
 /// The command line, parsed. A session named on it is the start, and the flags change that. The layer that
 /// it is besides is the one that the flags are filling in, and once they are parsed the first.
@@ -28,6 +29,10 @@ struct Options : Session, SavedLayer {
   bool each = false;
   bool resume = false;
   std::string format;
+
+  RasterSpec raster;
+  VolumeSpec volume;
+  std::string csv;
 
   Size size{1920, 1080};
   std::string reference;

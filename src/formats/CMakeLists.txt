@@ -5,4 +5,9 @@ list(FILTER sources EXCLUDE REGEX "/laz/[^/]+$")
 add_library(cloudsieve_formats STATIC ${sources})
 target_link_libraries(cloudsieve_formats PUBLIC cloudsieve_core cloudsieve_laz
                       PRIVATE FastFloat::fast_float packages::glm packages::laszip packages::lzf pugixml::pugixml ZLIB::ZLIB
-                      packages::bzip2 packages::lz4 packages::sqlite packages::zstd)
+                      packages::bzip2 packages::lz4 packages::sqlite packages::tiff packages::zstd)
+
+# libgeotiff is not linked, but loaded beside PROJ.
+target_link_libraries(cloudsieve_formats PRIVATE packages::geotiff)
+set_source_files_properties(geotiff/key_tags.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "CLOUDSIEVE_GEOTIFF_LIBRARY=\"${GEOTIFF_LIBRARY}\"")

@@ -1,8 +1,7 @@
 #include "pipeline/reference.hpp"
 
 #include "compute/spatial/moving.hpp"
-#include "core/crs/definition.hpp"
-#include "core/crs/systems.hpp"
+#include "core/crs/comparing.hpp"
 #include "core/crs/units.hpp"
 #include "formats/coprocessor.hpp"
 #include "pipeline/needed_fields.hpp"
@@ -18,29 +17,6 @@ std::string name_in(const std::string& text) {
   const std::vector<std::string> files = parse_reference(text).files;
   const std::string first = std::filesystem::path(files[0]).filename();
   return files.size() > 1 ? fmt::format("{} and {} more", first, files.size() - 1) : first;
-}
-
-/// Throws where the systems are known to differ, and returns a warning where they well may.
-std::optional<std::string> check_systems(const std::string& cloud, const CoordinateSystem& crs,
-                                         const Compared& reference) {
-  const CoordinateSystem& other = reference.crs;
-  const auto both = [&] {
-    return fmt::format("{} is in {}, but the reference {} is in {}", cloud, in_words(crs), reference.name,
-                       in_words(other));
-  };
-  if (!agree(crs, other)) {
-    const bool can_move = crs.is_understood() && other.is_understood();
-    const std::string target = other.epsg() ? system_text(other) : "CRS";
-    throw Error("{}; first {}, or say with --crs none that they are alike", both(),
-                can_move ? "move it with --reproject " + target : "bring it to the same unit with --scale");
-  }
-  if (!other.definition().of_files.empty())
-    throw Error("the files of the reference {} are in different systems; reproject them first", reference.name);
-  const auto size = [](const std::optional<Unit>& unit) { return unit ? unit->size : 1; };
-  if (size(crs.horizontal_unit()) == size(other.horizontal_unit()) &&
-      size(height_unit(crs)) == size(height_unit(other)))
-    return std::nullopt;
-  return both() + "; they are compared as if their units were the same";
 }
 
 }  // namespace
@@ -116,7 +92,7 @@ Findings Reference::serve(Search search, const std::string& cloud, const Coordin
     is_on_gpu_ = search.device.is_gpu();
   }
   const Compared compared{*points_, crs_, name_};
-  const auto doubt = check_systems(cloud, crs, compared);
+  const auto doubt = check_comparable(cloud, crs, name_, crs_);
   search.reference = &compared;
   Findings findings = work(search);
   if (doubt) findings.warnings.push_back(*doubt);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "pipeline/file_sink.hpp"
+#include "pipeline/raster_sink.hpp"
 
 namespace cloudsieve {
 
@@ -13,7 +14,7 @@ namespace cloudsieve {
 enum class Saved : std::uint8_t { all, shown };
 
 struct SaveResult {
-  std::uint64_t kept = 0;
+  std::uint64_t kept = 0;  ///< Or a raster's cells.
   std::vector<std::string> warnings;
 };
 
@@ -28,5 +29,8 @@ std::optional<std::string> obstacle_to_saving_all(Pipeline& pipeline);
 /// The work of saving the kept points of the parts that are not hidden. Where the pipeline shows a subset, that work
 /// reads the files again and takes every point through the steps. Throws for a bad path, or with the obstacle.
 SaveJob prepare_save(Pipeline& pipeline, const Output& output, Saved saved = Saved::all);
+/// The same for their raster.
+SaveJob prepare_raster(Pipeline& pipeline, const RasterSpec& spec, const RasterOutput& output,
+                       Saved saved = Saved::all);
 
 }  // namespace cloudsieve

@@ -21,6 +21,8 @@ void add_backend(CLI::App& app, Options& options);
 CLI::Option* add_files(CLI::App& app, Options& options);
 void add_steps(CLI::App& app, Options& options);
 void add_output(CLI::App& app, Options& options);
+void add_raster(CLI::App& app, Options& options);
+void add_volume(CLI::App& app, Options& options);
 void add_layer(CLI::App& app, Options& options);
 void add_look(CLI::App& app, const Options& options, Changes& changes);
 void add_size(CLI::App& app, Options& options);

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/crs/beside_proj.hpp"
 #include "core/crs/proj.hpp"
 #include "core/crs/systems.hpp"
 #include "core/error.hpp"
@@ -113,6 +114,17 @@ std::string last_error() {
 }
 
 }  // namespace cloudsieve::proj
+
+void* cloudsieve::symbol_beside_proj(const std::filesystem::path& found, const char* name) {
+  proj::symbol("proj_info");  // Readies the namespace for this thread.
+  Lmid_t space = 0;
+  dlinfo(proj::library().handle, RTLD_DI_LMID, &space);
+  void* const handle = dlmopen(space, proj::installed(found).c_str(), RTLD_NOW);
+  void* const function = handle != nullptr ? dlsym(handle, name) : nullptr;
+  if (function == nullptr)
+    throw Error("{} cannot be loaded ({}); {}", found.filename().native(), dlerror(), proj::remedy);
+  return function;
+}
 
 const std::optional<std::string>& cloudsieve::obstacle_to_proj() {
   static const auto obstacle = []() -> std::optional<std::string> {

@@ -3,19 +3,12 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "formats/conventions.hpp"
+#include "formats/text/csv_cell.hpp"
 #include "formats/text/line_writer.hpp"
 #include "formats/text/text.hpp"
 
 namespace cloudsieve::formats {
 namespace {
-
-std::string header_cell(std::string text, char separator) {
-  if (text.find_first_of("=+-@") == 0) text.insert(0, 1, '\'');  // Or a spreadsheet would run it.
-  if (text.find_first_of(",;|\"") == text.npos && text.find(separator) == text.npos) return text;
-  std::string cell(1, '"');
-  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
-  return cell + '"';
-}
 
 LineFormat rows_of(std::vector<Transfer> cells, char separator) {
   LineFormat format{.cells = std::move(cells), .around = {""}, .header = [](std::uint64_t) { return std::string(); }};
@@ -37,7 +30,7 @@ std::unique_ptr<Writer> named_rows(const WriteRequest& request, char separator, 
     unique += names.claim(lower_case(unique)).substr(unique.size());
     if (unique != name)
       request.warnings.push_back(fmt::format("the field {} was written as {}", excerpt(name), excerpt(unique)));
-    header += header_cell(unique, separator) + separator;
+    header += csv_cell(unique, separator) + separator;
   }
   header.back() = '\n';
   format.header = [header](std::uint64_t) { return header; };

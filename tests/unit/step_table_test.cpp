@@ -21,6 +21,12 @@ using testing::HasSubstr;
 
 constexpr Bounds bounds{{0, 0, 0}, {10, 10, 10}};
 
+std::string identifier_of(const StepKind& kind) {
+  std::string name(kind.name);
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
 Step example(const StepKind& kind) {
   return parse_step(kind, kind.suggest != nullptr ? kind.suggest(bounds) : example_of(kind));
 }
@@ -48,8 +54,7 @@ class EveryStep : public testing::TestWithParam<const StepKind*> {
 
 TEST_P(EveryStep, HasItsFunctionsAndItsRowInTheManual) {
   const auto source = [](const char* path) { return read_bytes(source_dir() / path); };
-  std::string function(kind_.name == "class" ? "classes" : kind_.name);
-  std::ranges::replace(function, '-', '_');
+  const std::string function = kind_.name == "class" ? "classes" : identifier_of(kind_);
   EXPECT_THAT(source("src/cloudsieve/steps.hpp"), HasSubstr(fmt::format("\nStep {}(", function)));
   EXPECT_THAT(source("src/python/cloudsieve/steps.py"), HasSubstr(fmt::format("\ndef {}(", function)));
   EXPECT_THAT(source("docs/steps.md"), testing::ContainsRegex(fmt::format("\n\\|[^|]*`--{}[ `]", kind_.name)));
@@ -90,7 +95,7 @@ TEST_P(EveryStep, WritesTheSameFileWholeAndInSlices) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Table, EveryStep, testing::ValuesIn(step_kinds().begin(), step_kinds().end()),
-                         [](const auto& info) { return std::string(info.param->name); });
+                         [](const auto& info) { return identifier_of(*info.param); });
 
 /// Reports how many points it was given, and which set they were.
 Plan plan_probe(const Step& /*step*/, const Incoming& /*incoming*/) {

@@ -40,7 +40,7 @@ add_subdirectory(tooling)
 add_subdirectory(formats)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
-add_test_program(unit_tests GPU SOURCES ${unit_sources} LIBRARIES engine_support)
+add_test_program(unit_tests GPU CORPUS SOURCES ${unit_sources} LIBRARIES engine_support)
 # These use the shipped program, as a person would.
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_test_program(cli_tests GPU CORPUS SOURCES ${cli_sources} LIBRARIES engine_support nlohmann_json::nlohmann_json)

@@ -11,8 +11,12 @@ namespace cloudsieve::inline SYSTEM_NAMESPACE::terrain {
 inline constexpr int growth_rounds = 12;
 inline constexpr int growth_radius = 5;
 inline constexpr int growth_neighbours = 12;
+inline constexpr int fewest_leads = 3;
 /// The scatter of a scan of bare earth.
 inline constexpr float ground_noise = 0.2F;
+
+/// How far the ground may stray from its course over a distance.
+constexpr float ground_tolerance(float run) { return ground_noise + 0.1F * run; }
 
 /// Of the ground about a cell's point, on its own side of any step.
 HOST_DEVICE inline Gradient ground_gradient(const Floor& floor, Cell cell) {
@@ -29,20 +33,22 @@ HOST_DEVICE inline Gradient ground_gradient(const Floor& floor, Cell cell) {
   return fit.gradient(doubt);
 }
 
-/// Whether the ground at three of a point's neighbours leads to it, by going straight on, or level, or between.
+/// Whether the ground at several of a point's neighbours leads to it, by going straight on, or level, or between.
 HOST_DEVICE inline bool continues_ground(const Floor& floor, const Gradient* gradients, Cell cell) {
-  constexpr float bend = 0.1F;
   const Vector own = floor.lowest[cell].point();
+  int neighbours = 0;
   int leads = 0;
   floor.for_nearest(cell, growth_radius, growth_neighbours, [&](Cell other, const Vector& point) {
+    ++neighbours;
     if (floor.cover[other] != Cover::ground) return true;
     const Vector way = own - point;
     const float rise = gradients[other].rise(way.x, way.y);
-    const float tolerance = ground_noise + bend * way.run();
+    const float tolerance = ground_tolerance(way.run());
     if (way.z > std::min(rise, 0.0F) - tolerance && way.z < std::max(rise, 0.0F) + tolerance) ++leads;
     return true;
   });
-  return leads >= 3;
+  // A sparse scan has fewer to ask.
+  return leads >= (neighbours > 8 ? fewest_leads : fewest_leads - 1);
 }
 
 /// Gives back to the ground what carries on from it smoothly, but does not run out along a bridge.
@@ -66,10 +72,12 @@ inline void regrow_ground(Device& device, Floor& floor, Cover*& spare, const Wal
 }
 
 /// Whether a point is above every line between two ground points on opposite sides of it. One on a ridge or an edge is
-/// on the line that runs along that.
+/// on the line that runs along that. The brink of a cliff is too ragged for any, so it only needs level ground behind
+/// it.
 HOST_DEVICE inline bool is_spike(const Floor& floor, Cell cell) {
   constexpr int most = 8;
   constexpr float height = 0.15F;
+  constexpr float cliff = 2;
   constexpr float opposite_cosine = -0.7F;
   const Vector own = floor.lowest[cell].point();
   std::array<Vector, most> ways;
@@ -82,6 +90,14 @@ HOST_DEVICE inline bool is_spike(const Floor& floor, Cell cell) {
     ++count;
     return true;
   });
+  bool is_brink = false;
+  int level = 0;
+  for (int i = 0; i < count; ++i) {
+    is_brink = is_brink || -ways[i].z > runs[i] + cliff;
+    level += -ways[i].z < ground_tolerance(runs[i]) ? 1 : 0;
+  }
+  if (is_brink && level >= fewest_leads) return false;
+
   int lines = 0;
   for (int a = 0; a < count; ++a) {
     for (int b = 0; b < a; ++b) {

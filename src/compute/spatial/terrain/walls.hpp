@@ -99,7 +99,7 @@ inline Raster<Sample> nearest_points(Device& device, const Floor& floor) {
   return nearest;
 }
 
-/// Those that were too wide or too low for the opening.
+/// Those that the opening leaves: low for their width, or cut by the edge of the data.
 inline void reject_roofs(Device& device, const Floor& floor, const Walls& walls) {
   for_each_cell(device, floor.grid, [=] DEVICE(Cell cell) {
     if (floor.cover[cell] == Cover::ground && walls.surround(cell)) floor.cover[cell] = Cover::object;

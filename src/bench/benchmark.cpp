@@ -187,7 +187,7 @@ void time_steps(const Layers& layers, Renderer& renderer, const Benchmark& optio
 
 Source source_of_size(const Benchmark& options) {
   const Sample sample = std::get<Sample>(read_source(std::array{"sample:" + options.points}));
-  Source source = read_source(options.files_to_read(), {.columns = options.columns});
+  Source source = read_source(options.files_to_read(), options.read_options());
   auto* scan = std::get_if<Table>(&source);
   if (scan == nullptr) return sample;
   // Fields that never reach the device would only fill the host's memory.
@@ -244,15 +244,15 @@ std::vector<Step> add_layers(const std::shared_ptr<Engine>& engine, const Benchm
 /// Times the preview and then the whole of the files, each from the first read to a finished frame.
 std::unique_ptr<Opened> time_loading(Engine& engine, const Benchmark& options, Json& result) {
   auto start = Clock::now();
-  if (auto preview = read_preview(options.files, {options.columns})) {
+  if (auto preview = read_preview(options.files_to_read(), options.read_options())) {
     const std::size_t points = preview->size;
     const Opened first(engine, std::move(*preview), options);
     result["preview"] = {{"points", points}, {"ms", milliseconds_since(start)}};
   }
   start = Clock::now();
-  Source source =
-      read_source(options.files, {.columns = options.columns, .coprocessor = coprocessor_for(options.backend)},
-                  capacity_of(*engine.device));
+  ReadOptions read = options.read_options();
+  read.coprocessor = coprocessor_for(options.backend);
+  Source source = read_source(options.files_to_read(), read, capacity_of(*engine.device));
   const double reading = milliseconds_since(start);
   auto opened = std::make_unique<Opened>(engine, std::move(source), options);
   const double whole = milliseconds_since(start);

@@ -5,13 +5,14 @@
 
 #include <deque>
 #include <map>
+#include <set>
 
 #include "cli/report.hpp"
 #include "cli/terminal.hpp"
 #include "core/error.hpp"
 #include "core/job.hpp"
 #include "core/text.hpp"
-#include "formats/format.hpp"
+#include "document/frames.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -26,10 +27,26 @@ struct Ended : ItemResult {
 };
 
 Ended attempt(const Batch& batch, Runner& runner, std::size_t item, const Progress& progress) {
+  if (!batch.items[item].sequence) return {{"failed"}, batch.items[item].error};
   try {
     return {batch.run(runner, item, progress)};
   } catch (const std::exception& error) {
     return {{"failed"}, error.what()};
+  }
+}
+
+bool is_recorded(const Item& item) { return item.sequence && item.sequence->recording() != nullptr; }
+
+void add_items(const SavedLayer& layer, std::vector<Item>& items) {
+  ProgressLine line("opening");
+  const auto sequence = std::make_shared<const Sequence>(sequence_of(layer, line.progress()));
+  for (std::size_t number = sequence->chosen().first; number <= sequence->chosen().last; ++number) {
+    Item& item = items.emplace_back(Item{sequence, number});
+    const std::string& file = layer.files[is_recorded(item) ? 0 : number];
+    item.title = is_recorded(item) ? fmt::format("{} frame {}", file, number) : file;
+    item.name = sequence->name_of(number);
+    item.labels = {{"file", file}};
+    if (is_recorded(item)) item.labels.emplace_back("frame", number);
   }
 }
 
@@ -60,7 +77,11 @@ class Listing {
     }
     if (ended.error) words += ": " + *ended.error;
     std::string text = fmt::format("{:<{}}  {}\n", printable(item.title), width_, printable(words));
-    for (const std::string& warning : ended.warnings) text += fmt::format("  warning: {}\n", printable(warning));
+    for (const std::string& warning : ended.warnings) {
+      // Every frame repeats those of its recording.
+      if (warned_.insert(warning).second || !is_recorded(item))
+        text += fmt::format("  warning: {}\n", printable(warning));
+    }
     return text;
   }
 
@@ -75,22 +96,38 @@ class Listing {
   const Batch& batch_;
   std::size_t width_ = 0;
   std::map<std::string, std::size_t> statuses_;  ///< Backwards by their names, they go from best to worst.
+  std::set<std::string> warned_;
   Report total_;
 };
 
 }  // namespace
 
+Files Item::files() const {
+  auto [names, read] = sequence->at(number);
+  return {std::move(names), std::move(read)};
+}
+
 std::vector<Item> items_of(const Options& options) {
   std::vector<Item> items;
-  const ReadOptions read = files_of(options).read;
-  for (const std::string& file : options.files)
-    items.push_back(
-        {{{file}, read}, file, formats::unpacked_name(std::filesystem::path(file).filename()), {{"file", file}}});
+  if (options.files.size() == 1 || std::ranges::none_of(options.files, is_recording)) {
+    add_items(options, items);
+    return items;
+  }
+  SavedLayer one = options;
+  for (const std::string& file : options.files) {
+    one.files = {file};
+    try {
+      add_items(one, items);
+    } catch (const Error& error) {
+      items.push_back({.title = file, .labels = {{"file", file}}, .error = error.what()});
+    }
+  }
   return items;
 }
 
-void run_batch(const Options& options, const Batch& batch) {
+void run_batch(const Options& options, Batch& batch) {
   const std::size_t count = batch.items.size();
+  const char* noun = std::ranges::any_of(batch.items, is_recorded) ? "frame" : "file";
   const bool is_for_people = !options.json && isatty(STDOUT_FILENO) != 0;
   const auto start = std::chrono::steady_clock::now();
   Runner runner({options.backend, options.steps});
@@ -101,24 +138,25 @@ void run_batch(const Options& options, const Batch& batch) {
     for (; started < count && jobs.size() < items_at_once; ++started)
       jobs.emplace_back([&, started](const Progress& progress) { return attempt(batch, runner, started, progress); });
     {
-      ProgressLine shown(fmt::format("file {} of {}:", printed + 1, count), start);
+      ProgressLine shown(fmt::format("{} {} of {}:", noun, printed + 1, count), start);
       const Progress progress = shown.progress();
       do {
         if (progress) progress((static_cast<double>(printed) + jobs.front().progress()) / static_cast<double>(count));
       } while (!jobs.front().is_done(std::chrono::milliseconds(100)));
     }
-    const Item& item = batch.items[printed];
+    Item& item = batch.items[printed];
     const Ended ended = jobs.front().take();
     jobs.pop_front();
     if (ended.error) failures.push_back(printable(item.title));
     fmt::print("{}", is_for_people ? listing.line(item, ended) : json_line(item, ended));
+    item.sequence.reset();  // The last of a recording's closes it.
     flush_output();
   }
   if (is_for_people) fmt::print("{}", listing.summary());
   flush_output();
   if (failures.empty()) return;
-  if (isatty(STDERR_FILENO) == 0) throw Error("{} of {} files failed; their lines say why", failures.size(), count);
-  throw Error("{} of {} files failed:\n  {}", failures.size(), count, fmt::join(failures, "\n  "));
+  if (isatty(STDERR_FILENO) == 0) throw Error("{} of {} {}s failed; their lines say why", failures.size(), count, noun);
+  throw Error("{} of {} {}s failed:\n  {}", failures.size(), count, noun, fmt::join(failures, "\n  "));
 }
 
 }  // namespace cloudsieve

@@ -7,19 +7,25 @@
 #include <vector>
 
 #include "cli/commands.hpp"
-#include "pipeline/report.hpp"
+#include "cli/report.hpp"
+#include "formats/sequence.hpp"
 
 namespace cloudsieve {
 
 /// One cloud to be run by itself.
 struct Item {
-  Files files;
-  std::string title;                                        ///< For people.
-  std::filesystem::path name;                               ///< For an output that is made of it, in any folder.
-  std::vector<std::pair<std::string, std::string>> labels;  ///< What its line of JSON starts with.
+  /// What it is a frame of. Null for a recording that cannot be opened, and once the item is done.
+  std::shared_ptr<const Sequence> sequence;
+  std::size_t number = 0;
+  std::string title;           ///< For people.
+  std::filesystem::path name;  ///< For an output that is made of it, in any folder.
+  JsonLabels labels;           ///< What its line of JSON starts with.
+  std::string error;           ///< Why it has no sequence.
+
+  [[nodiscard]] Files files() const;
 };
 
-/// One for each file, in the order given.
+/// One for each file, or for each frame of a recording, in the order given.
 std::vector<Item> items_of(const Options& options);
 
 struct ItemResult {
@@ -40,6 +46,6 @@ struct Batch {
 
 /// Prints a line for each item, in order: JSON, or words if standard output is a terminal and --json was not given.
 /// Throws at the end if any failed.
-void run_batch(const Options& options, const Batch& batch);
+void run_batch(const Options& options, Batch& batch);
 
 }  // namespace cloudsieve

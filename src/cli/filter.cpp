@@ -1,4 +1,5 @@
 #include <map>
+#include <set>
 
 #include "cli/commands.hpp"
 #include "cli/each.hpp"
@@ -20,6 +21,10 @@ std::vector<fs::path> outputs_of(const Options& options, std::span<const Item> i
   std::vector<fs::path> outputs;
   std::map<fs::path, std::string> titles;
   for (const Item& item : items) {
+    if (!item.sequence) {
+      outputs.emplace_back();
+      continue;
+    }
     fs::path name = item.name;
     if (!options.format.empty()) name.replace_extension(options.format);
     if (const auto [other, is_new] = titles.emplace(name, item.title); !is_new) {
@@ -28,11 +33,36 @@ std::vector<fs::path> outputs_of(const Options& options, std::span<const Item> i
     outputs.push_back(options.output / name);
     check_is_no_reference(outputs.back(), options.steps);
     std::error_code absent;
-    if (options.resume && fs::equivalent(item.files.names[0], outputs.back(), absent)) {
+    if (options.resume && fs::equivalent(item.files().names.back(), outputs.back(), absent)) {
       throw UsageError("--resume cannot tell whether {} is done, since it is its own output", item.title);
     }
   }
   return outputs;
+}
+
+/// "kept-drive-000012.npy" for "kept.npy", or the frame's number where the name has a place for it.
+fs::path indices_of(const fs::path& given, const Item& item) {
+  if (has_place_for_number(given)) return numbered(given, item.number);
+  return given.parent_path() /
+         fmt::format("{}-{}{}", given.stem().native(), item.name.stem().native(), given.extension().native());
+}
+
+/// Throws if two would be one, or one would replace an input or an output.
+std::vector<fs::path> all_indices(const Options& options, std::span<const Item> items,
+                                  std::span<const fs::path> outputs) {
+  if (options.write.indices.empty()) return std::vector<fs::path>(items.size());
+  const auto place_of = [](const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); };
+  std::set<fs::path> taken;
+  for (const std::string& file : options.files) taken.insert(place_of(file));
+  for (const fs::path& file : options.recipes) taken.insert(place_of(file));
+  for (const fs::path& file : outputs) taken.insert(file.empty() ? file : place_of(file));
+  std::vector<fs::path> files;
+  for (const Item& item : items) {
+    files.push_back(indices_of(options.write.indices, item));
+    if (item.sequence && !taken.insert(place_of(files.back())).second)
+      throw UsageError("--indices: {} would go to {}, which is used already", item.title, files.back().native());
+  }
+  return files;
 }
 
 std::string written_text(const Options& options, const Report& report) {
@@ -44,7 +74,8 @@ std::string written_text(const Options& options, const Report& report) {
 ExitStatus filter_each(const Options& options) {
   Batch batch{.items = items_of(options)};
   const std::vector<fs::path> outputs = outputs_of(options, batch.items);
-  for (std::size_t i = 0; i < outputs.size(); ++i) batch.items[i].labels.emplace_back("output", outputs[i]);
+  const std::vector<fs::path> indices = all_indices(options, batch.items, outputs);
+  for (std::size_t i = 0; i < outputs.size(); ++i) batch.items[i].labels.emplace_back("output", outputs[i].native());
   std::error_code problem;
   fs::create_directories(options.output, problem);
   if (problem) throw Error("{}: {}", options.output, problem.message());
@@ -52,9 +83,11 @@ ExitStatus filter_each(const Options& options) {
   batch.run = [&](Runner& runner, std::size_t item, const Progress& progress) {
     // An output is whole or absent, so one that exists is done.
     if (options.resume && fs::exists(outputs[item])) return ItemResult{"skipped"};
-    FileSink file({outputs[item], options.write, options.snapshot});
+    Output output{outputs[item], options.write, options.snapshot};
+    output.write.indices = indices[item];
+    FileSink file(output);
     ReportSink sink(ReportSink::Detail::fields);
-    std::vector<std::string> warnings = runner.run(batch.items[item].files, {&file, &sink}, progress);
+    std::vector<std::string> warnings = runner.run(batch.items[item].files(), {&file, &sink}, progress);
     return ItemResult{"written", sink.report(), std::move(warnings)};
   };
   batch.line = [&](const Report& report) { return written_text(options, report); };

@@ -11,7 +11,7 @@ ExitStatus info_each(const Options& options) {
   Batch batch{.items = items_of(options), .line = line_of};
   batch.run = [&](Runner& runner, std::size_t item, const Progress& progress) {
     ReportSink sink(ReportSink::Detail::delivery);
-    std::vector<std::string> warnings = runner.run(batch.items[item].files, {&sink}, progress);
+    std::vector<std::string> warnings = runner.run(batch.items[item].files(), {&sink}, progress);
     return ItemResult{"read", sink.report(), std::move(warnings)};
   };
   batch.summary = [](const Report& total) { return kept_text(total) + "\n" + class_rows(total.classes); };

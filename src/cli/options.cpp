@@ -32,7 +32,11 @@ void finish_session(Options& options, const Changes& changes) {
     throw UsageError("a session goes before any --layer, and a recipe after --recipe");
 
   if (options.command == Command::view) options.look = viewer_look;
-  if (draws) std::ranges::for_each(options.layers, expand_folders);
+  for (SavedLayer& layer : options.layers) {
+    expand_folders(layer);
+    // Where nothing plays, a folder is one cloud, and a recording is its first frame with a notice.
+    if (!draws) layer.frame.reset();
+  }
   const bool has_session = has_json(options.layers[0]);
   if (has_session) open_session(options);
   if (!has_session) refer_to_layers(options.layers);
@@ -46,6 +50,7 @@ void finish_session(Options& options, const Changes& changes) {
 void add_bench(CLI::App& app, Options& options, Changes& changes) {
   add_files(app, options);
   add_layer(app, options);
+  add_frames(app, options, changes);
   add_steps(app, options);
   app.add_option("--points", options.bench.points, "The sample's size; or the size to tile FILE to")->type_name("N");
   app.add_option("--frames", options.bench.frames, "How many to time; default 300")->check(CLI::Range(1, 1'000'000));
@@ -80,6 +85,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     });
   };
   app.add_flag_callback("--as-frames", as_frames, "Show the files one after another, not together")->trigger_on_parse();
+  add_frames(app, options, changes);
   add_steps(app, options);
   add_look(app, options, changes);
 
@@ -92,23 +98,28 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
 
   CLI::App& info = add_command("info", Command::info, "Count the kept points, and give their box and fields");
   add_files(info, options)->required();
+  add_frames(info, options, changes);
   add_steps(info, options);
+  info.add_flag("--each", options.each, "Read each file or frame by itself, and print a line for it");
   add_json(info);
 
   CLI::App& filter = add_command("filter", Command::filter, "Write the kept points to a file");
   add_files(filter, options)->required();
+  add_frames(filter, options, changes);
   add_steps(filter, options);
   add_output(filter, options);
   add_json(filter);
 
   CLI::App& raster = add_command("raster", Command::raster, "Grid the kept points into a GeoTIFF");
   add_files(raster, options)->required();
+  add_frames(raster, options, changes);
   add_steps(raster, options);
   add_raster(raster, options);
   add_json(raster);
 
   CLI::App& volume = add_command("volume", Command::volume, "Measure what lies above and below a base");
   add_files(volume, options)->required();
+  add_frames(volume, options, changes);
   add_steps(volume, options);
   add_volume(volume, options);
   add_json(volume);
@@ -116,8 +127,10 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   CLI::App& render = add_command("render", Command::render, "Draw to a PNG, with no window");
   add_files(render, options);
   add_layer(render, options);
+  add_frames(render, options, changes);
   add_steps(render, options);
   render.add_option("-o,--output", options.output, "The picture")->required()->type_name("OUT.png");
+  render.add_flag("--each", options.each, "A picture of each frame, numbered; as does an OUT with %d or %04d in it");
   render.add_option("--reference", options.reference, "Exit with 3, and write OUT.diff.png, if the picture differs")
       ->type_name("REF.png");
   add_size(render, options);
@@ -139,6 +152,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   }
   print_warnings(idle_flags(app, options));
   finish_session(options, changes);
+  print_warnings(idle_frame_flags(options));
   return options;
 }
 

@@ -9,6 +9,7 @@
 
 #include "core/crs/units.hpp"
 #include "core/text.hpp"
+#include "formats/recording.hpp"
 #include "formats/scan_angle.hpp"
 #include "pipeline/classes.hpp"
 #include "pipeline/value_text.hpp"
@@ -110,6 +111,30 @@ std::string delivery_rows(const Report::Delivery& delivery) {
   return text;
 }
 
+void add_frames(Json& json, const FrameInfo& frame) {
+  json.update({{"frames", frame.recording->topic(frame.topic).times.size()},
+               {"topics", Json::array()},
+               {"topic", frame.topic},
+               {"frame_range", {frame.frames.first, frame.frames.last}},
+               {"frame_id", frame.frame_id},
+               {"stamp", stamp_text(frame.stamp)}});
+  for (const Recording::Topic& topic : frame.recording->topics()) json["topics"].push_back(topic.name);
+}
+
+std::string frame_rows(const FrameInfo& frame) {
+  std::string text;
+  for (std::string_view label = "topics"; const Recording::Topic& topic : frame.recording->topics()) {
+    const double seconds = static_cast<double>(topic.times.back() - topic.times.front()) / one_second;
+    const std::size_t count = topic.times.size();
+    text += row_of(std::exchange(label, ""),
+                   count == 1 ? topic.name + ": 1 frame"
+                              : fmt::format("{}: {} frames in {:.1f} s", topic.name, with_commas(count), seconds));
+  }
+  text +=
+      row_of(frame.frames.size() > 1 ? "frames" : "frame", fmt::format("{} of {}", to_text(frame.frames), frame.topic));
+  return text + row_of("sensor", frame.frame_id) + row_of("stamp", stamp_text(frame.stamp));
+}
+
 void add_report(Json& json, const Report& report) {
   json.update({{"points", report.points},
                {"finite", report.finite},
@@ -142,6 +167,7 @@ void add_report(Json& json, const Report& report) {
   json["units"] = {{"horizontal", name(report.crs.horizontal_unit())}, {"vertical", name(report.crs.vertical_unit())}};
   json["classes"] = Json::object();
   for (const auto& [code, points] : report.classes) json["classes"][std::to_string(code)] = points;
+  if (report.frame) add_frames(json, *report.frame);
   if (report.delivery) add_delivery(json, *report.delivery);
 }
 
@@ -178,6 +204,7 @@ std::string line_of(const Report& report) {
 std::string text_of(const Report& report) {
   std::string text = printable(report.name) + "\n";
   const auto row = [&](std::string_view label, std::string_view value) { text += row_of(label, value); };
+  if (report.frame) text += frame_rows(*report.frame);
   row("points", with_commas(report.points));
   if (report.finite != report.points) row("finite", with_commas(report.finite));
   for (const auto& [step, kept, findings, selected] : report.steps) {
@@ -215,9 +242,9 @@ std::string text_of(const Report& report) {
   return text;
 }
 
-std::string json_of(const Report* report, const std::vector<std::pair<std::string, std::string>>& labels) {
+std::string json_of(const Report* report, const JsonLabels& labels) {
   Json json = Json::object();
-  for (const auto& [key, text] : labels) json[key] = text;
+  for (const auto& [key, label] : labels) json[key] = std::visit([](const auto& value) { return Json(value); }, label);
   if (report != nullptr) add_report(json, *report);
   return without_controls(json.dump(-1, ' ', false, Json::error_handler_t::replace)) + "\n";
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <variant>
 
 #include "pipeline/report.hpp"
 
@@ -14,7 +15,9 @@ std::string kept_text(const Report& report);
 /// As text_of() has them.
 std::string class_rows(const Census& classes);
 
-/// One line of JSON, which starts with the texts of `labels`. With no report it holds only those.
-std::string json_of(const Report* report, const std::vector<std::pair<std::string, std::string>>& labels = {});
+using JsonLabels = std::vector<std::pair<std::string, std::variant<std::string, std::size_t>>>;
+
+/// One line of JSON, which starts with `labels`. With no report it holds only those.
+std::string json_of(const Report* report, const JsonLabels& labels = {});
 
 }  // namespace cloudsieve

@@ -16,4 +16,9 @@ std::optional<Up> up_of_camera(const Layer& layer);
 /// the sensor, which sees more widely than the picture does. Without a sensor it changes nothing.
 void look_from_sensor(Camera& camera, const Layer& layer);
 
+/// Whether the camera is on the sensor's line of sight, and looks along it.
+bool is_behind(const Camera& camera, const std::optional<Sensor>& sensor);
+/// If it is behind the sensor as that was, it stays behind it as it is.
+void ride_along(Camera& camera, const std::optional<Sensor>& was, const std::optional<Sensor>& is);
+
 }  // namespace cloudsieve

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "formats/frame_info.hpp"
 #include "formats/origin.hpp"
 #include "formats/withheld.hpp"
 
@@ -80,6 +81,7 @@ void ReportSink::take(Pipeline& pipeline) {
             .finite = cloud.finite_points(),
             .kept = numbers.kept,
             .steps = report_steps(pipeline)};
+  if (const FrameInfo* frame = frame_info_of(cloud.header())) taken_.frame = std::make_shared<FrameInfo>(*frame);
   taken_.withheld = kept_but_withheld(pipeline);
   if (detail_ == Detail::counts) return;
   taken_.fields = field_extents(pipeline);

@@ -8,6 +8,11 @@ namespace cloudsieve {
 Image take_picture(std::span<const LayerPtr> layers, const Camera& camera, const Look& look, Size size,
                    std::span<const Measurement> measurements, const Sketch* sketch) {
   Renderer renderer(*layers.front()->pipeline->cloud().engine().device);
+  return take_picture(renderer, layers, camera, look, size, measurements, sketch);
+}
+
+Image take_picture(Renderer& renderer, std::span<const LayerPtr> layers, const Camera& camera, const Look& look,
+                   Size size, std::span<const Measurement> measurements, const Sketch* sketch) {
   renderer.show(layers);
   for (const LayerPtr& layer : layers) {
     if (!layer->visible) continue;

@@ -19,6 +19,7 @@ using Changes = std::vector<Change>;
 void add_backend(CLI::App& app, Options& options);
 /// Returns the option FILE.
 CLI::Option* add_files(CLI::App& app, Options& options);
+void add_frames(CLI::App& app, const Options& options, Changes& changes);
 void add_steps(CLI::App& app, Options& options);
 void add_output(CLI::App& app, Options& options);
 void add_raster(CLI::App& app, Options& options);
@@ -29,5 +30,7 @@ void add_size(CLI::App& app, Options& options);
 
 /// A warning for each flag that was parsed and will do nothing.
 std::vector<std::string> idle_flags(const CLI::App& app, const Options& options);
+/// The same for those that choose frames, once they have made their changes.
+std::vector<std::string> idle_frame_flags(const Options& options);
 
 }  // namespace cloudsieve

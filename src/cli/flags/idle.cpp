@@ -25,4 +25,13 @@ std::vector<std::string> idle_flags(const CLI::App& app, const Options& options)
   return warnings;
 }
 
+std::vector<std::string> idle_frame_flags(const Options& options) {
+  std::vector<std::string> warnings;
+  if (options.choice != FrameChoice{} && std::ranges::any_of(options.files, names_sample))
+    warnings.emplace_back("the choice of frames was ignored, since the sample has none");
+  if (options.trail > 1 && !options.each && !options.frames_to_read())
+    warnings.emplace_back("--trail was ignored, since no --frame was chosen for it to follow");
+  return warnings;
+}
+
 }  // namespace cloudsieve

@@ -8,7 +8,7 @@ namespace cloudsieve {
 namespace {
 
 constexpr const char* look_group = "LOOK, where each switch has a --no- form";
-constexpr std::string_view view_names = "iso|top|front|side";
+constexpr std::string_view view_names = "iso|top|front|side|sensor";
 
 Size parse_size(const std::string& text) {
   const auto side = [&](const std::string& digits) {
@@ -60,14 +60,16 @@ void add_look(CLI::App& app, const Options& options, Changes& changes) {
     add(name, form, help,
         [set = set](Session& session, SavedLayer& /*layer*/, std::string_view value) { set(session.look, value); });
   }
-  add("view", view_names, "Where to look from; all but iso are orthographic",
+  add("view", view_names, "Where to look from; top, front and side are orthographic",
       [](Session& session, SavedLayer& /*layer*/, std::string_view value) {
         session.view = static_cast<View>(choice_of(view_names, value));
+        session.is_view_given = true;
         session.camera.reset();
       });
   add("up", up_names, "The axis that points at the sky",
       [](Session& session, SavedLayer& /*layer*/, std::string_view value) {
         session.up = static_cast<Up>(choice_of(up_names, value));
+        session.is_up_given = true;
         session.camera.reset();
       });
   add("perspective", "", "Whatever the view's own projection is",

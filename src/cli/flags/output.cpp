@@ -11,9 +11,8 @@ void add_output(CLI::App& app, Options& options) {
       ->required()
       ->type_name("OUT");
   app.add_flag("--force", options.write.force, "Replace files that exist");
-  CLI::Option* indices =
-      app.add_option("--indices", options.write.indices, "Also write the kept points' source indices, as text or .npy")
-          ->type_name("FILE");
+  app.add_option("--indices", options.write.indices, "Also write the kept points' source indices, as text or .npy")
+      ->type_name("FILE");
   app.add_flag("--keep-organized", options.write.keep_organized, "Keep a PCD's grid, with NaN for dropped points");
   app.add_option("--las-scale", options.write.las_scale, "The step of a LAS or LAZ output's grid; or three, as X,Y,Z")
       ->delimiter(',')
@@ -30,8 +29,8 @@ void add_output(CLI::App& app, Options& options) {
          "Give this class to what any step dropped, and write it too; for one step, see --label-rejected")
       ->check(CLI::Range(0, 255))
       ->type_name("CLASS");
-  CLI::Option* each = app.add_flag("--each", options.each, "Filter each file by itself, and print a JSON line for it")
-                          ->excludes(indices);
+  CLI::Option* each =
+      app.add_flag("--each", options.each, "Filter each file or frame by itself, and print a line for it");
   app.add_flag("--resume", options.resume, "Skip the files whose output exists")->needs(each);
   app.add_option("--format", options.format, "The outputs' ending; by default the input's")
       ->check(CLI::IsMember(endings))

@@ -3,22 +3,14 @@
 #include <cmath>
 #include <thread>
 
+#include "document/frames.hpp"
+
 namespace cloudsieve {
 namespace {
 
 constexpr std::size_t frames_ahead = 4;
 constexpr std::chrono::milliseconds longest_wait(12);
 constexpr double usual_frames_per_second = 10;
-
-Sequence sequence_of(const Layer& layer) {
-  const FrameInfo* frame = frame_info_of(layer.pipeline->cloud().header());
-  ReadOptions options{.columns = layer.columns, .choice = layer.choice};
-  options.choice.frames.reset();
-  return {layer.files, options, layer.trail, frame != nullptr ? frame->recording : nullptr};
-}
-
-/// Whether the colours tell a trail's frames apart, and so must follow their numbers.
-bool is_coloured_by_frame(const Pipeline& pipeline) { return pipeline.colouring().name == "frame"; }
 
 }  // namespace
 
@@ -122,9 +114,7 @@ bool Playback::stage(Pipeline& current) {
     staged_->poll();
   }
 
-  if (!current.colour_range() && !is_coloured_by_frame(current) && current.colouring().kind == Paint::Kind::scalar &&
-      current.wait_for_numbers().kept > 0)
-    current.set_colour_range(current.numbers().colour_range);
+  hold_colour_range(current);
   staged_->set_colouring(current.colouring().name, current.is_by_rank());
   staged_->set_colour_range(current.colour_range());
   staged_->wait_for_numbers();

@@ -1,5 +1,4 @@
-#include "document/layer.hpp"
-#include "formats/recording.hpp"
+#include "document/frames.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -27,6 +26,23 @@ ReadOptions SavedLayer::read_options() const {
   ReadOptions options{.columns = columns, .choice = choice};
   options.choice.frames = has_file_for_each_frame(*this) ? std::nullopt : frames_to_read();
   return options;
+}
+
+Sequence sequence_of(const SavedLayer& layer, const Progress& progress) {
+  return {layer.files, {.columns = layer.columns, .progress = progress, .choice = layer.choice}, layer.trail};
+}
+
+Sequence sequence_of(const Layer& layer) {
+  const FrameInfo* frame = frame_info_of(layer.pipeline->cloud().header());
+  ReadOptions options{.columns = layer.columns, .choice = layer.choice};
+  options.choice.frames.reset();
+  return {layer.files, options, layer.trail, frame != nullptr ? frame->recording : nullptr};
+}
+
+void hold_colour_range(Pipeline& pipeline) {
+  if (!pipeline.colour_range() && pipeline.colouring().name != "frame" &&
+      pipeline.colouring().kind == Paint::Kind::scalar && pipeline.wait_for_numbers().kept > 0)
+    pipeline.set_colour_range(pipeline.numbers().colour_range);
 }
 
 }  // namespace cloudsieve

@@ -16,9 +16,10 @@ namespace {
 constexpr double turn_degrees = 5;
 /// Of a step or a turn, with Shift.
 constexpr double fine_share = 0.2;
-/// In dp: what the bar needs for its words, and then for sliders too.
-constexpr float worded_width = 660;
-constexpr float sliders_width = 780;
+/// In dp: what the bar needs for its words, and then for sliders too; and what the tools need for their labels.
+constexpr float worded_width = 560;
+constexpr float sliders_width = 700;
+constexpr float labelled_width = 740;
 
 struct SideTool {
   Stroke::Side side;
@@ -171,7 +172,7 @@ void handle_section_keys(Section& section) {
 }
 
 void draw_stroke_tools(StrokeTool& tool, const LayerEditor& editor, const Viewport& viewport) {
-  const bool is_roomy = viewport.max().x - viewport.min().x >= dp(sliders_width);
+  const bool is_roomy = viewport.max().x - viewport.min().x >= dp(labelled_width);
   begin_plate("stroke tools", {viewport.max().x - dp(8), viewport.min().y + dp(8)}, {1, 0}, {4, 4});
   for (const SideTool& each : side_tools) {
     const bool is_lit = editor.focus.tool == Tool::classify && tool.side == each.side;

@@ -91,7 +91,8 @@ void draw_knob(ImVec2 at, const char* letter, glm::vec2 ahead, bool is_lit) {
   const auto point = [&](float along, float aside) {
     return ImVec2(at.x + dp(along * ahead.x - aside * ahead.y), at.y + dp(along * ahead.y + aside * ahead.x));
   };
-  canvas.AddTriangleFilled(point(6, 0), point(-3, 4.5F), point(-3, -4.5F), colours::bar);
+  canvas.AddLine(point(-6, 0), point(1, 0), colours::bar, dp(2));
+  canvas.AddTriangleFilled(point(7, 0), point(0, 4.5F), point(0, -4.5F), colours::bar);
 }
 
 }  // namespace

@@ -34,7 +34,11 @@ std::optional<Nanoseconds> time_in_name(const fs::path& file) {
   const std::size_t length = std::min(stem.find('.'), stem.size());
   if (length < digits_of_seconds || length > digits_of_seconds + 9 || (length - digits_of_seconds) % 3 != 0)
     return std::nullopt;
-  return in_nanoseconds(parse_number(stem), std::pow(10.0L, digits_of_seconds + 9 - length));
+  // Apart, since a double cannot hold all of their digits.
+  const Number unit = std::pow(10.0L, digits_of_seconds + 9 - length);
+  const auto whole = in_nanoseconds(parse_number(stem.substr(0, length)), unit);
+  const auto rest = in_nanoseconds(parse_number("0" + stem.substr(length)), unit);
+  return whole && rest ? std::optional(*whole + *rest) : std::nullopt;
 }
 
 /// Seconds, or "2011-09-26 13:02:25.964389445", which is taken as UTC.

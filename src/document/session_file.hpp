@@ -6,7 +6,8 @@
 
 namespace cloudsieve {
 
-inline constexpr int session_version = 2;
+/// It rises whenever a session gains a key, so that an earlier release says why it cannot open one.
+inline constexpr int session_version = 3;
 
 /// Whether the name ends in .json, as a session's or a recipe's does.
 bool names_json(const std::filesystem::path& file);

@@ -35,7 +35,10 @@ Step step_in(const Json& entry) {
     } else if (key == "label-kept" || key == "label-rejected") {
       (key == "label-kept" ? labels.kept : labels.rejected) = parse_label(argument_in(value));
     } else if (key != "note") {
-      Step found = parse_step(lower_case(key), argument_in(value));
+      const std::string name = lower_case(key);
+      if (std::ranges::count(step_kinds(), name, &StepKind::name) == 0)
+        throw Error(R"(there is no step "{}"; it is misspelt, or needs a later release of cloudsieve)", key);
+      Step found = parse_step(name, argument_in(value));
       if (step) throw Error(R"("{}" and "{}" are two steps; give each its own braces)", step->kind->name, key);
       step = std::move(found);
     }
@@ -93,8 +96,9 @@ int require_version(const Json& json, std::string_view kind, int newest) {
   for (int version = 1; version <= newest; ++version) {
     if (json[key] == version) return version;
   }
-  throw Error("its version is {}, and this cloudsieve reads {}version {}", json[key].dump(), newest > 1 ? "up to " : "",
-              newest);
+  const bool is_later = json[key].is_number_integer() && json[key] > newest;
+  throw Error("its version is {}, and this cloudsieve reads {}version {}{}", json[key].dump(),
+              newest > 1 ? "up to " : "", newest, is_later ? "; open it with a later release" : "");
 }
 
 void require_keys(const Json& json, const std::vector<std::string_view>& keys) {

@@ -38,7 +38,7 @@ TEST_P(Files, AnErrorShowsInTheWindowAndLeavesTheSceneAsItWas) {
   const Image before = desktop.screenshot();
   for (const auto& [name, bytes, message] :
        {std::tuple{"cut.ply", "ply\nformat ascii 1.0\nelement vertex 9\n", "cut.ply: "},
-        {"odd.json", R"({"cloudsieve_session": 3})", "its version is 3"},
+        {"odd.json", R"({"cloudsieve_session": 99})", "its version is 99"},
         {"steps.json", R"({"cloudsieve_recipe": 1, "steps": [{"class": "2"}]})", R"(no field "classification")"},
         {"wrong.json", R"({"cloudsieve_session": 1, "files": [{"path": "first.bin"}], "look": {"color": "intensty"}})",
          "did you mean"}}) {

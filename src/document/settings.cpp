@@ -9,6 +9,7 @@ namespace cloudsieve {
 namespace {
 
 constexpr std::string_view raster_names = "splat|points";
+constexpr std::string_view box_style_names = "none|aligned|upright";
 constexpr std::string_view background_names = "dark|light";
 
 bool is_on(std::string_view value) { return choice_of("false|true", value) == 1; }
@@ -75,6 +76,7 @@ constexpr std::array look_table{
     switch_setting<Look, &Look::ghost>("ghost", "Show the whole cloud faintly behind the kept points"),
     choice_setting<Look, &Look::raster, raster_names>("raster", "The compute rasteriser (the default), or GL_POINTS"),
     switch_setting<Look, &Look::box>("box", "Leave out the bounding box"),
+    choice_setting<Look, &Look::cluster_boxes, box_style_names>("cluster-boxes", "Round each cluster; default aligned"),
     switch_setting<Look, &Look::dimensions>("dimensions", "Label the bounding box's sides"),
     switch_setting<Look, &Look::legend>("legend", "Say what the colours mean"),
     switch_setting<Look, &Look::axes>("axes", "Show the axis triad"),

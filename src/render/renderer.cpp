@@ -42,7 +42,7 @@ Renderer::LayerState::LayerState(const Layer& layer)
 Renderer::Renderer(Device& device)
     : device_(device),
       shade_program_(gl::make_program({{GL_COMPUTE_SHADER, shader_source({"summary.glsl", "shade.comp"})}})),
-      box_program_(gl::make_program({{GL_VERTEX_SHADER, shader_source({"summary.glsl", "box.vert"})},
+      box_program_(gl::make_program({{GL_VERTEX_SHADER, shader_source({"summary.glsl", "edge.glsl", "box.vert"})},
                                      {GL_FRAGMENT_SHADER, shader_source({"box.frag"})}})) {}
 
 Renderer::Renderer(Pipeline& pipeline) : Renderer(*pipeline.cloud().engine().device) {
@@ -150,6 +150,7 @@ void Renderer::prepare_layers() {
     if (old.pipeline != layer.pipeline || !layer.visible) {
       drawn.paint = {};
       drawn.normals.reset();
+      drawn.boxes = {};
     }
     if (old.visible != layer.visible || old.matrix != layer.matrix) forget_ghost();
     if (!layer.visible) continue;
@@ -169,7 +170,19 @@ void Renderer::prepare_layers() {
     drawn->projection =
         project(camera_, frame_.size, *drawn->layer, drawn->footprint, frame_.look.point_scale, frame_.thinning);
     if (slice_) slice_->adjust(drawn->projection);
+    place_boxes(*drawn);
   }
+}
+
+void Renderer::place_boxes(DrawnLayer& drawn) const {
+  const glm::dvec3 origin = target_for(*drawn.layer, camera_);
+  BoxView view{.origin = {origin.x, origin.y, origin.z},
+               .perspective = camera_.perspective,
+               .near = static_cast<float>(camera_.near()),
+               .size = {static_cast<float>(frame_.size.width), static_cast<float>(frame_.size.height)}};
+  std::ranges::transform(rows_for(*drawn.layer, camera_, frame_.size, origin), view.rows.begin(),
+                         [](glm::vec4 row) { return std::array{row.x, row.y, row.z, row.w}; });
+  drawn.boxes.update(*drawn.layer->pipeline, slice_ ? BoxStyle::none : frame_.look.cluster_boxes, view);
 }
 
 void Renderer::pack_normals(DrawnLayer& drawn) const {

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "render/cluster_boxes.hpp"
 #include "render/image.hpp"
 #include "render/palette.hpp"
 #include "render/point_passes.hpp"
@@ -95,6 +96,7 @@ class Renderer {
     gl::Handle palette_texture = gl::make_texture(GL_RGBA8, 256, 1);
     const Palette* palette = nullptr;
     SliceMask in_slice;
+    ClusterBoxes boxes;
   };
   /// The depths of every live point. They outlast a change of steps.
   struct Ghost {
@@ -123,13 +125,16 @@ class Renderer {
   // Within the frame's Mapping.
   void prepare_layers();
   void pack_normals(DrawnLayer& drawn) const;
+  void place_boxes(DrawnLayer& drawn) const;
   void splat();
   void splat_ghost();
 
   void shade_layer(DrawnLayer& drawn, GLuint summary_vbo);
   void shade_by_normals(DrawnLayer& drawn, bool with_background);
   void run_shader(bool with_background) const;
+  void start_lines(const gl::Handle& program, float width) const;
   void draw_box(const Layer& layer, GLuint summary_vbo) const;
+  void draw_cluster_boxes();
 
   Device& device_;
   std::vector<DrawnLayer> layers_;
@@ -143,6 +148,8 @@ class Renderer {
   std::optional<Targets> targets_;
   gl::Handle shade_program_;
   gl::Handle box_program_;
+  gl::Handle cluster_box_program_;  ///< These two are made for the first cluster.
+  gl::Handle cluster_palette_;
   gl::Handle no_vertices_ = gl::make_vertex_array();
   gl::Handle no_summary_ = gl::make_buffer(sizeof(Summary), 0);
 };

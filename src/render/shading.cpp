@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "render/renderer.hpp"
+#include "render/shaders.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -50,6 +51,7 @@ void Renderer::shade(GLuint summary_vbo) {
   }
   for (DrawnLayer* drawn : visible_) shade_layer(*drawn, summary_of(drawn));
   glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT);
+  draw_cluster_boxes();
   if (!look.box) return;
   for (const DrawnLayer* drawn : visible_) draw_box(*drawn->layer, summary_of(drawn));
 }
@@ -100,29 +102,55 @@ void Renderer::run_shader(bool with_background) const {
   glDispatchCompute((frame_.size.width + 15) / 16, (frame_.size.height + 7) / 8, 1);
 }
 
-void Renderer::draw_box(const Layer& layer, GLuint summary_vbo) const {
+/// Leaves blending on.
+void Renderer::start_lines(const gl::Handle& program, float width) const {
   const Size size = frame_.size;
-  const Inks& inks = inks_for(frame_.look.background);
-  const bool is_faint = current_ != nullptr && current_ != &layer;
-  bind_summary(summary_vbo);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer());
   glViewport(0, 0, size.width, size.height);
-  glUseProgram(box_program_.name());
-  const glm::dvec3 origin = target_for(layer, camera_);
-  glUniform3d(0, origin.x, origin.y, origin.z);
-  GLint location = 1;
-  for (const glm::vec4 row : rows_for(layer, camera_, size, origin))
-    glUniform4f(location++, row.x, row.y, row.z, row.w);
+  glUseProgram(program.name());
   glUniform2f(4, size.width, size.height);
   glUniform1f(5, static_cast<float>(camera_.near()));
   glUniform1i(6, camera_.perspective ? 1 : 0);
-  glUniform1f(7, (is_faint ? 0.5F : 1) * std::max(1.25F, static_cast<float>(size.height) / 720));
-  set_colour(8, is_faint ? inks.quiet : inks.box);
+  glUniform1f(7, width * std::max(1.25F, static_cast<float>(size.height) / 720));
   glEnable(GL_BLEND);
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+}
+
+void Renderer::draw_box(const Layer& layer, GLuint summary_vbo) const {
+  const Inks& inks = inks_for(frame_.look.background);
+  const bool is_faint = current_ != nullptr && current_ != &layer;
+  bind_summary(summary_vbo);
+  start_lines(box_program_, is_faint ? 0.5F : 1);
+  const glm::dvec3 origin = target_for(layer, camera_);
+  glUniform3d(0, origin.x, origin.y, origin.z);
+  GLint location = 1;
+  for (const glm::vec4 row : rows_for(layer, camera_, frame_.size, origin))
+    glUniform4f(location++, row.x, row.y, row.z, row.w);
+  set_colour(8, is_faint ? inks.quiet : inks.box);
   glBindVertexArray(no_vertices_.name());
   glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, box_edges);
   glDisable(GL_BLEND);
+}
+
+void Renderer::draw_cluster_boxes() {
+  for (DrawnLayer* drawn : visible_) {
+    if (!drawn->boxes.is_shown()) continue;
+    if (cluster_box_program_.name() == 0) {
+      const Palette& palette = category_palette();
+      cluster_palette_ = gl::make_texture(GL_RGBA8, static_cast<int>(palette.size()), 1);
+      glTextureSubImage2D(cluster_palette_.name(), 0, 0, 0, palette.size(), 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                          palette.data());
+      cluster_box_program_ = gl::make_program({{GL_VERTEX_SHADER, shader_source({"edge.glsl", "cluster_box.vert"})},
+                                               {GL_FRAGMENT_SHADER, shader_source({"box.frag"})}});
+    }
+    start_lines(cluster_box_program_, 0.8F);
+    glBindTextureUnit(2, cluster_palette_.name());
+    // Toward the text's colour, to stand out from the background and from the cluster's own points.
+    const Rgba text = inks_for(frame_.look.background).text;
+    glUniform4f(8, text[0] / 255.0F, text[1] / 255.0F, text[2] / 255.0F, 0.25F);
+    drawn->boxes.draw();
+    glDisable(GL_BLEND);
+  }
 }
 
 }  // namespace cloudsieve

@@ -9,6 +9,7 @@
 #include "bench/baseline_frame.hpp"
 #include "bench/raster_timing.hpp"
 #include "bench/repeated_scan.hpp"
+#include "bench/sensor.hpp"
 #include "bench/table.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -17,6 +18,7 @@
 #include "gl/driver.hpp"
 #include "gl/headless_context.hpp"
 #include "memory/free_memory.hpp"
+#include "pipeline/boxes.hpp"
 #include "render/renderer.hpp"
 #include "steps/against.hpp"
 
@@ -185,6 +187,30 @@ void time_steps(const Layers& layers, Renderer& renderer, const Benchmark& optio
   });
 }
 
+/// From points in host memory to the steps' results, with any clusters' boxes on the host; and to a finished picture.
+void time_new_points(Engine& engine, const Benchmark& options, Json& result) {
+  Sensor sensor(engine, read_source(options.files_to_read(), options.read_options()));
+  Pipeline& pipeline = sensor.pipeline();
+  pipeline.set_steps(options.steps);
+  const bool has_clusters = cluster_column(pipeline.stack().final_schema()) != nullptr;
+  result["new_results"] = time_frames(options.frames, [&](double /*along*/) {
+    const Mapping mapping(*engine.device);
+    sensor.deliver();
+    if (has_clusters) result["boxes"] = boxes_of(pipeline).size();
+    result["kept"] = pipeline.wait_for_numbers().kept;
+  });
+  Renderer renderer(pipeline);
+  const Layers layers{borrowed_layer(pipeline)};
+  layers[0]->set_colours(options.colours);
+  renderer.show(layers);
+  pipeline.enable_histograms();
+  const Camera camera = frame_view(pipeline, std::nullopt, options.view, options.size);
+  result["new_picture"] = time_frames(options.frames, [&](double /*along*/) {
+    sensor.deliver();
+    renderer.draw(camera, options.look, options.size, options.panel);
+  });
+}
+
 Source source_of_size(const Benchmark& options) {
   const Sample sample = std::get<Sample>(read_source(std::array{"sample:" + options.points}));
   Source source = read_source(options.files_to_read(), options.read_options());
@@ -292,6 +318,7 @@ BenchResult run_benchmark(const Benchmark& options) {
     const auto [cells, gridding, filled, geotiff] = time_raster(pipeline, *options.cell);
     result["raster"] = {{"cells", cells}, {"ms", gridding}, {"filled_ms", filled}, {"geotiff_ms", geotiff}};
   }
+  if (options.new_points) time_new_points(engine, options, result);
   options.steps.empty() ? time_slider(pipeline, renderer, options, free_before, result)
                         : time_steps(layers, renderer, linked, result);
   return {result.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n", table_of(result),

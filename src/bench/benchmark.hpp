@@ -16,6 +16,7 @@ struct BenchOptions {
   bool orbit = false;
   bool panel = false;
   bool baseline = false;
+  bool new_points = false;
   std::optional<double> cell;
 };
 

@@ -31,6 +31,8 @@ std::string table_of(const Json& result) {
                         result["load"]["ms"].get<double>(), result["load"]["million_points_per_s"].get<double>());
   }
   frames("frame", fmt::format("whole frame, slider on {}", result["slider"].get<std::string>()));
+  frames("new_results", "new points, through the steps");
+  frames("new_picture", "new points, to a picture");
   frames("baseline", "plain way, drawn by GL_POINTS");
   frames("baseline_splat", "plain way, drawn by splat");
   if (result.contains("raster")) {

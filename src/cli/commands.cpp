@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "formats/coprocessor.hpp"
 #include "formats/output_file.hpp"
+#include "pipeline/box_file.hpp"
 #include "viewer/app/viewer.hpp"
 
 namespace cloudsieve {
@@ -42,7 +43,14 @@ ExitStatus run_view(const Options& options) {
   return viewer.run() ? done : failed;
 }
 
-std::vector<std::string> run_files(const Options& options, const Sinks& sinks, const std::string& label) {
+std::vector<std::string> run_files(const Options& options, Sinks sinks, const std::string& label) {
+  BoxSink boxes(options.boxes, options.write.force);
+  if (!options.boxes.empty()) {
+    check_is_no_input("--boxes", options.boxes, options.recipes);
+    if (is_same_target(options.boxes, options.output) || is_same_target(options.boxes, options.write.indices))
+      throw UsageError("{}: --boxes needs a file of its own", options.boxes.native());
+    sinks.push_back(&boxes);
+  }
   ProgressLine line(label);
   return Runner({options.backend, options.steps}).run(files_of(options), sinks, line.progress());
 }

@@ -11,7 +11,7 @@ Files files_of(const SavedLayer& layer);
 /// Reads the files with progress on a terminal.
 Source read_input(const SavedLayer& layer, std::optional<Backend> backend, const Capacity& capacity = {});
 /// Takes the files through the steps, with progress under `label` on a terminal. Returns the warnings.
-std::vector<std::string> run_files(const Options& options, const Sinks& sinks, const std::string& label);
+std::vector<std::string> run_files(const Options& options, Sinks sinks, const std::string& label);
 
 ExitStatus run_view(const Options& options);
 ExitStatus run_info(const Options& options);

@@ -58,6 +58,7 @@ void add_bench(CLI::App& app, Options& options, Changes& changes) {
       ->type_name("FIELD");
   app.add_flag("--orbit", options.bench.orbit, "Move the camera too");
   app.add_flag("--panel", options.bench.panel, "Copy the panel's numbers to the host, as the viewer does");
+  app.add_flag("--new-points", options.bench.new_points, "Time frames that each upload FILE and run the steps anew");
   app.add_option("--cell", options.bench.cell, "Also time a raster of the kept points")->type_name("S");
   app.add_flag("--baseline", options.bench.baseline, "Also time 10 frames of copy_if, minmax_element and readback");
   add_size(app, options);
@@ -101,6 +102,8 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   add_frames(info, options, changes);
   add_steps(info, options);
   info.add_flag("--each", options.each, "Read each file or frame by itself, and print a line for it");
+  add_boxes(info, options);
+  info.add_flag("--force", options.write.force, "Replace a file of boxes that exists");
   add_json(info);
 
   CLI::App& filter = add_command("filter", Command::filter, "Write the kept points to a file");
@@ -108,6 +111,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   add_frames(filter, options, changes);
   add_steps(filter, options);
   add_output(filter, options);
+  add_boxes(filter, options);
   add_json(filter);
 
   CLI::App& raster = add_command("raster", Command::raster, "Grid the kept points into a GeoTIFF");

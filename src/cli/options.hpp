@@ -26,6 +26,7 @@ struct Options : Session, SavedLayer {
   std::string output;
   WriteOptions write;
   SnapshotOptions snapshot;
+  std::filesystem::path boxes;
   bool each = false;
   bool resume = false;
   std::string format;

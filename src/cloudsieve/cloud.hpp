@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "cloudsieve/array.hpp"
+#include "cloudsieve/cluster_boxes.hpp"
 #include "cloudsieve/points.hpp"
 #include "cloudsieve/steps.hpp"
 
@@ -140,6 +141,9 @@ class Cloud {
     return Array<T>(all_rows({field}, type_of<T>(), stream));
   }
   [[nodiscard]] Bytes all_rows(const std::vector<std::string>& fields, Type type, Stream stream = nullptr) const;
+
+  /// On the device, by the field "cluster". It waits for their number.
+  [[nodiscard]] ClusterBoxes cluster_boxes(Stream stream = nullptr) const;
 
   /// Waits for all that the cloud has queued.
   void wait() const;

@@ -149,7 +149,7 @@ HOST_DEVICE std::uint32_t paint_of(const Paint& paint, std::uint32_t point) {
     return channel(first) | channel(paint.columns[1]) << 8 | channel(paint.columns[2]) << 16;
   if (paint.kind == Paint::Kind::classes) {
     const float code = value(first);
-    return code > 0 ? static_cast<std::uint32_t>(std::min(code, 0x1p31F)) % 256 : 0;
+    return code > 0 ? static_cast<std::uint32_t>(std::min(code, 0x1p31F)) % 256 : code < 0 ? 255 : 0;
   }
   if (paint.kind == Paint::Kind::rank) return std::bit_cast<std::uint32_t>(rank_of(paint.sorted, first, point));
   return std::bit_cast<std::uint32_t>(Binning(first.encoding.type, *first.extent).fraction(first.key_at(point)));

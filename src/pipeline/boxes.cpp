@@ -90,7 +90,12 @@ std::vector<ClusterBox> boxes_of(Pipeline& pipeline) {
   return MeasuredBoxes(pipeline).download();
 }
 
-std::optional<ClusterBox> box_around(Pipeline& pipeline, std::uint32_t point) {
+bool PickedCluster::is_current(Pipeline& pipeline) const {
+  const ColumnPtr column = cluster_column(pipeline.stack().schema());
+  return column && column->stamp() == stamp;
+}
+
+std::optional<PickedCluster> cluster_of(Pipeline& pipeline, std::uint32_t point) {
   const Mapping mapping(device_of(pipeline));
   pipeline.evaluate();
   const ColumnPtr column = cluster_column(pipeline.stack().schema());
@@ -99,7 +104,7 @@ std::optional<ClusterBox> box_around(Pipeline& pipeline, std::uint32_t point) {
   const double cluster = pipeline.cloud().value_at(*column, point);
   if (!(cluster >= 0 && cluster < 0x1p31) || cluster != std::trunc(cluster)) return std::nullopt;
   const std::vector<ClusterBox> boxes = MeasuredBoxes(pipeline, static_cast<std::uint32_t>(cluster)).download();
-  return boxes.empty() ? std::nullopt : std::optional(boxes[0]);
+  return boxes.empty() ? std::nullopt : std::optional(PickedCluster{boxes[0], column->stamp()});
 }
 
 }  // namespace cloudsieve

@@ -52,9 +52,17 @@ class MeasuredBoxes {
   std::size_t size_;
 };
 
-/// These wait for the device.
+/// Waits for the device.
 std::vector<ClusterBox> boxes_of(Pipeline& pipeline);
-/// Of the cluster of the point at this place in the cloud, if it is in one.
-std::optional<ClusterBox> box_around(Pipeline& pipeline, std::uint32_t point);
+
+struct PickedCluster {
+  ClusterBox box;
+  std::uint64_t stamp;  ///< Of the column that numbered it.
+
+  /// Whether its number still means the same points.
+  [[nodiscard]] bool is_current(Pipeline& pipeline) const;
+};
+/// That of the point at this place in the cloud, if it is in one. Waits for the device.
+std::optional<PickedCluster> cluster_of(Pipeline& pipeline, std::uint32_t point);
 
 }  // namespace cloudsieve

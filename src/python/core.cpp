@@ -168,6 +168,11 @@ void bind_cloud(nb::module_& module) {
   const auto all_rows = [](cs::Cloud& cloud, const Names& fields, cs::Type type, std::uintptr_t stream) {
     return cloud.all_rows(fields, type, stream_of(stream));
   };
+  const auto cluster_boxes = [](cs::Cloud& cloud, std::uintptr_t stream) {
+    auto [cluster, points, bounds, centroid, upright] = cloud.cluster_boxes(stream_of(stream));
+    return std::tuple(std::move(cluster).bytes(), std::move(points).bytes(), std::move(bounds).bytes(),
+                      std::move(centroid).bytes(), std::move(upright).bytes());
+  };
   nb::class_<cs::Cloud>(module, "Cloud")
       .def_static("create", create, WithoutGil())
       .def("assign", assign, WithoutGil())
@@ -189,6 +194,7 @@ void bind_cloud(nb::module_& module) {
       .def("indices", indices, WithoutGil())
       .def("rows", rows, WithoutGil())
       .def("all_rows", all_rows, WithoutGil())
+      .def("cluster_boxes", cluster_boxes, WithoutGil())
       .def("color_fields", &cs::Cloud::color_fields)
       .def("adopt_thread", &cs::Cloud::adopt_thread);
 }

@@ -81,6 +81,7 @@ Palette categories() {
   Palette palette;
   for (std::size_t i = 0; i < palette.size(); ++i)
     palette[i] = from_oklch(lightness[i % lightness.size()], 0.13, 195 + 137.508 * static_cast<double>(i));
+  palette.back() = {136, 138, 150, 255};
   return palette;
 }
 

@@ -22,6 +22,7 @@ CLI::Option* add_files(CLI::App& app, Options& options);
 void add_frames(CLI::App& app, const Options& options, Changes& changes);
 void add_steps(CLI::App& app, Options& options);
 void add_output(CLI::App& app, Options& options);
+void add_boxes(CLI::App& app, Options& options);
 void add_raster(CLI::App& app, Options& options);
 void add_volume(CLI::App& app, Options& options);
 void add_layer(CLI::App& app, Options& options);

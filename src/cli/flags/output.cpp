@@ -37,4 +37,9 @@ void add_output(CLI::App& app, Options& options) {
       ->needs(each);
 }
 
+void add_boxes(CLI::App& app, Options& options) {
+  app.add_option("--boxes", options.boxes, "Also write a row for each cluster, with its boxes; .csv or .json")
+      ->type_name("FILE");
+}
+
 }  // namespace cloudsieve

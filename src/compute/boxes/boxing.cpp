@@ -101,15 +101,15 @@ struct ListBox : BoxReader {
     const std::uint64_t row = tables.running[slot] - 1;
     const CentroidSums& sums = tables.sums[slot];
     const std::array<double, 6> ends = bounds(slot);
-    arrays.cluster[row] = points.first + slot;
-    arrays.points[row] = static_cast<std::int64_t>(sums.points);
-    arrays.bounds[row] = ends;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (arrays.cluster != nullptr) arrays.cluster[row] = points.first + slot;
+    if (arrays.points != nullptr) arrays.points[row] = static_cast<std::int64_t>(sums.points);
+    if (arrays.bounds != nullptr) arrays.bounds[row] = ends;
+    for (std::size_t axis = 0; axis < 3 && arrays.centroid != nullptr; ++axis) {
       const double share =
           static_cast<double>(sums.offsets[axis]) / static_cast<double>(sums.points) / CentroidSums::units;
       arrays.centroid[row][axis] = ends[axis] + share * (ends[3 + axis] - ends[axis]);
     }
-    arrays.upright[row] = upright_of(cuboid(slot));
+    if (arrays.upright != nullptr) arrays.upright[row] = upright_of(cuboid(slot));
   }
 };
 

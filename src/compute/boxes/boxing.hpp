@@ -27,7 +27,7 @@ struct UprightBox {
   double degrees;              ///< From x to its length, anticlockwise: above -90, and up to 90.
 };
 
-/// In device memory, with an element for each cluster that has points, in the order of their numbers.
+/// In device memory, with an element for each cluster that has points, in the order of their numbers. Any may be null.
 struct BoxArrays {
   std::int64_t* cluster;
   std::int64_t* points;

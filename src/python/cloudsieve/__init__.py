@@ -1,6 +1,7 @@
 """Filter and view point clouds from files, NumPy arrays and GPU tensors."""
 
 from . import _core, batch, steps
+from ._boxes import ClusterBoxes
 from ._cloud import Bounds, Cloud, Crs, StepReport
 from ._drawing import Box, Camera, Layer, Line, Look, Picture, Window, render, show
 from ._errors import CloudWarning, Error, UsageError
@@ -16,6 +17,7 @@ __all__ = [
     "Camera",
     "Cloud",
     "CloudWarning",
+    "ClusterBoxes",
     "Crs",
     "Error",
     "Filtered",

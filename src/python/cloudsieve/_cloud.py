@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arrays import Array, Origin, exported
+from ._boxes import ClusterBoxes, cluster_boxes_of
 from ._errors import CloudWarning, T, choose
 from ._layouts import TRIPLES, named_arrays
 from .steps import Step, _from_core, _to_core
@@ -212,6 +213,10 @@ class Cloud(Generic[A]):
     def rgb(self, *, all: bool = False) -> A:
         """N x 3, in the type and the range that the cloud has."""
         return self._warning(self._rows(self._core.color_fields(), (3,), all))
+
+    def cluster_boxes(self) -> ClusterBoxes[A]:
+        """Round the kept points of each value of the field "cluster"."""
+        return self._warning(cluster_boxes_of(self._core, self._origin))
 
     def to_dict(self, fields: Iterable[str] | None = None) -> dict[str, A]:
         """The values of these fields, or of all. `pandas.DataFrame` takes it."""

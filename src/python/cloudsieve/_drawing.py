@@ -47,6 +47,7 @@ class Look(Colors, total=False):
     ghost: bool
     raster: Literal["splat", "points"]
     box: bool
+    cluster_boxes: Literal["none", "aligned", "upright"]
     dimensions: bool
     legend: bool
     axes: bool

@@ -5,6 +5,7 @@
 
 #include "core/section.hpp"
 #include "document/measurement.hpp"
+#include "pipeline/boxes.hpp"
 #include "pipeline/inspect.hpp"
 #include "viewer/app/camera_rig.hpp"
 #include "viewer/app/notice.hpp"
@@ -17,6 +18,7 @@ enum class Tool : std::uint8_t { inspect, distance, angle, lasso, section, class
 struct InspectedPoint {
   PointFacts facts;
   MeasuredPoint place;
+  std::optional<PickedCluster> cluster;
 };
 
 /// What the user is working on. It is no part of the document, and is neither saved nor undone.

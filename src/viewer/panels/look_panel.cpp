@@ -109,6 +109,15 @@ void scene_section(Look& look, CameraRig& rig) {
     rig.camera.up_axis = static_cast<Up>(*up);
     rig.look_from(View::iso);
   }
+  const auto has_clusters = [](const LayerPtr& layer) {
+    return cluster_column(layer->pipeline->stack().final_schema()) != nullptr;
+  };
+  if (std::ranges::any_of(rig.subject, has_clusters)) {
+    text("Boxes round clusters", colours::quiet);
+    if (const auto style =
+            segments("boxes ", {"None", "Aligned", "Upright"}, static_cast<std::size_t>(look.cluster_boxes)))
+      look.cluster_boxes = static_cast<BoxStyle>(*style);
+  }
   switch_row("ghost", "Ghost of the whole cloud", "Faintly, behind the kept points", look.ghost);
   switch_row("show box", "Bounding box", "", look.box);
   ImGui::BeginDisabled(!look.box);

@@ -102,6 +102,8 @@ void add_new_step(const LayerEditor& editor, std::string_view name) {
   if (!kind.leads_to.empty()) return add_with_threshold(editor, step, plan);
   editor.add_step(step);
   if (plan.classes) editor.colour_by(plan.classes->name);
+  const auto category = std::ranges::find_if(plan.writes, &Field::is_category);
+  if (category != plan.writes.end()) editor.colour_by(category->name);
   // A card that lists a field's values is the legend to its colours.
   if (!plan.slider.empty() && !has_threshold(kind)) editor.colour_by(plan.slider);
 }

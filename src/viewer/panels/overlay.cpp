@@ -123,7 +123,7 @@ void draw_foreground(Workspace& workspace) {
 
 void draw_overlay(Workspace& workspace) {
   if (workspace.has_cloud()) view_buttons(workspace);
-  if (workspace.is_ready()) draw_readings(workspace.document, workspace.focus.inspected, workspace.rig.viewport);
+  if (workspace.is_ready()) draw_readings(workspace.document, workspace.editor());
   if (workspace.opener.is_busy()) {
     Opener& opener = workspace.opener;
     if (progress_plate(workspace, "opening", opener.title(), opener.progress())) opener.cancel();

@@ -1,6 +1,7 @@
 #include "viewer/panels/readings.hpp"
 
 #include "formats/scan_angle.hpp"
+#include "viewer/panels/cluster_reading.hpp"
 #include "viewer/widgets/ui_report.hpp"
 #include "viewer/widgets/widgets.hpp"
 
@@ -55,9 +56,22 @@ void point_section(std::optional<InspectedPoint>& inspected, const Layers& layer
   if (section("point", "Point", readings)) inspected.reset();
 }
 
+void cluster_section(const LayerEditor& current, const Layers& layers) {
+  std::optional<PickedCluster>& cluster = current.focus.inspected->cluster;
+  Layer* layer = find_layer(layers, current.focus.inspected->place.layer);
+  if (!cluster || layer == nullptr || !cluster->is_current(*layer->pipeline)) return;
+  const bool closed =
+      section("cluster", fmt::format("Cluster {}", cluster->box.cluster), readings_of(cluster->box, *layer));
+  isolate_button({*layer, current.focus, current.rig, current.notice}, cluster->box);
+  ImGui::Separator();
+  if (closed) cluster.reset();
+}
+
 }  // namespace
 
-void draw_readings(Document& document, std::optional<InspectedPoint>& inspected, const Viewport& viewport) {
+void draw_readings(Document& document, const LayerEditor& editor) {
+  std::optional<InspectedPoint>& inspected = editor.focus.inspected;
+  const Viewport& viewport = editor.rig.viewport;
   std::vector<Measurement>& measurements = document.measurements;
   const auto is_listed = [&](const Measurement& points) { return is_shown(points, document.layers); };
   if (!inspected && std::ranges::none_of(measurements, is_listed)) return;
@@ -75,6 +89,7 @@ void draw_readings(Document& document, std::optional<InspectedPoint>& inspected,
       measurements.erase(measurements.begin() + static_cast<std::ptrdiff_t>(i));
     if (i > 0 || inspected) ImGui::Separator();
   }
+  if (inspected) cluster_section(editor, document.layers);
   if (inspected) point_section(inspected, document.layers);
   ImGui::PopStyleVar();
   ImGui::End();

@@ -5,7 +5,7 @@
 
 namespace cloudsieve {
 
-/// A plate in the picture's corner with the measurements and the fields of the point that was clicked.
-void draw_readings(Document& document, std::optional<InspectedPoint>& inspected, const Viewport& viewport);
+/// A plate in the picture's corner with the measurements, and the cluster and the fields of the clicked point.
+void draw_readings(Document& document, const LayerEditor& editor);
 
 }  // namespace cloudsieve

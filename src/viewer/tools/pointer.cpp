@@ -19,11 +19,13 @@ bool is_over(const Viewport& viewport) {
   return !ImGui::GetIO().WantCaptureMouse && viewport.holds(ImGui::GetMousePos());
 }
 
-std::optional<InspectedPoint> point_at_cursor(const Viewport& viewport, const Renderer& renderer) {
+std::optional<InspectedPoint> point_at_cursor(const Viewport& viewport, const Renderer& renderer,
+                                              bool with_cluster = false) {
   const auto pick = pick_at_cursor(viewport, renderer);
   if (!pick) return std::nullopt;
   const PointFacts facts = facts_of(*pick->layer->pipeline, pick->point);
-  return InspectedPoint{facts, point_on(*pick->layer, vector_of(facts.position))};
+  return InspectedPoint{facts, point_on(*pick->layer, vector_of(facts.position)),
+                        with_cluster ? cluster_of(*pick->layer->pipeline, pick->point) : std::nullopt};
 }
 
 /// Brings the point under the cursor to the middle, at half its distance.
@@ -40,7 +42,7 @@ void close_in(CameraRig& rig, const Renderer& renderer) {
 void Pointer::click(const LayerEditor& editor, std::vector<Measurement>& measurements, const Viewport& viewport,
                     const Renderer& renderer) {
   Focus& focus = editor.focus;
-  const auto point = point_at_cursor(viewport, renderer);
+  const auto point = point_at_cursor(viewport, renderer, focus.tool == Tool::inspect);
   if (focus.tool == Tool::inspect || focus.tool == Tool::classify) {
     inspected_before_ = std::exchange(focus.inspected, point);
     if (!point) focus.step.reset();

@@ -33,6 +33,7 @@ struct Options : Session, SavedLayer {
 
   RasterSpec raster;
   VolumeSpec volume;
+  std::string volume_name;
   std::string csv;
 
   Size size{1920, 1080};

@@ -59,7 +59,10 @@ void write_outputs(const Volume& volume, const Options& options, const std::stri
   std::optional<OutputFile> table;
   if (!options.output.empty())
     print_warnings(write_geotiff(volume.difference, raster.emplace(options.output, options.write.force)));
-  if (!options.csv.empty()) table.emplace(options.csv, options.write.force).write(volume_csv(volume, cloud, base));
+  if (!options.csv.empty()) {
+    table.emplace(options.csv, options.write.force)
+        .write(std::string(volume_csv_header) + volume_csv_row(volume, options.volume_name, cloud, base));
+  }
   if (raster) raster->commit();
   if (table) table->commit();
 }

@@ -117,7 +117,6 @@ struct TallyGroup {
     Run run;
     for (; bits != 0; bits &= bits - 1) {
       const std::uint32_t point = group * group_points + lowest_one(bits);
-      if (points.classes.segments != nullptr && !points.class_keys.holds(points.classes.key_at(point))) continue;
       const std::uint32_t column = x.cell_of(point);
       const std::uint32_t row = y.cell_of(point);
       const Key key = points.value.key_at(point);

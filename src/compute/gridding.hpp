@@ -30,9 +30,6 @@ struct TalliedPoints {
   ColumnView value;
   const std::uint8_t* kept = nullptr;  ///< A mask's bits, for so many groups.
   std::uint32_t groups = 0;
-  /// If it has segments, only the points with one of these keys in it take part.
-  ColumnView classes;
-  KeyRange class_keys;
 };
 
 /// Makes rasters of points.

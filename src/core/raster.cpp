@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/grid_axis.hpp"
+#include "core/number.hpp"
 #include "core/text.hpp"
 
 namespace cloudsieve {
@@ -58,6 +59,10 @@ double round_length_above(double length) {
     if (scaled(digit) >= length) return scaled(digit);
   }
   return scaled(10);
+}
+
+double tidy_length(double length) {
+  return static_cast<double>(parse_number(fmt::format("{:.14g}", length)).value_or(length)) + 0.0;
 }
 
 std::string_view name_of(Reduction reduction) {

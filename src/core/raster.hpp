@@ -64,6 +64,8 @@ void check_fits(const CellRange& cells, double size, double bytes_per_cell, doub
 
 /// The least of 1, 2 and 5 times a power of ten that is not below `length`.
 double round_length_above(double length);
+/// Without the noise in its last digits that a product leaves: 0.3 for three times 0.1.
+double tidy_length(double length);
 
 /// What a cell makes of its points' finite values.
 enum class Reduction : std::uint8_t {

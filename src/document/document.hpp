@@ -35,13 +35,14 @@ class Document {
   [[nodiscard]] Session session() const;
   /// What that session would not bring back as it is now.
   [[nodiscard]] std::vector<std::string> session_warnings() const;
-  /// Whether steps, matrices or measurements differ from those that were opened or saved.
+  /// Whether steps, matrices, measurements or volumes differ from those that were opened or saved.
   [[nodiscard]] bool has_unsaved_work() const;
   void mark_saved();
 
  private:
   std::size_t next_id_ = 0;
   std::vector<Measurement> saved_measurements_;
+  std::vector<MarkedVolume> saved_volumes_;
 };
 
 }  // namespace cloudsieve

@@ -8,21 +8,24 @@ namespace cloudsieve {
 
 History::State History::present() const {
   State state;
-  for (const LayerPtr& layer : *layers_) state.push_back({layer, layer->pipeline->steps(), layer->matrix});
+  for (const LayerPtr& layer : *layers_)
+    state.push_back({layer, layer->pipeline->steps(), layer->matrix, layer->volumes});
   return state;
 }
 
 bool History::is_recorded() const {
   return std::ranges::equal(*layers_, recorded_, [](const LayerPtr& layer, const LayerState& state) {
-    return layer == state.layer && layer->pipeline->steps() == state.steps && layer->matrix == state.matrix;
+    return layer == state.layer && layer->pipeline->steps() == state.steps && layer->matrix == state.matrix &&
+           layer->volumes == state.volumes;
   });
 }
 
 void History::restore(const State& state) {
   Layers layers;
-  for (const auto& [layer, steps, matrix] : state) {
+  for (const auto& [layer, steps, matrix, volumes] : state) {
     layer->pipeline->set_steps(steps);
     layer->matrix = matrix;
+    layer->volumes = volumes;
     layers.push_back(layer);
   }
   *layers_ = std::move(layers);

@@ -6,8 +6,8 @@
 
 namespace cloudsieve {
 
-/// Undo and redo for a list of layers: of adding, replacing and closing one, of edits to its steps and its matrix, and
-/// of Apply. A method that throws leaves the layers as they were.
+/// Undo and redo for a list of layers: of adding, replacing and closing one, of edits to its steps, its matrix and
+/// its volumes, and of Apply. A method that throws leaves the layers as they were.
 class History {
  public:
   /// A closed layer keeps its memory for undo. Beyond so many such points, all but the latest edit may be forgotten.
@@ -36,6 +36,7 @@ class History {
     LayerPtr layer;
     std::vector<Step> steps;
     glm::dmat4 matrix;
+    std::vector<MarkedVolume> volumes;
   };
   using State = std::vector<LayerState>;
   /// A step whose argument begins as that of one in the next state does. It keeps only the rest, and no values, so a

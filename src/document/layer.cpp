@@ -37,7 +37,8 @@ Layer::Layer(std::shared_ptr<Pipeline> opened, const SavedLayer& saved, std::siz
       trail(saved.trail),
       given_name(saved.name),
       visible(saved.visible),
-      matrix(saved.matrix) {
+      matrix(saved.matrix),
+      volumes(saved.volumes) {
   if (!frame && files.size() > 1) pipeline->hide(saved.hidden);
   pipeline->set_steps(saved.steps);
   set_colours(saved.colours, progress);
@@ -57,7 +58,8 @@ SavedLayer Layer::saved() const {
           .name = given_name,
           .visible = visible,
           .choice = choice,
-          .trail = trail};
+          .trail = trail,
+          .volumes = volumes};
 }
 
 Colours Layer::colours() const {

@@ -10,6 +10,7 @@
 
 #include "document/camera.hpp"
 #include "document/look.hpp"
+#include "document/marked_volume.hpp"
 #include "formats/read.hpp"
 #include "pipeline/pipeline.hpp"
 
@@ -42,6 +43,7 @@ struct SavedLayer {
   bool visible = true;
   FrameChoice choice;     ///< Its frames are shown together, unless `frame` is set.
   std::size_t trail = 1;  ///< Each frame is shown with those before it, so many in all.
+  std::vector<MarkedVolume> volumes;
 
   /// The trail included. Nothing if no frames were chosen.
   [[nodiscard]] std::optional<FrameRange> frames_to_read() const;
@@ -73,6 +75,7 @@ struct Layer {
   Tint tint = Tint::none;
   /// Moves what the steps leave. It is affine and has an inverse, and no column holds it until Apply or export.
   glm::dmat4 matrix{1};
+  std::vector<MarkedVolume> volumes;
   std::vector<Step> saved_steps;  ///< all_steps(), as they were last opened or saved.
 
   [[nodiscard]] const std::string& name() const;

@@ -11,42 +11,54 @@ double usual_cell(const Layer& layer) {
   return std::isnormal(spacing) ? round_length_above(1.5 * spacing) : 1;
 }
 
+void with_last_steps(const Layer& layer, std::span<const Step> last, const std::function<void(Pipeline&)>& action) {
+  layer.with_matrix_as_step([&](Pipeline& pipeline) {
+    std::vector<Step> steps = pipeline.steps();
+    steps.insert(steps.end(), last.begin(), last.end());
+    pipeline.set_steps(std::move(steps));
+    action(pipeline);
+  });
+}
+
 bool LayerRaster::collect() {
-  std::optional<RasterGrid> arrived = live_.collect();
+  std::optional<RasterGrid> arrived = live_->collect();
   if (!arrived) return false;
   raster_ = *std::move(arrived);
-  answered_ = asked_.spec;
+  answered_ = asked_->spec;
   problem_.clear();
   return true;
 }
 
-bool LayerRaster::update(const Layer& layer, const RasterSpec& spec, std::optional<int> only_class) {
+void LayerRaster::ask(const Layer& layer, std::span<const Step> last_steps) {
+  with_last_steps(layer, last_steps, [&](Pipeline& pipeline) {
+    pipeline.wait_for_numbers();
+    live_->request(pipeline, asked_->spec);
+  });
+}
+
+bool LayerRaster::update(const Layer& layer, const RasterSpec& spec, std::span<const Step> last_steps) {
+  Pipeline& pipeline = *layer.pipeline;
+  if (pipeline_ != layer.pipeline) {
+    live_.emplace(*pipeline.cloud().engine().device);
+    pipeline_ = layer.pipeline;
+    asked_.reset();
+    answered_.reset();
+  }
   bool has_changed = collect();
   is_current_ = false;
-  Pipeline& pipeline = *layer.pipeline;
   pipeline.request_numbers();
-  if (live_.is_in_flight() || pipeline.numbers().revision != pipeline.revision() || pipeline.stack().progress() ||
-      pipeline.stack().done() < pipeline.steps().size())
+  const Stack& stack = pipeline.stack();
+  if (live_->is_in_flight() || pipeline.numbers().revision != pipeline.revision() || stack.progress() ||
+      stack.done() < stack.steps().size())
     return has_changed;
 
-  Question question{&pipeline,
-                    layer.is_moved() ? 0 : pipeline.revision(),
-                    pipeline.stack().schema().position_stamp(),
-                    pipeline.numbers().kept,
-                    layer.is_moved() ? layer.all_steps() : std::vector<Step>{},
-                    spec,
-                    only_class};
+  Question question{layer.all_steps(), stack.hidden(), 0, pipeline.numbers().kept, spec};
+  question.steps.insert(question.steps.end(), last_steps.begin(), last_steps.end());
+  for (const ColumnPtr& column : stack.schema().columns) question.stamps += column->stamp();
   if (question != asked_) {
     asked_ = std::move(question);
     try {
-      if (!layer.is_moved()) {
-        live_.request(pipeline, spec, only_class);
-      } else {
-        layer.with_matrix_as_step([&](Pipeline& moved) {
-          moved.wait_for_numbers();
-          live_.request(moved, spec, only_class);
-        });
-      }
+      ask(layer, last_steps);
       has_changed |= collect();
     } catch (const Error& error) {
       raster_ = {};
@@ -55,7 +67,7 @@ bool LayerRaster::update(const Layer& layer, const RasterSpec& spec, std::option
       has_changed = true;
     }
   }
-  is_current_ = !live_.is_in_flight();
+  is_current_ = !live_->is_in_flight();
   return has_changed;
 }
 

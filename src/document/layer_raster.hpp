@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "document/layer.hpp"
@@ -12,14 +14,15 @@ namespace cloudsieve {
 /// A round size of cell that holds a few of the layer's points.
 double usual_cell(const Layer& layer);
 
+/// As Layer::with_matrix_as_step(), with further steps after that one.
+void with_last_steps(const Layer& layer, std::span<const Step> last, const std::function<void(Pipeline&)>& action);
+
 /// A raster of a layer's kept points as they are drawn, which follows the layer's edits a frame or two behind. It waits
-/// for the device only if the layer has a matrix.
+/// for the device only to count the points that a matrix or `last_steps` leave.
 class LayerRaster {
  public:
-  explicit LayerRaster(Device& device) : live_(device) {}
-
-  /// For each frame. Returns whether raster() or problem() has changed. With a class, only its points take part.
-  bool update(const Layer& layer, const RasterSpec& spec, std::optional<int> only_class = {});
+  /// For each frame. Returns whether raster() or problem() has changed. `last_steps` are pointwise.
+  bool update(const Layer& layer, const RasterSpec& spec, std::span<const Step> last_steps = {});
 
   /// Whether the latest update() has been answered.
   [[nodiscard]] bool is_current() const { return is_current_; }
@@ -30,23 +33,23 @@ class LayerRaster {
   [[nodiscard]] const std::string& problem() const { return problem_; }
 
  private:
-  /// All that a raster depends on.
+  /// All that a raster depends on. The pipeline's revision will not do, since colours and other rasters raise it.
   struct Question {
-    const Pipeline* pipeline = nullptr;
-    std::uint64_t revision = 0;  ///< 0 for a layer with a matrix, whose revision grows with every raster that is made.
-    std::uint64_t position_stamp = 0;
+    std::vector<Step> steps;
+    std::vector<std::size_t> hidden;
+    std::uint64_t stamps = 0;  ///< The sum of the columns'.
     std::uint64_t kept = 0;
-    std::vector<Step> steps;  ///< Of such a layer.
     RasterSpec spec;
-    std::optional<int> only_class;
 
     bool operator==(const Question&) const = default;
   };
 
+  void ask(const Layer& layer, std::span<const Step> last_steps);
   bool collect();
 
-  LiveRaster live_;
-  Question asked_;
+  std::shared_ptr<Pipeline> pipeline_;  ///< It keeps the device alive.
+  std::optional<LiveRaster> live_;
+  std::optional<Question> asked_;
   bool is_current_ = false;
   std::optional<RasterSpec> answered_;
   RasterGrid raster_;

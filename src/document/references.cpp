@@ -139,7 +139,7 @@ std::string obstacle_to_reading(const Layer& layer) {
   return fmt::format("{} {}; save its points, and compare with that file", layer.name(), cause);
 }
 
-std::shared_ptr<Reference> reference_to(const Layer& layer, const Matrix& matrix) {
+std::shared_ptr<LayerReference> reference_to(const Layer& layer, const Matrix& matrix) {
   const SavedLayer saved = layer.saved();
   std::string obstacle = obstacle_to_reading(layer);
   ReferenceFiles source{.columns = saved.columns, .steps = spelt_out(*layer.pipeline, saved.steps, obstacle)};
@@ -159,10 +159,10 @@ std::shared_ptr<Reference> reference_to(const Layer& layer, const Matrix& matrix
   return std::make_shared<LayerReference>(layer, matrix, to_text(source), std::move(obstacle));
 }
 
-/// From where the steps of `other` leave its points to the frame that those of `layer` work in.
-Matrix matrix_between(const Layer& other, const Layer& layer) {
-  if (other.matrix == layer.matrix) return identity;
-  const glm::dmat4 between = glm::inverse(layer.matrix) * other.matrix;
+/// From where the steps of `other` leave its points to the frame that those of a layer with this matrix work in.
+Matrix matrix_between(const Layer& other, const glm::dmat4& own) {
+  if (other.matrix == own) return identity;
+  const glm::dmat4 between = glm::inverse(own) * other.matrix;
   Matrix matrix;
   for (int i = 0; i < 12; ++i) matrix[i / 4][i % 4] = between[i % 4][i / 4] + 0.0;
   return matrix;
@@ -178,12 +178,16 @@ void link(std::span<const LayerPtr> layers, const Layer& layer, std::set<std::si
     const Layer* other = id && step.enabled ? find_layer(layers, *id) : nullptr;
     if (other == nullptr) continue;
     link(layers, *other, linked);
-    const Matrix matrix = matrix_between(*other, layer);
+    const Matrix matrix = matrix_between(*other, layer.matrix);
     if (const auto lent = lent_for(pipeline, step); !lent || !lent->is_of(*other, matrix))
       references.lend(step.argument, reference_to(*other, matrix));
   }
   pipeline.follow_references();
   references.release_all_but(pipeline.steps());
+}
+
+void check_stands_alone(const std::string& obstacle) {
+  if (!obstacle.empty()) throw Error("outside this window the numbers would differ, since the reference {}", obstacle);
 }
 
 }  // namespace
@@ -244,8 +248,14 @@ void refer_to_layers(std::span<SavedLayer> layers) {
 std::vector<Step> standalone_steps(const Layer& layer) {
   std::string obstacle;
   std::vector<Step> steps = spelt_out(*layer.pipeline, layer.all_steps(), obstacle);
-  if (!obstacle.empty()) throw Error("outside this window the numbers would differ, since the reference {}", obstacle);
+  check_stands_alone(obstacle);
   return steps;
+}
+
+std::string standalone_reference(const Layer& layer) {
+  const auto reference = reference_to(layer, matrix_between(layer, glm::dmat4(1)));
+  check_stands_alone(reference->obstacle());
+  return reference->text();
 }
 
 std::vector<Step> session_steps(std::span<const LayerPtr> layers, const Layer& layer) {

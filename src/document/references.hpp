@@ -26,6 +26,8 @@ void refer_to_layers(std::span<SavedLayer> layers);
 /// Layer::all_steps(), with each layer that they name spelt out as its files and steps, for a recipe or a command.
 /// Throws an Error that says why, if that would give other numbers.
 std::vector<Step> standalone_steps(const Layer& layer);
+/// The layer as it is drawn, spelt out for --against. It throws as that does.
+std::string standalone_reference(const Layer& layer);
 /// The layer's steps for a session of `layers`, which names an open layer by its place and spells out a closed one.
 std::vector<Step> session_steps(std::span<const LayerPtr> layers, const Layer& layer);
 /// Of the closed ones that it cannot spell out truly.

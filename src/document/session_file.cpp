@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "document/references.hpp"
 #include "document/settings.hpp"
+#include "document/volume_json.hpp"
 #include "formats/output_file.hpp"
 #include "formats/sequence.hpp"
 #include "steps/against.hpp"
@@ -164,13 +165,14 @@ void write_choice(const SavedLayer& layer, Json& json) {
 
 SavedLayer layer_in(const Json& json, const fs::path& folder) {
   require_keys(json, {"name", "hidden", "files", "columns", "frame", "frames", "trail", "topic", "fixed-frame",
-                      "drop-zero-range", "steps", "matrix", "look"});
+                      "drop-zero-range", "steps", "matrix", "look", "volumes"});
   SavedLayer layer = cloud_in(json, folder);
   read_choice(json, layer);
   with_key(json, "name", [&](const Json& name) { layer.name = name.get<std::string>(); });
   with_key(json, "hidden", [&](const Json& hidden) { layer.visible = !hidden.get<bool>(); });
   with_key(json, "matrix", [&](const Json& matrix) { layer.matrix = matrix_in(matrix); });
   with_key(json, "look", [&](const Json& look) { read_look(look, &layer.colours, nullptr); });
+  with_key(json, "volumes", [&](const Json& list) { layer.volumes = volumes_in(list); });
   return layer;
 }
 
@@ -210,6 +212,7 @@ Session session_in(const Json& json, const fs::path& folder) {
     if (session.layers.empty()) throw Error(R"("layers" must hold a layer)");
   }
   check_references(session.layers);
+  check_volume_bases(session.layers);
   with_key(json, "camera", [&](const Json& camera) { session.up = session.camera.emplace(camera_in(camera)).up_axis; });
   with_key(json, "look", [&](const Json& look) {
     read_look(look, is_one_layer ? &session.layers[0].colours : nullptr, &session.look);
@@ -262,6 +265,7 @@ Json json_of(const SavedLayer& layer, const fs::path& folder) {
   }
   for (int i = 0; i < 16 && layer.matrix != glm::dmat4(1); ++i) json["matrix"].push_back(layer.matrix[i % 4][i / 4]);
   json["look"] = json_of(colour_settings(), layer.colours);
+  if (!layer.volumes.empty()) json["volumes"] = volumes_json(layer.volumes);
   return json;
 }
 

@@ -6,10 +6,10 @@
 
 namespace cloudsieve {
 
-void LiveRaster::request(Pipeline& pipeline, const RasterSpec& spec, std::optional<int> only_class) {
+void LiveRaster::request(Pipeline& pipeline, const RasterSpec& spec) {
   RasterGrid raster = blank_raster(pipeline, spec, pipeline.numbers().bounds);
   if (!raster.cells.empty()) {
-    const Scratch<float> values = queue_raster(pipeline, spec, raster.cells, only_class);
+    const Scratch<float> values = queue_raster(pipeline, spec, raster.cells);
     mailbox_.post(reinterpret_cast<const std::byte*>(values.data()), raster.cells.size() * sizeof(float));
   }
   posted_ = std::move(raster);

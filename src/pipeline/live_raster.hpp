@@ -14,9 +14,8 @@ class LiveRaster {
   explicit LiveRaster(Device& device) : mailbox_(device) {}
 
   [[nodiscard]] bool is_in_flight() const { return posted_.has_value(); }
-  /// Nothing may be in flight. The steps must be done, and the pipeline's numbers current. It spans the cells of all
-  /// the kept points, even with `only_class`.
-  void request(Pipeline& pipeline, const RasterSpec& spec, std::optional<int> only_class = {});
+  /// Nothing may be in flight. The steps must be done, and the pipeline's numbers current.
+  void request(Pipeline& pipeline, const RasterSpec& spec);
   /// The raster, once, if it has arrived.
   std::optional<RasterGrid> collect();
 

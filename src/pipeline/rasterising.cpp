@@ -50,8 +50,7 @@ void finish_raster(Gridding& gridding, const Tallies& tallies, const RasterSpec&
   if (spec.reach() > 0) gridding.fill(values, cells, spec.fill_radius(), spec.reach());
 }
 
-Scratch<float> queue_raster(Pipeline& pipeline, const RasterSpec& spec, const CellRange& cells,
-                            std::optional<int> only_class) {
+Scratch<float> queue_raster(Pipeline& pipeline, const RasterSpec& spec, const CellRange& cells) {
   pipeline.make_exact({&values_of(pipeline, spec), 1});
   ResidentCloud& cloud = pipeline.cloud();
   Device& device = *cloud.engine().device;
@@ -61,10 +60,6 @@ Scratch<float> queue_raster(Pipeline& pipeline, const RasterSpec& spec, const Ce
   const Schema& schema = pipeline.stack().schema();
   const PositionView position = cloud.position(schema);
   TalliedPoints points{position[0], position[1], cloud.view(*values_of(pipeline, spec))};
-  if (only_class) {
-    points.classes = cloud.view(*schema.require("classification", cloud.header().name));
-    points.class_keys = keys_between(points.classes.encoding, *only_class, *only_class);
-  }
   const MaskView kept = pipeline.stack().mask().view();
   points.kept = kept.bits;
   points.groups = kept.blocks * block_groups;

@@ -26,9 +26,7 @@ Tallies plan_tallies(const RasterSpec& spec, const CellRange& cells, const Encod
 void finish_raster(Gridding& gridding, const Tallies& tallies, const RasterSpec& spec, const CellRange& cells,
                    float* values);
 
-/// Queues all the work for the cells, of which there must be some, once the steps are done. With a class, only the
-/// points that have it take part.
-Scratch<float> queue_raster(Pipeline& pipeline, const RasterSpec& spec, const CellRange& cells,
-                            std::optional<int> only_class = {});
+/// Queues all the work for the cells, of which there must be some, once the steps are done.
+Scratch<float> queue_raster(Pipeline& pipeline, const RasterSpec& spec, const CellRange& cells);
 
 }  // namespace cloudsieve

@@ -38,16 +38,14 @@ std::string base_text(const VolumeSpec& spec, const std::string& surface) {
   return spec.base == Base::rim ? "rim" : spec.base == Base::level ? fmt::to_string(spec.level) : surface;
 }
 
-std::string volume_csv(const Volume& volume, std::string_view cloud, std::string_view base) {
+std::string volume_csv_row(const Volume& volume, std::string_view name, std::string_view cloud, std::string_view base) {
   const auto cell = [](std::string_view text) { return formats::csv_cell(printable(text), ','); };
   const CoordinateSystem& crs = volume.difference.crs;
   const auto unit = [&](const std::optional<Unit>& known) { return known ? cell(known->name) : ""; };
-  return fmt::format(
-      "cloud,base,cell,above,below,net,area,area_unmatched,horizontal_unit,vertical_unit\n"
-      "{},{},{},{:.12g},{:.12g},{:.12g},{:.12g},{:.12g},{},{}\n",
-      cell(cloud), parse_number(base) ? std::string(base) : cell(base), volume.difference.cell, volume.above,
-      volume.below, volume.net(), volume.area, volume.area_unmatched, unit(crs.horizontal_unit()),
-      unit(height_unit(crs)));
+  return fmt::format("{},{},{},{},{:.12g},{:.12g},{:.12g},{:.12g},{:.12g},{},{}\n", cell(name), cell(cloud),
+                     parse_number(base) ? std::string(base) : cell(base), volume.difference.cell, volume.above,
+                     volume.below, volume.net(), volume.area, volume.area_unmatched, unit(crs.horizontal_unit()),
+                     unit(height_unit(crs)));
 }
 
 }  // namespace cloudsieve

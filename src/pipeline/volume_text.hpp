@@ -25,7 +25,8 @@ std::string quantity_text(double amount, std::string_view unit);
 /// "rim", the level, or the name of the surface that is the base.
 std::string base_text(const VolumeSpec& spec, const std::string& surface);
 
-/// A line of names and a line of figures.
-std::string volume_csv(const Volume& volume, std::string_view cloud, std::string_view base);
+inline constexpr std::string_view volume_csv_header =
+    "name,cloud,base,cell,above,below,net,area,area_unmatched,horizontal_unit,vertical_unit\n";
+std::string volume_csv_row(const Volume& volume, std::string_view name, std::string_view cloud, std::string_view base);
 
 }  // namespace cloudsieve

@@ -1,7 +1,7 @@
 #include "render/picture.hpp"
 
 #include "render/annotations.hpp"
-#include "render/renderer.hpp"
+#include "render/drape.hpp"
 
 namespace cloudsieve {
 
@@ -25,6 +25,7 @@ Image take_picture(Renderer& renderer, std::span<const LayerPtr> layers, const C
   const float scale = std::max(static_cast<float>(std::min(size.height, size.width)) / 850, 0.85F);
   annotate(canvas, {layers, nullptr, camera, look, measurements, size, scale, sketch});
   glBindFramebuffer(GL_FRAMEBUFFER, renderer.framebuffer());
+  if (sketch != nullptr) Drape().draw(sketch->maps, renderer, {0, 0}, size);
   canvas.finish({0, 0}, size);
   return renderer.read();
 }

@@ -39,11 +39,15 @@ float light_on(const RasterGrid& heights, float steepness, std::int64_t x, std::
 
 std::optional<ColourRange> usual_range(const RasterGrid& raster) {
   std::vector<float> values;
-  std::ranges::copy_if(raster.values, std::back_inserter(values), [](float value) { return std::isfinite(value); });
+  const std::size_t stride = raster.filled() / range_samples + 1;
+  std::size_t to_skip = 0;
+  for (const float value : raster.values) {
+    if (!std::isfinite(value) || to_skip-- > 0) continue;
+    values.push_back(value);
+    to_skip = stride - 1;
+  }
   if (values.empty()) return std::nullopt;
-  const std::size_t count = std::min(values.size(), range_samples);
-  for (std::size_t i = 0; i < count; ++i) values[i] = values[i * values.size() / count];
-  values.resize(count);
+  const std::size_t count = values.size();
   std::ranges::sort(values);
   const auto strays = static_cast<std::size_t>(stray_share * static_cast<double>(count));
   return ColourRange{values[strays], values[count - 1 - strays]};

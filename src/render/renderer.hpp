@@ -49,6 +49,8 @@ class Renderer {
   void shade(GLuint summary_vbo = 0);
   [[nodiscard]] const PointTextures& textures() const { return targets_->textures; }
   [[nodiscard]] Size size() const { return frame_.size; }
+  /// The last frame's, from which its depths are measured.
+  [[nodiscard]] const Camera& camera() const { return camera_; }
   /// The first layer's.
   [[nodiscard]] const Projection& projection() const { return layers_.front().projection; }
   [[nodiscard]] GLuint framebuffer() const { return targets_->framebuffer.name(); }

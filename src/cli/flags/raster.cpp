@@ -63,6 +63,7 @@ void add_volume(CLI::App& app, Options& options) {
   app.add_option("-o,--output", options.output, "Also write the height above the base as a GeoTIFF")
       ->type_name("OUT.tif");
   app.add_option("--csv", options.csv, "Also write the figures as a table")->type_name("FILE.csv");
+  app.add_option("--name", options.volume_name, "What that table calls it")->type_name("TEXT");
   app.add_flag("--force", options.write.force, "Replace files that exist");
 }
 

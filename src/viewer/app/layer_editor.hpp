@@ -13,7 +13,7 @@
 namespace cloudsieve {
 
 /// What a click in the picture does.
-enum class Tool : std::uint8_t { inspect, distance, angle, lasso, section, classify };
+enum class Tool : std::uint8_t { inspect, distance, angle, lasso, section, classify, volume };
 
 struct InspectedPoint {
   PointFacts facts;
@@ -29,6 +29,8 @@ struct Focus {
   std::optional<std::size_t> revealed;  ///< A new step, to keep in sight.
   std::optional<InspectedPoint> inspected;
   std::optional<Section> section;  ///< One for the profile to show next.
+  std::size_t volume = 0;          ///< Which of the layer's the volume tool edits,
+  bool adds_volume = false;        ///< unless it draws another.
 };
 
 /// One layer, as the cards, the handles and the colour controls are handed it.

@@ -36,8 +36,11 @@ void PicturePane::annotate() {
   const Viewport& viewport = workspace_.rig.viewport;
   std::span<const Measurement> measurements = document.measurements;
   if (workspace_.opener.preview()) measurements = {};
+  Sketch sketch = sketch_;
+  workspace_.sketch_volumes(sketch);
+  drape_.draw(sketch.maps, renderer_, viewport.lower_left, viewport.size);
   cloudsieve::annotate(canvas_, {workspace_.rig.subject, marked_layer(), document.camera, drawn_look_, measurements,
-                                 viewport.size, dp(1) * static_cast<float>(viewport.density), &sketch_});
+                                 viewport.size, dp(1) * static_cast<float>(viewport.density), &sketch});
   canvas_.finish(viewport.lower_left, viewport.size);
 }
 

@@ -2,7 +2,7 @@
 
 #include "document/sketch.hpp"
 #include "render/canvas.hpp"
-#include "render/renderer.hpp"
+#include "render/drape.hpp"
 #include "viewer/app/frame_timer.hpp"
 #include "viewer/app/thinning.hpp"
 #include "viewer/app/workspace.hpp"
@@ -35,6 +35,7 @@ class PicturePane {
   Workspace& workspace_;
   Renderer renderer_;
   Canvas canvas_;
+  Drape drape_;
   Sketch sketch_;
   FrameTimer timer_;
   Thinning thinning_;

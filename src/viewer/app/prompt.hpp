@@ -17,6 +17,9 @@ enum class Dialog : std::uint8_t {
   save_points,
   save_recipe,
   save_session,
+  save_raster,
+  save_difference,
+  save_volumes,
   save_picture,
   columns,
   unsaved,
@@ -35,6 +38,7 @@ struct Prompt {
   Dialog dialog = Dialog::none;
   std::function<void()> once_saved;  ///< What waits for the user to save their work, or give it up.
   bool is_saving = false;
+  bool awaits_preview = false;
   ColumnsQuestion columns;
 
   void ask(ColumnsQuestion question) {

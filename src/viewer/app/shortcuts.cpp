@@ -37,6 +37,7 @@ const std::array<std::vector<Line>, 2> sheet{{
     {{nullptr, "TOOLS"},
      {"I", "Inspect a point"},
      {"M, N", "Measure a distance, an angle"},
+     {"V", "Measure a volume"},
      {"L", "Lasso"},
      {"Esc", "Put the tool down"},
      {"Ctrl+Z, Ctrl+Shift+Z", "Undo, redo"},
@@ -97,6 +98,7 @@ void editing_keys(Workspace& workspace) {
   for (const auto& [key, tool] : {std::pair{GLFW_KEY_I, Tool::inspect},
                                   {GLFW_KEY_M, Tool::distance},
                                   {GLFW_KEY_N, Tool::angle},
+                                  {GLFW_KEY_V, Tool::volume},
                                   {GLFW_KEY_X, Tool::section},
                                   {GLFW_KEY_L, Tool::lasso}}) {
     if (pressed(key)) workspace.focus.tool = tool;

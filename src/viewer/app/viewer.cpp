@@ -12,7 +12,9 @@
 #include "viewer/panels/look_panel.hpp"
 #include "viewer/panels/overlay.hpp"
 #include "viewer/panels/panel.hpp"
+#include "viewer/panels/volume_plate.hpp"
 #include "viewer/tools/pointer.hpp"
+#include "viewer/tools/volume_tool.hpp"
 #include "viewer/widgets/ui_report.hpp"
 
 namespace cloudsieve {
@@ -69,6 +71,7 @@ class Viewer::Loop {
     const bool whole_window = Interface::was_pressed(GLFW_KEY_F12, GLFW_MOD_SHIFT);
     const bool wants_screenshot = whole_window || Interface::was_pressed(GLFW_KEY_F12);
 
+    attempt([&] { workspace_.volumes.update(document_.layers); });
     const bool is_drawn = draw_picture(wants_screenshot);
     attempt([&] { profile_.draw(); });
     // Only now is it known that the edits can be drawn.
@@ -82,7 +85,8 @@ class Viewer::Loop {
 
     const bool is_counted = counted == revisions([](Pipeline& pipeline) { return pipeline.revision(); });
     is_changing_ = (is_drawn && !is_counted) || picture_.timer().is_pending() || Interface::has_input() ||
-                   workspace_.rig.destination || pointer_.is_flying() || workspace_.foreground.work.run;
+                   workspace_.rig.destination || pointer_.is_flying() || workspace_.foreground.work.run ||
+                   awaits_cells();
     const bool is_busy = is_changing_ || workspace_.is_working() || picture_.thinning() > 0;
     frames_left_ = is_busy ? settling_frames : std::max(frames_left_ - 1, 0);
     const Camera& camera = document_.camera;
@@ -122,6 +126,11 @@ class Viewer::Loop {
     return all;
   }
 
+  /// Whether a raster is on its way from the device. One that waits for a search is not yet.
+  [[nodiscard]] bool awaits_cells() {
+    return (workspace_.prompt.awaits_preview || workspace_.volumes.is_working()) && !workspace_.is_working();
+  }
+
   /// No part of a frame can end the window: what it throws becomes the notice, and the other parts go on.
   bool attempt(const std::function<void()>& part) {
     return workspace_.notice.attempt([&] { Interface::unwinding(part); });
@@ -154,7 +163,8 @@ class Viewer::Loop {
 
   void move_pointer() {
     if (workspace_.is_ready()) {
-      const bool is_taken = profile_.move_section(renderer_);
+      bool is_taken = profile_.move_section(renderer_);
+      is_taken |= volume_tool_.update(workspace_.editor(), workspace_.volumes, renderer_);
       pointer_.update(workspace_.editor(), document_.measurements, renderer_, is_taken);
       return profile_.move_pointer(pointer_);
     }
@@ -177,6 +187,7 @@ class Viewer::Loop {
     attempt([&] { draw_toolbar(workspace_); });
     attempt([&] { draw_panel(workspace_); });
     attempt([&] { profile_.draw_controls(); });
+    attempt([&] { draw_volume_plate(workspace_); });
     if (workspace_.shows_look_panel) {
       const auto editor = workspace_.is_ready() ? std::optional(workspace_.editor()) : std::nullopt;
       attempt([&] { draw_look_panel(document_.look, workspace_.rig, editor); });
@@ -195,6 +206,7 @@ class Viewer::Loop {
     status_.tool = workspace_.has_cloud() ? std::optional(workspace_.focus.tool) : std::nullopt;
     status_.thinning = picture_.thinning();
     status_.hint = profile_.hint();
+    if (status_.tool == Tool::volume) status_.hint = volume_tool_.hint();
     draw_status_bar(status_);
   }
 
@@ -291,6 +303,7 @@ class Viewer::Loop {
   Viewport whole_;  ///< What the picture and the profile share.
   Dialogs dialogs_;
   Pointer pointer_;
+  VolumeTool volume_tool_;
   Look good_look_ = start_.look;  ///< The document's, when it was last drawn.
   std::string title_;
   Size window_size_;

@@ -23,6 +23,10 @@ Layer& Workspace::current() const {
   return layer != nullptr ? *layer : *document.layers.back();
 }
 
+void Workspace::sketch_volumes(Sketch& sketch) const {
+  if (!opener.preview()) volumes.add_to(sketch, document.layers, document.look.background, focus.tool == Tool::volume);
+}
+
 void Workspace::open_paths(const std::vector<std::string>& paths) {
   if (is_borrowed_ && !(paths.size() == 1 && names_json(paths[0]) && is_recipe(paths[0])))
     throw Error("this window shows its program's cloud, and opens only recipes");

@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 
+#include "render/volume_maps.hpp"
 #include "viewer/app/foreground.hpp"
 #include "viewer/app/layer_comparison.hpp"
 #include "viewer/app/layer_editor.hpp"
@@ -27,6 +28,7 @@ class Workspace {
   Foreground foreground;
   Focus focus;
   LayerFlip flip;
+  VolumeMaps volumes;
   Notice notice;
   Prompt prompt;
   Preferences preferences;
@@ -44,6 +46,9 @@ class Workspace {
   /// The layer in focus, or the last if that one has gone. The document must have one.
   [[nodiscard]] Layer& current() const;
   [[nodiscard]] LayerEditor editor() { return {current(), focus, rig, notice}; }
+
+  /// Adds the layers' volumes, with their maps while their tool is in hand.
+  void sketch_volumes(Sketch& sketch) const;
 
   /// Point clouds, a folder, a session or a recipe. It asks first if work would be lost.
   void open_paths(const std::vector<std::string>& paths);

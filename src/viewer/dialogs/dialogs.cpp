@@ -93,14 +93,15 @@ void Dialogs::draw(Workspace& workspace) {
     if (!workspace.notice.attempt([&] { start(workspace); })) shown_ = workspace.prompt.dialog = Dialog::none;
     if (shown_ != Dialog::none) ImGui::OpenPopup("dialog");
   }
+  workspace.prompt.awaits_preview = false;
   if (shown_ == Dialog::none) workspace.prompt.once_saved = nullptr;
   if (!ImGui::IsPopupOpen("dialog")) return;
 
   const ImVec2 window = ImGui::GetIO().DisplaySize;
-  const float width = std::min(dp(shown_ == Dialog::unsaved     ? 520
-                                  : shown_ == Dialog::shortcuts ? 860
-                                  : shown_ == Dialog::columns   ? 980
-                                                                : 760),
+  const float width = std::min(dp(shown_ == Dialog::unsaved                                      ? 520
+                                  : shown_ == Dialog::shortcuts || shown_ == Dialog::save_raster ? 860
+                                  : shown_ == Dialog::columns                                    ? 980
+                                                                                                 : 760),
                                window.x - dp(16));
   ImGui::SetNextWindowPos({window.x / 2, window.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSizeConstraints({width, 0}, {width, window.y - dp(16)});

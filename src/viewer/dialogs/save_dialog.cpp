@@ -9,6 +9,7 @@
 #include "formats/output_file.hpp"
 #include "render/picture.hpp"
 #include "steps/recipe.hpp"
+#include "viewer/dialogs/volume_files.hpp"
 #include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/ui_report.hpp"
 
@@ -17,7 +18,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool is_of_cells(Dialog kind) { return kind >= Dialog::save_raster && kind <= Dialog::save_volumes; }
+
 std::vector<std::string> endings_for(Dialog kind) {
+  if (kind == Dialog::save_volumes) return {".csv"};
+  if (is_of_cells(kind)) return {".tif", ".tiff"};
   if (kind == Dialog::save_points) return formats::written_endings();
   return {kind == Dialog::save_picture ? ".png" : ".json"};
 }
@@ -34,6 +39,9 @@ std::string title_for(const Workspace& workspace, Dialog kind) {
   switch (kind) {
     case Dialog::save_recipe: return "Save the recipe" + whose;
     case Dialog::save_session: return "Save the session";
+    case Dialog::save_raster: return "Save a raster" + whose;
+    case Dialog::save_difference: return "Save the height above the base";
+    case Dialog::save_volumes: return "Save the volumes" + whose;
     case Dialog::save_picture: return "Save a picture";
     default:
       if (pipeline.stack().progress() || subset_of(pipeline.cloud().header()) != nullptr)
@@ -46,7 +54,9 @@ std::string title_for(const Workspace& workspace, Dialog kind) {
 bool must_wait(const Workspace& workspace, Dialog kind) {
   const auto is_searching = [](const LayerPtr& layer) { return layer->visible && layer->pipeline->stack().progress(); };
   if (kind == Dialog::save_picture) return std::ranges::any_of(workspace.document.layers, is_searching);
-  return kind == Dialog::save_points && workspace.current().pipeline->stack().progress();
+  if (kind == Dialog::save_difference || kind == Dialog::save_volumes) return workspace.volumes.is_working();
+  return (kind == Dialog::save_points || kind == Dialog::save_raster) &&
+         workspace.current().pipeline->stack().progress();
 }
 
 }  // namespace
@@ -59,6 +69,9 @@ fs::path suggested_path(const Layer& layer, Dialog kind) {
   const std::string stem = folder / input.stem();
   if (kind == Dialog::save_recipe) return stem + "-recipe.json";
   if (kind == Dialog::save_session) return stem + "-session.json";
+  if (kind == Dialog::save_raster) return stem + ".tif";
+  if (kind == Dialog::save_difference) return stem + "-difference.tif";
+  if (kind == Dialog::save_volumes) return stem + "-volumes.csv";
   if (kind == Dialog::save_picture) return stem + ".png";
   const std::size_t ending = ending_of(input, kind);
   if (ending < endings_for(kind).size()) return stem + "-sieved" + endings_for(kind)[ending];
@@ -83,6 +96,25 @@ bool SaveDialog::stores_floats() const {
   if (ending_of(path(), kind_) == endings_for(kind_).size()) return false;
   const formats::Format& format = formats::output_format(path());
   return !format.untyped && !format.quantised;
+}
+
+/// The name follows the kind of raster until the user gives another.
+void SaveDialog::draw_raster(Workspace& workspace, float height) {
+  const std::string stem = suggested_path(workspace.current(), kind_).stem();
+  const auto suggestion = [&] { return fmt::format("{}{}.tif", stem, raster_->suffix()); };
+  const bool is_suggested = !raster_ || name_ == suggestion();
+  if (!raster_) raster_.emplace(workspace.current());
+  raster_->draw(workspace.editor(), path(), height);
+  if (is_suggested) name_ = suggestion();
+  workspace.prompt.awaits_preview = raster_->is_working();
+}
+
+SaveJob SaveDialog::prepare_cells(const Workspace& workspace, bool replaces) const {
+  if (raster_)
+    return raster_->prepare(workspace.current(), {path(), replaces}, shown_only_ ? Saved::shown : Saved::all);
+  if (kind_ == Dialog::save_difference) return prepare_difference(workspace, path(), replaces);
+  if (ending_of(path(), kind_) != 0) throw Error("the name must end in .csv");
+  return prepare_volume_table(workspace, path(), replaces);
 }
 
 bool SaveDialog::draw_name() {
@@ -123,7 +155,10 @@ void SaveDialog::draw_options(Workspace& workspace) {
     switch_row("float32", "Positions as float32", "PCL and Open3D need them. They hold about seven digits",
                as_float32_);
   }
-  if (subset_of(workspace.current().pipeline->cloud().header()) == nullptr) return;
+}
+
+void SaveDialog::draw_subset_switch(const Layer& layer) {
+  if (subset_of(layer.pipeline->cloud().header()) == nullptr) return;
   if (switch_row("shown only", "Only the subset that is shown",
                  "Otherwise every point of the files goes through the steps", shown_only_))
     problem_.clear();
@@ -143,10 +178,16 @@ void SaveDialog::draw(Workspace& workspace, float list_height) {
   ImGui::PopFont();
   try {
     if (job_) return watch(workspace);
+    if (kind_ == Dialog::save_raster) {
+      const float spare = ImGui::GetIO().DisplaySize.y - dp(270);
+      list_height = std::clamp(0.22F * spare, dp(44), dp(130));
+      draw_raster(workspace, std::clamp(spare - list_height, dp(120), dp(440)));
+    }
     if (browser_.draw(list_height) != FileBrowser::Event::none && !browser_.selection().empty())
       name_ = fs::path(browser_.selection()[0]).filename();
     const bool entered = draw_name();
     draw_options(workspace);
+    if (kind_ == Dialog::save_points || raster_) draw_subset_switch(workspace.current());
     std::error_code unreachable;
     const bool exists = fs::exists(path(), unreachable);
     // Enter alone never replaces a file.
@@ -172,6 +213,11 @@ void SaveDialog::write(Workspace& workspace, bool replaces) {
     workspace.prompt.is_saving = true;
     return;
   }
+  if (is_of_cells(kind_)) {
+    job_.emplace(prepare_cells(workspace, replaces));
+    workspace.prompt.is_saving = true;
+    return;
+  }
   if (ending_of(path(), kind_) != 0) throw Error("the name must end in {}", endings_for(kind_)[0]);
   if (kind_ == Dialog::save_recipe) {
     OutputFile file(path(), replaces);
@@ -185,7 +231,9 @@ void SaveDialog::write(Workspace& workspace, bool replaces) {
     if (least < 1 || most > max_image_side) throw Error("a picture's sides are from 1 to {} pixels", max_image_side);
     check_writable(path(), replaces);
     const Size size{static_cast<int>(picture_size_[0]), static_cast<int>(picture_size_[1])};
-    Image image = take_picture(document.layers, document.camera, document.look, size, document.measurements);
+    Sketch sketch;
+    workspace.sketch_volumes(sketch);
+    Image image = take_picture(document.layers, document.camera, document.look, size, document.measurements, &sketch);
     job_.emplace([image = std::move(image), file = path()](const Progress& progress) {
       write_png(image, file, progress);
       return SaveResult{};

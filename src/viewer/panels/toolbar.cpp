@@ -1,6 +1,6 @@
 #include <filesystem>
 
-#include "steps/recipe.hpp"
+#include "viewer/app/command_text.hpp"
 #include "viewer/app/remarks.hpp"
 #include "viewer/dialogs/save_dialog.hpp"
 #include "viewer/panels/bars.hpp"
@@ -21,19 +21,9 @@ bool begin_menu(const char* name, bool opens, ImVec2 place) {
   return ImGui::BeginPopup(name);
 }
 
-void copy_command(Workspace& workspace) {
-  const SavedLayer layer = workspace.current().saved();
-  std::string command = "cloudsieve filter";
-  for (std::size_t i = 0; i < layer.files_to_read().size(); ++i) {
-    if (std::ranges::count(layer.hidden, i) == 0) command += " " + shell_word(layer.files_to_read()[i]);
-  }
-  std::string columns;
-  for (const std::string& column : layer.columns) columns += (columns.empty() ? "" : ",") + column;
-  if (!columns.empty()) command += " --columns " + shell_word(columns);
-  command += " -o " + shell_word(suggested_path(workspace.current(), Dialog::save_points).string()) +
-             steps_for_a_shell(workspace.current().all_steps());
-  ImGui::SetClipboardText(command.c_str());
-  workspace.notice = {fmt::format("Copied: {:.600}{}", command, command.size() > 600 ? "…" : "")};
+void copy_filter_command(Workspace& workspace) {
+  const Layer& layer = workspace.current();
+  workspace.notice = copy_command(filter_command(layer, suggested_path(layer, Dialog::save_points)));
 }
 
 void file_buttons(Workspace& workspace) {
@@ -54,10 +44,12 @@ void file_buttons(Workspace& workspace) {
   }
   ImGui::SameLine(0, dp(2));
   const ImVec2 below_save(ImGui::GetCursorScreenPos().x, toolbar_height());
-  const bool opens = tool_button(Icon::save, "Save", "The points, the recipe, the session or a picture",
+  const bool opens = tool_button(Icon::save, "Save", "The points, a raster, the recipe, the session or a picture",
                                  {.labelled = true, .enabled = workspace.is_ready()});
   if (begin_menu("save", opens, below_save)) {
     if (menu_row("Points…", false, "Ctrl+S")) workspace.prompt.dialog = Dialog::save_points;
+    if (menu_row("Raster…")) workspace.prompt.dialog = Dialog::save_raster;
+    tooltip("Terrain, surface, canopy height, density or intensity, as a GeoTIFF");
     if (menu_row("Picture…", false, "Ctrl+P")) workspace.prompt.dialog = Dialog::save_picture;
     if (menu_row("Recipe…")) workspace.prompt.dialog = Dialog::save_recipe;
     tooltip("The steps alone, to run on other files");
@@ -65,7 +57,7 @@ void file_buttons(Workspace& workspace) {
       if (menu_row("Session…", false, "Ctrl+Shift+S")) workspace.prompt.dialog = Dialog::save_session;
       tooltip("Every layer's files and steps, the camera and the look");
       ImGui::Separator();
-      if (menu_row("Copy as a command")) workspace.notice.attempt([&] { copy_command(workspace); });
+      if (menu_row("Copy as a command")) workspace.notice.attempt([&] { copy_filter_command(workspace); });
     }
     ImGui::EndPopup();
   }
@@ -95,6 +87,8 @@ void tool_buttons(Workspace& workspace, bool labelled) {
   tool(Tool::distance, Icon::distance, "Distance", "Measure between two points (M)");
   ImGui::SameLine(0, dp(2));
   tool(Tool::angle, Icon::angle, "Angle", "Measure the angle at the second of three points (N)");
+  ImGui::SameLine(0, dp(2));
+  tool(Tool::volume, Icon::volume, "Volume", "Measure the cut and fill of a pile or a pit (V)");
   ImGui::SameLine(0, dp(2));
   tool(Tool::section, Icon::profile, "Profile", "Show a section beneath the plan, and fix classes in it (X)");
   divider();

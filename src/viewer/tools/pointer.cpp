@@ -43,7 +43,7 @@ void Pointer::click(const LayerEditor& editor, std::vector<Measurement>& measure
                     const Renderer& renderer) {
   Focus& focus = editor.focus;
   const auto point = point_at_cursor(viewport, renderer, focus.tool == Tool::inspect);
-  if (focus.tool == Tool::inspect || focus.tool == Tool::classify) {
+  if (focus.tool == Tool::inspect || focus.tool == Tool::classify || focus.tool == Tool::volume) {
     inspected_before_ = std::exchange(focus.inspected, point);
     if (!point) focus.step.reset();
     return;

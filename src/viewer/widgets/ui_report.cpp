@@ -12,6 +12,7 @@ using Json = nlohmann::json;
 
 const char* const file = std::getenv("CLOUDSIEVE_UI_REPORT");
 Json widgets;
+std::string clipboard;
 int last_input_frame = 1;
 
 }  // namespace
@@ -24,9 +25,12 @@ void note(std::string_view name, std::string_view text) {
   note(name, ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), text);
 }
 
+void note_clipboard(std::string_view text) { clipboard = text; }
+
 void finish_frame(bool idle, bool had_input) {
   if (file == nullptr) return;
   if (had_input) last_input_frame = ImGui::GetFrameCount();
+  if (!clipboard.empty()) note("clipboard", {}, {}, clipboard);
   const Json report{{"frame", ImGui::GetFrameCount()},
                     {"last_input_frame", last_input_frame},
                     {"idle", idle},

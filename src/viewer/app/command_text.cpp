@@ -1,0 +1,71 @@
+#include "viewer/app/command_text.hpp"
+
+#include <fmt/ranges.h>
+#include <imgui.h>
+
+#include "document/live_volume.hpp"
+#include "document/references.hpp"
+#include "steps/against.hpp"
+#include "steps/recipe.hpp"
+#include "viewer/widgets/ui_report.hpp"
+
+namespace cloudsieve {
+namespace {
+
+/// The files, and how to read them.
+std::string inputs_of(const SavedLayer& layer) {
+  std::string words;
+  for (std::size_t i = 0; i < layer.files_to_read().size(); ++i) {
+    if (std::ranges::count(layer.hidden, i) == 0) words += " " + shell_word(layer.files_to_read()[i]);
+  }
+  if (!layer.columns.empty()) words += " --columns " + shell_word(fmt::to_string(fmt::join(layer.columns, ",")));
+  return words;
+}
+
+std::string command_of(std::string_view name, const Layer& layer, std::string_view flags, std::span<const Step> steps) {
+  return fmt::format("cloudsieve {}{}{}{}", name, inputs_of(layer.saved()), flags, steps_for_a_shell(steps));
+}
+
+std::string lengths_of(double cell, double fill) {
+  return fmt::format(" --cell {}", cell) + (fill > 0 ? fmt::format(" --fill {}", fill) : "");
+}
+
+}  // namespace
+
+std::string filter_command(const Layer& layer, const std::filesystem::path& output) {
+  return command_of("filter", layer, " -o " + shell_word(output.native()), standalone_steps(layer));
+}
+
+std::string raster_command(const Layer& layer, const RasterSpec& spec, std::span<const Step> last_steps,
+                           const std::filesystem::path& output) {
+  std::string flags = " -o " + shell_word(output.native()) + lengths_of(spec.cell, spec.fill);
+  if (spec.value != RasterSpec().value) flags += " --value " + shell_word(spec.value);
+  if (spec.reduction != RasterSpec().reduction) flags += fmt::format(" --reduce {}", name_of(spec.reduction));
+  std::vector<Step> steps = standalone_steps(layer);
+  steps.insert(steps.end(), last_steps.begin(), last_steps.end());
+  return command_of("raster", layer, flags, steps);
+}
+
+std::string volume_command(std::span<const LayerPtr> layers, const Layer& layer, const MarkedVolume& marked) {
+  const VolumeSpec& spec = marked.spec;
+  std::string flags = " --name " + shell_word(marked.name) + lengths_of(spec.cell, spec.fill);
+  for (std::size_t i = 0; i < spec.outline.size(); ++i)
+    flags += fmt::format("{}{}", i == 0 ? " --outline " : ",", fmt::join(spec.outline[i], ","));
+  std::vector<Step> steps = standalone_steps(layer);
+  // One that nothing follows would be taken for the base.
+  while (!steps.empty() && (!steps.back().enabled || reference_of(steps.back()))) steps.pop_back();
+  if (const Layer* base = base_of(layers, marked)) {
+    steps.push_back(parse_step("against", standalone_reference(*base)));
+  } else {
+    flags += spec.base == Base::rim ? " --base rim" : fmt::format(" --base {}", spec.level);
+  }
+  return command_of("volume", layer, flags, steps);
+}
+
+Notice copy_command(const std::string& command) {
+  ImGui::SetClipboardText(command.c_str());
+  ui_report::note_clipboard(command);
+  return {fmt::format("Copied: {:.600}{}", command, command.size() > 600 ? "…" : "")};
+}
+
+}  // namespace cloudsieve

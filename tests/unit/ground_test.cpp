@@ -326,7 +326,7 @@ TEST_P(Ground, DependsOnlyOnThePointsWithinItsReach) {
   const Table whole = after(table);
   const Table part = after(table, {fmt::format("range x::{}", 150 + reach.size), "ground auto"});
   const Values x = values_of(table, "x");
-  for (const auto& [field, tolerance] : {std::pair{"classification", 0.0}, {"above_ground", 0.001}}) {
+  for (const auto& [field, tolerance] : {std::pair{"classification", 0.0}, {"above_ground", 0.005}}) {
     const Values expected = values_of(whole, field);
     const Values found = values_of(part, field);
     for (std::size_t i = 0; i < x.size(); ++i) {

@@ -76,20 +76,21 @@ struct FirstGuess {
   Gradient* gradients;
 
   [[nodiscard]] HOST_DEVICE Patch inherited(Cell cell) const {
-    if (coarser.heights == nullptr) return {};
+    // Beside an edge, the nearest samples are all in a row, and say nothing of the slope across it.
+    if (coarser.heights == nullptr) return fitted(cell, {}, 2);
     const Place place = grid.place_of(cell);
     const auto quarter = [](std::int64_t number) { return number % 2 == 0 ? -0.25F : 0.25F; };
     const Patch patch = coarser.at<true>(coarser.grid.cell_at(place.coarser()), quarter(place.x), quarter(place.y));
     return {patch.height, {patch.gradient.x / 2, patch.gradient.y / 2}};
   }
 
-  [[nodiscard]] HOST_DEVICE Patch fitted(Cell cell, Gradient expected) const {
+  [[nodiscard]] HOST_DEVICE Patch fitted(Cell cell, Gradient expected, int radius = 1) const {
     constexpr float doubt = 0.05F;
     const Sample own = samples[cell];
     const float base = own.exists() ? own.z : 0;
     PlaneFit fit;
-    for (int dy = -1; dy <= 1; ++dy) {
-      for (int dx = -1; dx <= 1; ++dx) {
+    for (int dy = -radius; dy <= radius; ++dy) {
+      for (int dx = -radius; dx <= radius; ++dx) {
         const Sample& sample = samples[grid.beside(cell, dx, dy)];
         if (sample.exists()) fit.add(sample.point(dx, dy) - Vector{0, 0, base});
       }

@@ -13,6 +13,8 @@
 #include "core/job.hpp"
 #include "core/text.hpp"
 #include "document/frames.hpp"
+#include "pipeline/frame_saving.hpp"
+#include "steps/against.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -24,15 +26,38 @@ constexpr std::size_t widest_title = 48;
 
 struct Ended : ItemResult {
   std::optional<std::string> error;
+  FrameBoxes boxes;
 };
 
-Ended attempt(const Batch& batch, Runner& runner, std::size_t item, const Progress& progress) {
-  if (!batch.items[item].sequence) return {{"failed"}, batch.items[item].error};
+Ended attempt(const Batch& batch, Runner& runner, std::size_t place, bool wants_boxes, const Progress& progress) {
+  const Item& item = batch.items[place];
+  if (!item.sequence) return {{"failed"}, item.error};
+  FrameBoxes boxes;
+  const RunItem run = [&](const Sinks& sinks) {
+    if (!wants_boxes) return runner.run(files_of(item.sequence->at(item.number)), sinks, progress);
+    return (boxes = run_for_boxes(runner, *item.sequence, item.number, sinks, progress)).warnings;
+  };
   try {
-    return {batch.run(runner, item, progress)};
+    ItemResult result = batch.run(place, run);
+    // The boxes are one file, which a run that is resumed makes anew.
+    if (wants_boxes && !result.report) run({});
+    return {std::move(result), std::nullopt, std::move(boxes)};
   } catch (const std::exception& error) {
     return {{"failed"}, error.what()};
   }
+}
+
+/// Null without --boxes.
+std::unique_ptr<BoxFile> box_file(const Options& options, std::span<const Item> items) {
+  if (options.boxes.empty()) return nullptr;
+  if (!items.front().sequence || items.front().sequence != items.back().sequence)
+    throw UsageError("--boxes numbers the frames of one recording, or files that are frames; give each by itself");
+  std::vector<std::filesystem::path> inputs = files_referred_to(options.steps);
+  inputs.insert(inputs.end(), options.files.begin(), options.files.end());
+  inputs.insert(inputs.end(), options.recipes.begin(), options.recipes.end());
+  const bool force = options.write.force || options.resume;
+  BoxFile::check(options.boxes, force, inputs);
+  return std::make_unique<BoxFile>(options.boxes, force, /*has_frames=*/true);
 }
 
 bool is_recorded(const Item& item) { return item.sequence && item.sequence->recording() != nullptr; }
@@ -102,11 +127,6 @@ class Listing {
 
 }  // namespace
 
-Files Item::files() const {
-  auto [names, read] = sequence->at(number);
-  return {std::move(names), std::move(read)};
-}
-
 std::vector<Item> items_of(const Options& options) {
   std::vector<Item> items;
   if (options.files.size() == 1 || std::ranges::none_of(options.files, is_recording)) {
@@ -130,13 +150,16 @@ void run_batch(const Options& options, Batch& batch) {
   const char* noun = std::ranges::any_of(batch.items, is_recorded) ? "frame" : "file";
   const bool is_for_people = !options.json && isatty(STDOUT_FILENO) != 0;
   const auto start = std::chrono::steady_clock::now();
+  const std::unique_ptr<BoxFile> boxes = box_file(options, batch.items);
   Runner runner({options.backend, options.steps});
   std::deque<Job<Ended>> jobs;
   Listing listing(batch);
   std::vector<std::string> failures;
   for (std::size_t started = 0, printed = 0; printed < count; ++printed) {
     for (; started < count && jobs.size() < items_at_once; ++started)
-      jobs.emplace_back([&, started](const Progress& progress) { return attempt(batch, runner, started, progress); });
+      jobs.emplace_back([&, started](const Progress& progress) {
+        return attempt(batch, runner, started, boxes != nullptr, progress);
+      });
     {
       ProgressLine shown(fmt::format("{} {} of {}:", noun, printed + 1, count), start);
       const Progress progress = shown.progress();
@@ -147,11 +170,13 @@ void run_batch(const Options& options, Batch& batch) {
     Item& item = batch.items[printed];
     const Ended ended = jobs.front().take();
     jobs.pop_front();
+    if (boxes) boxes->append(ended.boxes.boxes, ended.boxes.frame);
     if (ended.error) failures.push_back(printable(item.title));
     fmt::print("{}", is_for_people ? listing.line(item, ended) : json_line(item, ended));
     item.sequence.reset();  // The last of a recording's closes it.
     flush_output();
   }
+  if (boxes && failures.size() < count) boxes->commit();
   if (is_for_people) fmt::print("{}", listing.summary());
   flush_output();
   if (failures.empty()) return;

@@ -21,8 +21,6 @@ struct Item {
   std::filesystem::path name;  ///< For an output that is made of it, in any folder.
   JsonLabels labels;           ///< What its line of JSON starts with.
   std::string error;           ///< Why it has no sequence.
-
-  [[nodiscard]] Files files() const;
 };
 
 /// One for each file, or for each frame of a recording, in the order given.
@@ -34,10 +32,13 @@ struct ItemResult {
   std::vector<std::string> warnings;
 };
 
+/// Takes an item through the steps to some sinks, and returns the warnings.
+using RunItem = std::function<std::vector<std::string>(const Sinks& sinks)>;
+
 struct Batch {
   std::vector<Item> items;
   /// Called for several items at once, with their places in the list. What it throws fails that item alone.
-  std::function<ItemResult(Runner& runner, std::size_t item, const Progress& progress)> run;
+  std::function<ItemResult(std::size_t item, const RunItem& run)> run;
   /// What a terminal shows of an item after its title,
   std::function<std::string(const Report& report)> line;
   /// and of them all at the end, from the sums of their points, kept points and classes.
@@ -45,7 +46,7 @@ struct Batch {
 };
 
 /// Prints a line for each item, in order: JSON, or words if standard output is a terminal and --json was not given.
-/// Throws at the end if any failed.
+/// --boxes gets those of every item that did not fail. Throws at the end if any did.
 void run_batch(const Options& options, Batch& batch);
 
 }  // namespace cloudsieve

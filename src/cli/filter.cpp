@@ -32,8 +32,10 @@ std::vector<fs::path> outputs_of(const Options& options, std::span<const Item> i
     }
     outputs.push_back(options.output / name);
     check_is_no_reference(outputs.back(), options.steps);
+    if (!options.boxes.empty() && is_same_target(options.boxes, outputs.back()))
+      throw UsageError("{}: --boxes needs a file of its own", options.boxes.native());
     std::error_code absent;
-    if (options.resume && fs::equivalent(item.files().names.back(), outputs.back(), absent)) {
+    if (options.resume && fs::equivalent(item.sequence->at(item.number).files.back(), outputs.back(), absent)) {
       throw UsageError("--resume cannot tell whether {} is done, since it is its own output", item.title);
     }
   }
@@ -51,11 +53,12 @@ fs::path indices_of(const fs::path& given, const Item& item) {
 std::vector<fs::path> all_indices(const Options& options, std::span<const Item> items,
                                   std::span<const fs::path> outputs) {
   if (options.write.indices.empty()) return std::vector<fs::path>(items.size());
-  const auto place_of = [](const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); };
+  const auto place_of = [](const fs::path& path) { return path.empty() ? path : weakly_canonical(absolute(path)); };
   std::set<fs::path> taken;
   for (const std::string& file : options.files) taken.insert(place_of(file));
   for (const fs::path& file : options.recipes) taken.insert(place_of(file));
-  for (const fs::path& file : outputs) taken.insert(file.empty() ? file : place_of(file));
+  for (const fs::path& file : outputs) taken.insert(place_of(file));
+  taken.insert(place_of(options.boxes));
   std::vector<fs::path> files;
   for (const Item& item : items) {
     files.push_back(indices_of(options.write.indices, item));
@@ -76,18 +79,16 @@ ExitStatus filter_each(const Options& options) {
   const std::vector<fs::path> outputs = outputs_of(options, batch.items);
   const std::vector<fs::path> indices = all_indices(options, batch.items, outputs);
   for (std::size_t i = 0; i < outputs.size(); ++i) batch.items[i].labels.emplace_back("output", outputs[i].native());
-  std::error_code problem;
-  fs::create_directories(options.output, problem);
-  if (problem) throw Error("{}: {}", options.output, problem.message());
+  make_folder(options.output);
 
-  batch.run = [&](Runner& runner, std::size_t item, const Progress& progress) {
+  batch.run = [&](std::size_t item, const RunItem& run) {
     // An output is whole or absent, so one that exists is done.
     if (options.resume && fs::exists(outputs[item])) return ItemResult{"skipped"};
     Output output{outputs[item], options.write, options.snapshot};
     output.write.indices = indices[item];
     FileSink file(output);
     ReportSink sink(ReportSink::Detail::fields);
-    std::vector<std::string> warnings = runner.run(batch.items[item].files(), {&file, &sink}, progress);
+    std::vector<std::string> warnings = run({&file, &sink});
     return ItemResult{"written", sink.report(), std::move(warnings)};
   };
   batch.line = [&](const Report& report) { return written_text(options, report); };

@@ -9,9 +9,9 @@ namespace {
 
 ExitStatus info_each(const Options& options) {
   Batch batch{.items = items_of(options), .line = line_of};
-  batch.run = [&](Runner& runner, std::size_t item, const Progress& progress) {
+  batch.run = [](std::size_t /*item*/, const RunItem& run) {
     ReportSink sink(ReportSink::Detail::delivery);
-    std::vector<std::string> warnings = runner.run(batch.items[item].files(), {&sink}, progress);
+    std::vector<std::string> warnings = run({&sink});
     return ItemResult{"read", sink.report(), std::move(warnings)};
   };
   batch.summary = [](const Report& total) { return kept_text(total) + "\n" + class_rows(total.classes); };

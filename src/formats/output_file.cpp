@@ -60,6 +60,12 @@ void check_writable(const fs::path& path, bool force) {
   fail(path);
 }
 
+void make_folder(const std::filesystem::path& path) {
+  std::error_code problem;
+  create_directories(path, problem);
+  if (problem) throw Error("{}: {}", path.native(), problem.message());
+}
+
 bool is_same_target(const fs::path& a, const fs::path& b) {
   return weakly_canonical(absolute(target_of(a))) == weakly_canonical(absolute(target_of(b)));
 }

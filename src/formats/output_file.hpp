@@ -10,6 +10,9 @@ namespace cloudsieve {
 /// Throws unless a file can be made at `path`. Without `force`, one that exists is refused.
 void check_writable(const std::filesystem::path& path, bool force);
 
+/// With those above it. One that exists is no error.
+void make_folder(const std::filesystem::path& path);
+
 /// Whether writing to both would make one file.
 bool is_same_target(const std::filesystem::path& a, const std::filesystem::path& b);
 

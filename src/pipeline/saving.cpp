@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "pipeline/box_file.hpp"
 #include "pipeline/runner.hpp"
 
 namespace cloudsieve {
@@ -78,6 +79,11 @@ SaveJob prepare_save(Pipeline& pipeline, const Output& output, Saved saved) {
 SaveJob prepare_raster(Pipeline& pipeline, const RasterSpec& spec, const RasterOutput& output, Saved saved) {
   const auto file = std::make_shared<RasterSink>(spec, output);
   return save(pipeline, file, [file] { return file->raster().cells.size(); }, output.path, saved);
+}
+
+SaveJob prepare_boxes(Pipeline& pipeline, const std::filesystem::path& path, bool force) {
+  const auto file = std::make_shared<BoxSink>(path, force);
+  return save(pipeline, file, [file] { return file->boxes().size(); }, path, Saved::shown);
 }
 
 }  // namespace cloudsieve

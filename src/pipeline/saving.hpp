@@ -14,7 +14,7 @@ namespace cloudsieve {
 enum class Saved : std::uint8_t { all, shown };
 
 struct SaveResult {
-  std::uint64_t kept = 0;  ///< Or a raster's cells.
+  std::uint64_t kept = 0;  ///< Or a raster's cells, or boxes.
   std::vector<std::string> warnings;
 };
 
@@ -32,5 +32,7 @@ SaveJob prepare_save(Pipeline& pipeline, const Output& output, Saved saved = Sav
 /// The same for their raster.
 SaveJob prepare_raster(Pipeline& pipeline, const RasterSpec& spec, const RasterOutput& output,
                        Saved saved = Saved::all);
+/// And for the boxes of their clusters, which are of the points shown.
+SaveJob prepare_boxes(Pipeline& pipeline, const std::filesystem::path& path, bool force);
 
 }  // namespace cloudsieve

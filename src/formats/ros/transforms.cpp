@@ -138,7 +138,7 @@ class Transforms::Tree {
       const Nanoseconds gap = std::abs(first.header.stamp - stamp_);
       const std::string pair = fmt::format("from {} to {}", excerpt(first.child), excerpt(link.parent()));
       if (gap > longest_hold) {
-        throw Error("the nearest transform {} is {:.3f} s {} its stamp; leave such frames out with --frame", pair,
+        throw Error("the nearest transform {} is {:.3f} s {} its stamp, and may be at most a second from it", pair,
                     seconds_in(gap), link.before ? "before" : "after");
       }
       warnings.push_back(fmt::format("the transforms {} {} a frame's stamp, so the nearest was used", pair,

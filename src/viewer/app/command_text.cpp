@@ -5,6 +5,8 @@
 
 #include "document/live_volume.hpp"
 #include "document/references.hpp"
+#include "document/session.hpp"
+#include "pipeline/boxes.hpp"
 #include "steps/against.hpp"
 #include "steps/recipe.hpp"
 #include "viewer/widgets/ui_report.hpp"
@@ -12,14 +14,31 @@
 namespace cloudsieve {
 namespace {
 
-/// The files, and how to read them.
-std::string inputs_of(const SavedLayer& layer) {
+/// The folder of the frames, if it stands for just those.
+std::vector<std::string> in_short(const std::vector<std::string>& frames) {
+  if (frames.size() == 1) return frames;
+  SavedLayer folder{.files = {std::filesystem::absolute(frames[0]).parent_path()}};
+  const std::vector<std::string> name = folder.files;
+  expand_folders(folder);
+  const auto whole = [](const std::string& file) { return std::filesystem::absolute(file); };
+  return std::ranges::equal(folder.files, frames, {}, whole, whole) ? name : frames;
+}
+
+/// The files, and how to read what is shown of them, or with `each` every frame.
+std::string inputs_of(const SavedLayer& layer, bool each = false) {
+  const std::span shown = layer.files_to_read();
+  const std::vector<std::string> files = each ? in_short(layer.files) : std::vector(shown.begin(), shown.end());
   std::string words;
-  for (std::size_t i = 0; i < layer.files_to_read().size(); ++i) {
-    if (std::ranges::count(layer.hidden, i) == 0) words += " " + shell_word(layer.files_to_read()[i]);
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (std::ranges::count(layer.hidden, i) == 0) words += " " + shell_word(files[i]);
   }
   if (!layer.columns.empty()) words += " --columns " + shell_word(fmt::to_string(fmt::join(layer.columns, ",")));
-  return words;
+  const FrameChoice choice = layer.read_options().choice;
+  if (!choice.topic.empty()) words += " --topic " + shell_word(choice.topic);
+  if (!choice.fixed_frame.empty()) words += " --fixed-frame " + shell_word(choice.fixed_frame);
+  if (choice.drop_zero) words += " --drop-zero-range";
+  if (each) return words + (layer.trail > 1 ? fmt::format(" --trail {}", layer.trail) : "") + " --each";
+  return words + (choice.frames ? " --frame " + to_text(*choice.frames) : "");
 }
 
 std::string command_of(std::string_view name, const Layer& layer, std::string_view flags, std::span<const Step> steps) {
@@ -32,8 +51,14 @@ std::string lengths_of(double cell, double fill) {
 
 }  // namespace
 
-std::string filter_command(const Layer& layer, const std::filesystem::path& output) {
-  return command_of("filter", layer, " -o " + shell_word(output.native()), standalone_steps(layer));
+std::string filter_command(const Layer& layer, const std::filesystem::path& output,
+                           const std::filesystem::path& boxes) {
+  if (!layer.frame) return command_of("filter", layer, " -o " + shell_word(output.native()), standalone_steps(layer));
+  std::string flags = fmt::format(" -o {} --format {}", shell_word((output.parent_path() / output.stem()).native()),
+                                  output.extension().native().substr(1));
+  if (cluster_column(layer.pipeline->stack().final_schema())) flags += " --boxes " + shell_word(boxes.native());
+  return fmt::format("cloudsieve filter{}{}{}", inputs_of(layer.saved(), /*each=*/true), flags,
+                     steps_for_a_shell(standalone_steps(layer)));
 }
 
 std::string raster_command(const Layer& layer, const RasterSpec& spec, std::span<const Step> last_steps,

@@ -12,7 +12,9 @@
 
 namespace cloudsieve {
 
-std::string filter_command(const Layer& layer, const std::filesystem::path& output);
+/// A layer's frames are all written, into the folder that `output` names without its ending, and the boxes of their
+/// clusters to `boxes`.
+std::string filter_command(const Layer& layer, const std::filesystem::path& output, const std::filesystem::path& boxes);
 /// `last_steps` follow the layer's own.
 std::string raster_command(const Layer& layer, const RasterSpec& spec, std::span<const Step> last_steps,
                            const std::filesystem::path& output);

@@ -15,6 +15,7 @@ enum class Dialog : std::uint8_t {
   add_files,
   add_layer,
   save_points,
+  save_boxes,
   save_recipe,
   save_session,
   save_raster,

@@ -25,7 +25,7 @@ const std::array<std::vector<Line>, 2> sheet{{
      {"Double-click", "Focus on a point"},
      {"W A S D, Q E", "Fly; faster with Shift"},
      {"F", "Fit the kept points"},
-     {"0, 1, 2, 3", "3D, top, front, side"},
+     {"0 to 4", "3D, top, front, side, sensor"},
      {"P", "Perspective or orthographic"},
      {nullptr, "FRAMES"},
      {"Space", "Play or pause"},

@@ -15,13 +15,16 @@ struct Control {
   std::string_view name;
 };
 
-constexpr std::array<Control, 7> controls{{{"invert", "Invert"},
-                                           {"label-kept", "Label"},
-                                           {"label-rejected", "Label"},
-                                           {"columns", "Name the columns"},
-                                           {"fields", "Fields"},
-                                           {"float32", "Positions as float32"},
-                                           {"cell", "Cell"}}};
+constexpr std::array<Control, 10> controls{{{"invert", "Invert"},
+                                            {"label-kept", "Label"},
+                                            {"label-rejected", "Label"},
+                                            {"columns", "Name the columns"},
+                                            {"fields", "Fields"},
+                                            {"float32", "Positions as float32"},
+                                            {"cell", "Cell"},
+                                            {"topic", "Topic"},
+                                            {"fixed-frame", "Fixed frame"},
+                                            {"drop-zero-range", "Drop zero-range returns"}}};
 
 constexpr std::string_view dashes = "--";
 

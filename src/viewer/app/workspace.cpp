@@ -164,7 +164,10 @@ void Workspace::continue_work() {
   // What a dialog is about must hold still.
   if (opener.is_busy() || prompt.dialog != Dialog::none) playback->play(false);
   notice.attempt([&] {
-    if (!opener.is_busy() && playback->advance()) focus.inspected.reset();
+    const std::optional<Sensor> sensor = sensor_of(playback->layer());
+    if (opener.is_busy() || !playback->advance()) return;
+    focus.inspected.reset();
+    ride_along(document.camera, sensor, sensor_of(playback->layer()));
   });
 }
 

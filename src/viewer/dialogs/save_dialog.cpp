@@ -4,9 +4,11 @@
 #include <imgui_stdlib.h>
 
 #include "core/text.hpp"
+#include "document/frames.hpp"
 #include "document/session_file.hpp"
 #include "formats/format.hpp"
 #include "formats/output_file.hpp"
+#include "pipeline/box_file.hpp"
 #include "render/picture.hpp"
 #include "steps/recipe.hpp"
 #include "viewer/dialogs/volume_files.hpp"
@@ -22,6 +24,7 @@ bool is_of_cells(Dialog kind) { return kind >= Dialog::save_raster && kind <= Di
 
 std::vector<std::string> endings_for(Dialog kind) {
   if (kind == Dialog::save_volumes) return {".csv"};
+  if (kind == Dialog::save_boxes) return {BoxFile::endings.begin(), BoxFile::endings.end()};
   if (is_of_cells(kind)) return {".tif", ".tiff"};
   if (kind == Dialog::save_points) return formats::written_endings();
   return {kind == Dialog::save_picture ? ".png" : ".json"};
@@ -33,18 +36,19 @@ std::size_t ending_of(const fs::path& file, Dialog kind) {
   return std::ranges::find(endings, lower_case(file.extension().native())) - endings.begin();
 }
 
-std::string title_for(const Workspace& workspace, Dialog kind) {
+std::string title_for(const Workspace& workspace, Dialog kind, bool all_frames) {
   Pipeline& pipeline = *workspace.current().pipeline;
   const std::string whose = workspace.document.layers.size() > 1 ? " of " + workspace.current().name() : "";
   switch (kind) {
     case Dialog::save_recipe: return "Save the recipe" + whose;
+    case Dialog::save_boxes: return "Save the boxes" + whose;
     case Dialog::save_session: return "Save the session";
     case Dialog::save_raster: return "Save a raster" + whose;
     case Dialog::save_difference: return "Save the height above the base";
     case Dialog::save_volumes: return "Save the volumes" + whose;
-    case Dialog::save_picture: return "Save a picture";
+    case Dialog::save_picture: return all_frames ? "Save a picture of each frame" : "Save a picture";
     default:
-      if (pipeline.stack().progress() || subset_of(pipeline.cloud().header()) != nullptr)
+      if (all_frames || pipeline.stack().progress() || subset_of(pipeline.cloud().header()) != nullptr)
         return "Save the points" + whose;
       return fmt::format("Save {} points{}", with_commas(pipeline.numbers().kept), whose);
   }
@@ -55,24 +59,35 @@ bool must_wait(const Workspace& workspace, Dialog kind) {
   const auto is_searching = [](const LayerPtr& layer) { return layer->visible && layer->pipeline->stack().progress(); };
   if (kind == Dialog::save_picture) return std::ranges::any_of(workspace.document.layers, is_searching);
   if (kind == Dialog::save_difference || kind == Dialog::save_volumes) return workspace.volumes.is_working();
-  return (kind == Dialog::save_points || kind == Dialog::save_raster) &&
+  return (kind == Dialog::save_points || kind == Dialog::save_boxes || kind == Dialog::save_raster) &&
          workspace.current().pipeline->stack().progress();
+}
+
+/// What an output is named after. It is outside a folder of frames, which must not gain one.
+fs::path model_for(const Layer& layer, bool all_frames) {
+  if (layer.files.empty()) return "cloud.ply";
+  if (names_sample(layer.files[0])) return "sample.laz";
+  const bool is_recorded = frame_info_of(layer.pipeline->cloud().header()) != nullptr;
+  if (!is_recorded && !layer.frame) return formats::unpacked_name(layer.files[0]);
+  const fs::path first = (fs::absolute(layer.files[0]).lexically_normal() / "").parent_path();
+  const fs::path whole = is_recorded ? first : first.parent_path();
+  const fs::path name = sequence_of(layer).name_of(layer.frame.value_or(0));
+  if (layer.frame && !all_frames) return whole.parent_path() / name;
+  return whole.parent_path() / (stem_of_recording(whole) + name.extension().native());
 }
 
 }  // namespace
 
-fs::path suggested_path(const Layer& layer, Dialog kind) {
-  fs::path input = layer.files.empty() ? "cloud.ply" : layer.files[layer.frame.value_or(0)];
-  input = names_sample(input) ? "sample.laz" : formats::unpacked_name(input);
-  // A folder of frames must not gain one.
-  const fs::path folder = layer.frame ? fs::absolute(input).parent_path().parent_path() : input.parent_path();
-  const std::string stem = folder / input.stem();
+fs::path suggested_path(const Layer& layer, Dialog kind, bool all_frames) {
+  const fs::path input = model_for(layer, all_frames || kind == Dialog::save_recipe || kind == Dialog::save_session);
+  const std::string stem = input.parent_path() / input.stem();
+  if (kind == Dialog::save_boxes) return stem + "-boxes.csv";
   if (kind == Dialog::save_recipe) return stem + "-recipe.json";
   if (kind == Dialog::save_session) return stem + "-session.json";
   if (kind == Dialog::save_raster) return stem + ".tif";
   if (kind == Dialog::save_difference) return stem + "-difference.tif";
   if (kind == Dialog::save_volumes) return stem + "-volumes.csv";
-  if (kind == Dialog::save_picture) return stem + ".png";
+  if (kind == Dialog::save_picture) return stem + (all_frames ? "-pictures.png" : ".png");
   const std::size_t ending = ending_of(input, kind);
   if (ending < endings_for(kind).size()) return stem + "-sieved" + endings_for(kind)[ending];
   return stem + (layer.frame ? "-sieved.pcd" : "-sieved.ply");
@@ -83,7 +98,8 @@ SaveDialog::SaveDialog(const Workspace& workspace, Dialog kind, const std::vecto
       browser_(
           suggested_path(workspace.current(), kind).parent_path(),
           [kind](const fs::path& file) { return ending_of(file, kind) < endings_for(kind).size(); }, places, false),
-      name_(suggested_path(workspace.current(), kind).filename()),
+      frames_(workspace.current(), kind),
+      name_(suggested_path(workspace.current(), kind, frames_.is_all()).filename()),
       fields_(*workspace.current().pipeline),
       picture_size_{2.0 * workspace.rig.viewport.size.width, 2.0 * workspace.rig.viewport.size.height} {}
 
@@ -127,7 +143,18 @@ bool SaveDialog::draw_name() {
   return entered;
 }
 
+/// The name follows the choice until the user gives another.
+void SaveDialog::draw_frames(const Layer& layer) {
+  const bool was_all = frames_.is_all();
+  if (!frames_.draw(path())) return;
+  problem_.clear();
+  const fs::path name = name_;
+  if (name.stem() == suggested_path(layer, kind_, was_all).stem())
+    name_ = suggested_path(layer, kind_, frames_.is_all()).filename().replace_extension(name.extension());
+}
+
 void SaveDialog::draw_options(Workspace& workspace) {
+  draw_frames(workspace.current());
   if (kind_ == Dialog::save_picture) {
     row_label("Pixels", 64);
     number_box("picture width", picture_size_[0], dp(70));
@@ -139,12 +166,13 @@ void SaveDialog::draw_options(Workspace& workspace) {
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + dp(2));
     switch_row("picture legend", "With the legend", "", workspace.document.look.legend);
   }
-  if (kind_ != Dialog::save_points) return;
+  if (kind_ != Dialog::save_points && kind_ != Dialog::save_boxes) return;
   row_label("Format", 64);
   if (const auto ending = segments("format ", endings_for(kind_), ending_of(path(), kind_))) {
     name_ = fs::path(name_).replace_extension(endings_for(kind_)[*ending]);
     problem_.clear();
   }
+  if (kind_ == Dialog::save_boxes) return;
   row_label("Fields", 64);
   ImGui::BeginChild("fields", {std::min(dp(400), room() - dp(180)), ImGui::GetFrameHeight()});
   fields_.draw();
@@ -166,7 +194,10 @@ void SaveDialog::draw_subset_switch(const Layer& layer) {
 
 bool SaveDialog::draw_buttons(Workspace& workspace, bool exists) {
   const bool is_waiting = must_wait(workspace, kind_);
-  const char* hint = is_waiting ? "A step is still at work." : exists ? "This file exists." : "";
+  const char* hint = is_waiting                         ? "A step is still at work."
+                     : !exists                          ? ""
+                     : frames_.target(path()) == path() ? "This file exists."
+                                                        : "This folder exists.";
   ImGui::Dummy({0, dp(2)});
   if (dialog_footer(problem_, hint, colours::accent, dp(110))) workspace.prompt.dialog = Dialog::none;
   return main_button(exists ? "Replace" : "Save file", dp(110), !is_waiting && !name_.empty());
@@ -174,7 +205,7 @@ bool SaveDialog::draw_buttons(Workspace& workspace, bool exists) {
 
 void SaveDialog::draw(Workspace& workspace, float list_height) {
   ImGui::PushFont(bold_font(), 19);
-  text(fitted(title_for(workspace, kind_), room()));
+  text(fitted(title_for(workspace, kind_, frames_.is_all()), room()));
   ImGui::PopFont();
   try {
     if (job_) return watch(workspace);
@@ -189,7 +220,7 @@ void SaveDialog::draw(Workspace& workspace, float list_height) {
     draw_options(workspace);
     if (kind_ == Dialog::save_points || raster_) draw_subset_switch(workspace.current());
     std::error_code unreachable;
-    const bool exists = fs::exists(path(), unreachable);
+    const bool exists = fs::exists(frames_.target(path()), unreachable);
     // Enter alone never replaces a file.
     if (draw_buttons(workspace, exists) || (entered && !exists && !must_wait(workspace, kind_)))
       write(workspace, exists);
@@ -200,21 +231,23 @@ void SaveDialog::draw(Workspace& workspace, float list_height) {
   }
 }
 
+SaveJob SaveDialog::prepare_rows(const Workspace& workspace, bool replaces) const {
+  const bool is_float32 = as_float32_ && stores_floats();
+  const Output output{path(), {.force = replaces, .fields = fields_.names(), .float32 = is_float32}};
+  if (frames_.is_all()) return frames_.prepare(workspace, output);
+  SaveJob save;
+  workspace.current().with_matrix_as_step([&](Pipeline& pipeline) {
+    save = kind_ == Dialog::save_boxes ? prepare_boxes(pipeline, path(), replaces)
+                                       : prepare_save(pipeline, output, shown_only_ ? Saved::shown : Saved::all);
+  });
+  return save;
+}
+
 void SaveDialog::write(Workspace& workspace, bool replaces) {
   const Document& document = workspace.document;
   const Layer& layer = workspace.current();
-  if (kind_ == Dialog::save_points) {
-    const Output output{path(),
-                        {.force = replaces, .fields = fields_.names(), .float32 = as_float32_ && stores_floats()}};
-    SaveJob save;
-    layer.with_matrix_as_step(
-        [&](Pipeline& pipeline) { save = prepare_save(pipeline, output, shown_only_ ? Saved::shown : Saved::all); });
-    job_.emplace(std::move(save));
-    workspace.prompt.is_saving = true;
-    return;
-  }
-  if (is_of_cells(kind_)) {
-    job_.emplace(prepare_cells(workspace, replaces));
+  if (kind_ == Dialog::save_points || kind_ == Dialog::save_boxes || is_of_cells(kind_)) {
+    job_.emplace(is_of_cells(kind_) ? prepare_cells(workspace, replaces) : prepare_rows(workspace, replaces));
     workspace.prompt.is_saving = true;
     return;
   }
@@ -229,8 +262,9 @@ void SaveDialog::write(Workspace& workspace, bool replaces) {
   } else {
     const auto [least, most] = std::ranges::minmax(picture_size_);
     if (least < 1 || most > max_image_side) throw Error("a picture's sides are from 1 to {} pixels", max_image_side);
-    check_writable(path(), replaces);
     const Size size{static_cast<int>(picture_size_[0]), static_cast<int>(picture_size_[1])};
+    if (frames_.is_all()) return frames_.take_pictures(workspace, path(), size);
+    check_writable(path(), replaces);
     Sketch sketch;
     workspace.sketch_volumes(sketch);
     Image image = take_picture(document.layers, document.camera, document.look, size, document.measurements, &sketch);
@@ -245,7 +279,7 @@ void SaveDialog::write(Workspace& workspace, bool replaces) {
 }
 
 void SaveDialog::watch(Workspace& workspace) {
-  text(fitted(path().string(), room()), colours::quiet);
+  text(fitted(frames_.target(path()).string(), room()), colours::quiet);
   progress_bar(job_->progress());
   ImGui::NewLine();
   align_right(dp(90));
@@ -253,14 +287,15 @@ void SaveDialog::watch(Workspace& workspace) {
   if (!job_->is_done()) return;
   workspace.prompt.is_saving = false;
   const SaveResult result = std::exchange(job_, std::nullopt)->take();
-  finish(workspace, kind_ == Dialog::save_points ? fmt::format("{} points to ", with_commas(result.kept)) : "",
-         result.warnings);
+  const char* rows = kind_ == Dialog::save_points ? "points" : kind_ == Dialog::save_boxes ? "boxes" : nullptr;
+  finish(workspace, rows != nullptr ? fmt::format("{} {} to ", with_commas(result.kept), rows) : "", result.warnings);
 }
 
 void SaveDialog::finish(Workspace& workspace, const std::string& what, const std::vector<std::string>& warnings) {
   if (kind_ == Dialog::save_session) workspace.document.mark_saved();
   if (kind_ == Dialog::save_points || kind_ == Dialog::save_recipe) workspace.current().mark_saved();
-  workspace.notice = {"Saved " + what + path().string(), warnings.empty() ? Notice::Kind::news : Notice::Kind::warning};
+  workspace.notice = {"Saved " + what + frames_.target(path()).string(),
+                      warnings.empty() ? Notice::Kind::news : Notice::Kind::warning};
   for (const std::string& warning : warnings) workspace.notice.text += "\n" + warning;
   workspace.prompt.dialog = Dialog::none;
   // Other work may still be unsaved, and a session's warnings must be read first.

@@ -9,15 +9,16 @@
 #include "viewer/app/workspace.hpp"
 #include "viewer/dialogs/field_picker.hpp"
 #include "viewer/dialogs/file_browser.hpp"
+#include "viewer/dialogs/frame_scope.hpp"
 #include "viewer/dialogs/raster_form.hpp"
 
 namespace cloudsieve {
 
 /// Beside the layer's first file, and named after it. Points keep its format where that is one that is written.
-std::filesystem::path suggested_path(const Layer& layer, Dialog kind);
+std::filesystem::path suggested_path(const Layer& layer, Dialog kind, bool all_frames = false);
 
 /// Asks for a file's name, and writes there the session, a picture, or the current layer's recipe, kept points,
-/// raster or volumes.
+/// boxes, raster or volumes.
 class SaveDialog {
  public:
   SaveDialog(const Workspace& workspace, Dialog kind, const std::vector<std::filesystem::path>& places);
@@ -29,7 +30,9 @@ class SaveDialog {
   [[nodiscard]] bool stores_floats() const;
   void draw_raster(Workspace& workspace, float height);
   [[nodiscard]] SaveJob prepare_cells(const Workspace& workspace, bool replaces) const;
+  [[nodiscard]] SaveJob prepare_rows(const Workspace& workspace, bool replaces) const;
   bool draw_name();
+  void draw_frames(const Layer& layer);
   void draw_options(Workspace& workspace);
   void draw_subset_switch(const Layer& layer);
   bool draw_buttons(Workspace& workspace, bool exists);
@@ -39,6 +42,7 @@ class SaveDialog {
 
   Dialog kind_;
   FileBrowser browser_;
+  FrameScope frames_;
   std::string name_;
   bool is_new_ = true;
   FieldPicker fields_;

@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include "pipeline/boxes.hpp"
 #include "viewer/app/command_text.hpp"
 #include "viewer/app/remarks.hpp"
 #include "viewer/dialogs/save_dialog.hpp"
@@ -23,7 +24,8 @@ bool begin_menu(const char* name, bool opens, ImVec2 place) {
 
 void copy_filter_command(Workspace& workspace) {
   const Layer& layer = workspace.current();
-  workspace.notice = copy_command(filter_command(layer, suggested_path(layer, Dialog::save_points)));
+  workspace.notice = copy_command(filter_command(layer, suggested_path(layer, Dialog::save_points, /*all_frames=*/true),
+                                                 suggested_path(layer, Dialog::save_boxes, /*all_frames=*/true)));
 }
 
 void file_buttons(Workspace& workspace) {
@@ -48,6 +50,8 @@ void file_buttons(Workspace& workspace) {
                                  {.labelled = true, .enabled = workspace.is_ready()});
   if (begin_menu("save", opens, below_save)) {
     if (menu_row("Points…", false, "Ctrl+S")) workspace.prompt.dialog = Dialog::save_points;
+    if (cluster_column(workspace.current().pipeline->stack().final_schema()) && menu_row("Boxes…"))
+      workspace.prompt.dialog = Dialog::save_boxes;
     if (menu_row("Raster…")) workspace.prompt.dialog = Dialog::save_raster;
     tooltip("Terrain, surface, canopy height, density or intensity, as a GeoTIFF");
     if (menu_row("Picture…", false, "Ctrl+P")) workspace.prompt.dialog = Dialog::save_picture;

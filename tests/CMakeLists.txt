@@ -5,7 +5,7 @@ target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC cloudsieve_core GTest::gmock GTest::gtest)
 
-add_library(engine_support STATIC support/clouds.cpp support/modes.cpp support/program.cpp)
+add_library(engine_support STATIC support/clouds.cpp support/modes.cpp support/program.cpp support/street.cpp)
 target_compile_definitions(engine_support PRIVATE BUILT_PROGRAM="$<TARGET_FILE:cloudsieve>")
 target_link_libraries(engine_support PUBLIC test_support cloudsieve_render)
 

@@ -168,6 +168,7 @@ void time_steps(const Layers& layers, Renderer& renderer, const Benchmark& optio
     times.push_back(milliseconds_since(start));
   }
   result["steps_ms"] = percentile(times, 50);
+  if (cluster_column(pipeline.stack().schema())) result["boxes"] = boxes_of(pipeline).size();
 
   std::vector<Step> steps = options.steps;
   const Step& last = options.steps.back();
@@ -196,7 +197,7 @@ void time_new_points(Engine& engine, const Benchmark& options, Json& result) {
   result["new_results"] = time_frames(options.frames, [&](double /*along*/) {
     const Mapping mapping(*engine.device);
     sensor.deliver();
-    if (has_clusters) result["boxes"] = boxes_of(pipeline).size();
+    if (has_clusters) result["new_boxes"] = boxes_of(pipeline).size();
     result["kept"] = pipeline.wait_for_numbers().kept;
   });
   Renderer renderer(pipeline);

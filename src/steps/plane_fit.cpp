@@ -10,6 +10,7 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <random>
+#include <span>
 
 #include "compute/spatial/planes.hpp"
 
@@ -27,8 +28,16 @@ constexpr std::size_t most_rivals = 4;
 constexpr int most_refits = 3;
 /// A difference between two counts is taken for chance up to so many standard deviations.
 constexpr double chance = 3;
-/// How far a fitted plane may tilt to hold more points: over its own points, so many times their distance from it.
-constexpr double tilt_allowance = 4;
+
+/// Two tilts of a fitted plane and a lift along its normal, in units of the surface's roughness.
+using Nudge = glm::dvec3;
+/// Any further, and the plane would hold more of what stands on the surface at the cost of being true to it.
+const Nudge greatest_nudge(1, 1, 2);
+
+Nudge within(Nudge nudge, Nudge range) {
+  const double tilt = length(glm::dvec2(nudge));
+  return {glm::dvec2(nudge) * (tilt > range.x ? range.x / tilt : 1), std::clamp(nudge.z, -range.z, range.z)};
+}
 
 /// Positions are from the sample's median, where floats are precise.
 struct Candidate {
@@ -113,7 +122,8 @@ std::array<Vector, 2> axes_along(Vector normal) {
 /// A plane through the centroid of the points that it was fitted to.
 struct Fit {
   Candidate plane;
-  /// Added to the normal, each moves the plane over those points as far as they lie from it, in the root mean square.
+  double roughness = 0;  ///< Their distance from it, in the root mean square.
+  /// Added to the normal, each moves the plane over those points by as much.
   std::array<Vector, 2> tilts{};
 };
 
@@ -137,7 +147,7 @@ class PlaneSearch {
       if (!best || fit.plane.held > best->plane.held) best = fit;
     }
     if (!best) return std::nullopt;
-    const Candidate plane = tilted(*best);
+    const Candidate plane = fullest_near(*best);
     const Vector normal = plane.normal;
     // Adding to 0 makes no -0.
     return std::array{0 + normal.x, 0 + normal.y, 0 + normal.z,
@@ -257,7 +267,9 @@ class PlaneSearch {
     const double roughness = std::sqrt(std::max(covariance(5, 2, 2) - wu * wu - wv * wv, 0.0));
     const Vector first = u / uu;
     const Vector second = (v - vu * first) / vv;
-    return {{allowed(plane.normal - wu * first - wv * second), centroid}, {roughness * first, roughness * second}};
+    return {{allowed(plane.normal - wu * first - wv * second), centroid},
+            roughness,
+            {roughness * first, roughness * second}};
   }
 
   /// The fit is repeated while it loses no points. Otherwise it would drift off a curved road.
@@ -274,30 +286,56 @@ class PlaneSearch {
     return fit;
   }
 
-  /// Least squares does not hold the most points. This turns the plane about its centroid, by no more than the
-  /// surface's roughness leaves in doubt, if that gains more than chance would.
-  [[nodiscard]] Candidate tilted(const Fit& fit) const {
-    const Vector u = tilt_allowance * fit.tilts[0];
-    const Vector v = tilt_allowance * fit.tilts[1];
-    const PlaneFrame frame = frame_of(fit.plane, u / distance_, v / distance_);
-    const Subsample doubtful(planes_.sample(set_, sample_points, &frame), origin_);
-    const std::int64_t at_first = doubtful.held_by(fit.plane, distance_);
-    Candidate best{fit.plane.normal, fit.plane.point, at_first};
-    glm::dvec2 best_tilt(0);
-    for (const double step : {1.0, 0.5, 0.25, 0.25, 0.12, 0.12, 0.06, 0.06}) {
-      const glm::dvec2 from = step < 0.5 ? best_tilt : glm::dvec2(0);
-      for (const int way : {0, 1, 2, 3, 5, 6, 7, 8}) {
-        glm::dvec2 tilt = from + step * normalize(glm::dvec2(way % 3 - 1, way < 3 ? -1 : way < 6 ? 0 : 1));
-        tilt /= std::max(length(tilt), 1.0);
-        Candidate other{allowed(fit.plane.normal + tilt.x * u + tilt.y * v), fit.plane.point};
-        other.held = doubtful.held_by(other, distance_);
-        if (other.held > best.held) std::tie(best, best_tilt) = std::pair(other, tilt);
+  [[nodiscard]] Candidate nudged(const Fit& fit, Nudge nudge) const {
+    return {allowed(fit.plane.normal + nudge.x * fit.tilts[0] + nudge.y * fit.tilts[1]),
+            fit.plane.point + nudge.z * fit.roughness * fit.plane.normal};
+  }
+
+  /// The nudge within `range` of `start` that holds the most of the points that it decides on, if it gains more than
+  /// chance would.
+  [[nodiscard]] std::optional<Nudge> better_nudge(const Fit& fit, Nudge start, Nudge range) const {
+    static const std::array<Nudge, 10> ways{{{0, 0, 1},
+                                             {0, 0, -1},
+                                             {1, 0, 0},
+                                             {-1, 0, 0},
+                                             {0, 1, 0},
+                                             {0, -1, 0},
+                                             {0.7, 0.7, 0},
+                                             {0.7, -0.7, 0},
+                                             {-0.7, 0.7, 0},
+                                             {-0.7, -0.7, 0}}};
+    const Candidate first = nudged(fit, start);
+    const double gain = range.x / distance_;
+    const PlaneFrame frame = frame_of(first, gain * fit.tilts[0], gain * fit.tilts[1]);
+    const Subsample doubtful(planes_.sample(set_, sample_points, &frame, range.z * fit.roughness / distance_), origin_);
+    const std::int64_t at_first = doubtful.held_by(first, distance_);
+    std::int64_t most = at_first;
+    Nudge best = start;
+    for (const double step : {1.0, 0.5, 0.25, 0.25, 0.12, 0.12, 0.06}) {
+      const Nudge from = step < 0.5 ? best : start;
+      for (const Nudge& way : std::span(ways).first(range.x > 0 ? ways.size() : 2)) {
+        const Nudge nudge = within(start + within(from - start + step * range * way, range), greatest_nudge);
+        const std::int64_t held = doubtful.held_by(nudged(fit, nudge), distance_);
+        if (held > most) std::tie(most, best) = std::pair(held, nudge);
       }
     }
-    if (static_cast<double>(best.held - at_first) <= chance * std::sqrt(doubtful.disputed(best, fit.plane, distance_)))
-      return fit.plane;
-    fit_to_held(best);
-    return best.held > fit.plane.held ? best : fit.plane;
+    const double by_chance = chance * std::sqrt(doubtful.disputed(nudged(fit, best), first, distance_));
+    return static_cast<double>(most - at_first) > by_chance ? std::optional(best) : std::nullopt;
+  }
+
+  /// Least squares does not hold the most points. This moves the plane to hold more, by about the surface's
+  /// roughness. The narrower a range, the fewer points it decides on, and the better a sample tells.
+  [[nodiscard]] Candidate fullest_near(const Fit& fit) const {
+    Candidate best = fit.plane;
+    Nudge taken(0);
+    for (const Nudge range : {Nudge(0, 0, greatest_nudge.z), Nudge(1, 1, 0.5), Nudge(0.2)}) {
+      const std::optional<Nudge> nudge = better_nudge(fit, taken, range);
+      if (!nudge) continue;
+      Candidate plane = nudged(fit, *nudge);
+      plane.held = planes_.add_up(set_, frame_of(plane, {}, {})).held;
+      if (plane.held > best.held) std::tie(best, taken) = std::pair(plane, *nudge);
+    }
+    return best;
   }
 
   Planes& planes_;

@@ -58,6 +58,14 @@ def test_the_page_on_coordinates() -> None:
     assert cloud.crs[:4] == ("RGF93 v1 / Lambert-93", 2154, "metre", None)
 
 
+def test_the_page_on_objects() -> None:
+    road = np.mgrid[0:20:0.2, 0:20:0.2, 0:1].reshape(3, -1).T
+    car, pole = (np.mgrid[0:long:0.2, 0:0.5:0.2, 0.4:high:0.2].reshape(3, -1).T for long, high in ((4, 1.5), (0.3, 5)))
+    cs.write(cs.Cloud(np.concatenate([road, car, pole + (9, 9, 0)])), "frame.bin")
+    names = run_python(*blocks("objects.md", "python"))
+    assert (len(names["boxes"]), list(names["cars"])) == (2, [0])
+
+
 def expect_filtered(*names: str) -> None:
     assert sorted(os.listdir("clean")) == list(names)
     for name in names:

@@ -5,6 +5,7 @@
 #include "support/files.hpp"
 #include "support/modes.hpp"
 #include "support/program.hpp"
+#include "support/street.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -60,6 +61,17 @@ TEST_P(Screenshot, FlagsAfterASessionChangeItsLastLayerAndAddOthers) {
                                  reference("layers"));
   EXPECT_EQ(outcome.status, 0) << outcome.error;
   EXPECT_THAT(outcome.out, testing::HasSubstr(" of 1,000,000 points"));
+}
+
+TEST_P(Screenshot, CarsInBoxesOnALidarFrame) {
+  const ScratchDir scratch;
+  const std::string scene = word(scratch.write("street.bin", street::scan_file(900))) +
+                            " --crop -13,-13,-3,16,13,1 --plane 0.1:15 --invert --cluster 0.7:100 --ghost"
+                            " --color cluster --no-box --point-size 0.6 --cluster-boxes ";
+  const Outcome outcome = render("cars", scene + "upright", reference("cars"));
+  EXPECT_EQ(outcome.status, 0) << outcome.error;
+  for (const std::string style : {"aligned", "none"})
+    EXPECT_EQ(render("cars-" + style, scene + style, reference("cars")).status, differs);
 }
 
 TEST_P(Screenshot, CatchesAMissingBox) {

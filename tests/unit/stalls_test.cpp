@@ -44,13 +44,14 @@ TEST_P(SliderFrames, AHundredStallNoMoreThanTen) {
   EXPECT_GT(kept.size(), 2) << "the slider moves";
 }
 
-INSTANTIATE_TEST_SUITE_P(Steps, SliderFrames,
-                         testing::Values(std::vector<std::string>{"range z::p{}0"},
-                                         std::vector<std::string>{"range intensity:p{}0:", "class 2,5,6", "where z > 0",
-                                                                  "rotate z:30"},
-                                         std::vector<std::string>{"slab 512000,5403000,0:1,1,0:{}00"},
-                                         std::vector<std::string>{"voxel 1:centroid", "sor 8:0.{}", "range z::mean+sd"},
-                                         std::vector<std::string>{"hag", "radius 8:{}"}));
+INSTANTIATE_TEST_SUITE_P(
+    Steps, SliderFrames,
+    testing::Values(std::vector<std::string>{"range z::p{}0"},
+                    std::vector<std::string>{"range intensity:p{}0:", "class 2,5,6", "where z > 0", "rotate z:30"},
+                    std::vector<std::string>{"slab 512000,5403000,0:1,1,0:{}00"},
+                    std::vector<std::string>{"voxel 1:centroid", "sor 8:0.{}", "range z::mean+sd"},
+                    std::vector<std::string>{"hag", "radius 8:{}"}, std::vector<std::string>{"plane 9", "cluster 7:{}"},
+                    std::vector<std::string>{"shape 8", "range planarity:0.{}:"}));
 
 }  // namespace
 }  // namespace cloudsieve

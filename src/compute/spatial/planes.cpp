@@ -45,6 +45,7 @@ struct FillSlots {
   Points points;
   StoredFrame<T> frame;
   bool has_frame;
+  float lift;
   std::uint32_t slot_count;
   Sampled* slots;
   bool is_second = false;
@@ -52,8 +53,8 @@ struct FillSlots {
   [[nodiscard]] HOST_DEVICE bool is_near_a_face(const Stored<T>& point) const {
     const float u = frame.along(0, point);
     const float v = frame.along(1, point);
-    const float beyond = std::abs(frame.along(2, point)) - 1;
-    return beyond * beyond <= u * u + v * v;
+    const float beyond = std::abs(std::abs(frame.along(2, point)) - 1) - lift;
+    return beyond <= 0 || beyond * beyond <= u * u + v * v;
   }
 
   HOST_DEVICE void operator()(std::uint32_t i) const {
@@ -121,7 +122,8 @@ StoredFrame<T> stored_frame(const Points& points, const PlaneFrame& frame, Scala
 struct ThrustPlanes final : Planes {
   using Planes::Planes;
 
-  std::vector<Position> sample(const PointSet& set, std::uint32_t most, const PlaneFrame* near_faces) override {
+  std::vector<Position> sample(const PointSet& set, std::uint32_t most, const PlaneFrame* near_faces,
+                               double lift) override {
     const Points& points = set.storage().points;
     std::vector<Sampled> sampled(std::min(most, points.count));
     if (sampled.empty()) return {};
@@ -132,7 +134,8 @@ struct ThrustPlanes final : Planes {
       const auto frame = near_faces != nullptr ? StoredFrame<T>(points, *near_faces) : StoredFrame<T>({}, {});
       for (const bool is_second : {false, true})
         for_each_index(device_, points.count,
-                       FillSlots<T>{points, frame, near_faces != nullptr, most, slots.data(), is_second});
+                       FillSlots<T>{points, frame, near_faces != nullptr, static_cast<float>(lift), most, slots.data(),
+                                    is_second});
     });
     device_.download(sampled.data(), slots.data(), sampled.size() * sizeof(Sampled));
     if (points.count <= most)

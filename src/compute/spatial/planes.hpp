@@ -31,9 +31,10 @@ class Planes : public Algorithms {
   using Algorithms::Algorithms;
 
   /// Up to `most` positions. They are chosen and shuffled by their coordinates alone, so the points' order has no part.
-  /// With a frame, they are of the points that a tilt could bring in or leave out: ||w| - 1| <= hypot(u, v).
+  /// With a frame, they are of the points that a tilt and a lift could bring in or leave out:
+  /// ||w| - 1| <= hypot(u, v) + lift.
   virtual std::vector<std::array<double, 3>> sample(const PointSet& set, std::uint32_t most,
-                                                    const PlaneFrame* near_faces = nullptr) = 0;
+                                                    const PlaneFrame* near_faces = nullptr, double lift = 0) = 0;
 
   virtual PlaneSums add_up(const PointSet& set, const PlaneFrame& frame) = 0;
 };

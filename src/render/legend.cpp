@@ -72,7 +72,9 @@ Plate plate_of(const Layer& layer) {
     plate.ticks = {{0, "p0"}, {0.25, "p25"}, {0.5, "p50"}, {0.75, "p75"}, {1, "p100"}};
   if (colouring.kind == Paint::Kind::scalar && pipeline.numbers().kept > 0)
     plate.ticks = ticks_of(pipeline.numbers().colour_range);
-  const auto& classes = pipeline.numbers().classes;
+  std::span<const ClassCount> classes = pipeline.numbers().classes;
+  // Numbers that only tell things apart are not worth a long list.
+  if (classes.size() > max_classes && !holds_classes(colouring.name)) classes = {};
   for (const ClassCount& present : classes) {
     if (plate.keys.size() == max_classes) {
       plate.keys.push_back({{}, fmt::format("and {} more", classes.size() - max_classes)});
@@ -83,7 +85,7 @@ Plate plate_of(const Layer& layer) {
          holds_classes(colouring.name) ? class_name(present.code) : fmt::format("{} {}", plate.title, present.code)});
   }
   if (colouring.kind == Paint::Kind::classes && classes.empty() && pipeline.numbers().kept > 0)
-    plate.keys.push_back({plate.palette->front(), fmt::format("{}: too many to list", plate.title)});
+    plate.keys.push_back({plate.palette->front(), fmt::format("A colour for each {}", plate.title)});
   if (pipeline.stack().rejected() != nullptr) plate.keys.push_back({rejected_colour, "Rejected"});
   return plate;
 }

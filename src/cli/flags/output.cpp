@@ -23,7 +23,7 @@ void add_output(CLI::App& app, Options& options) {
       ->allow_extra_args(false)
       ->type_name("A,B,...");
   app.add_flag("--float32", options.write.float32, "Round the positions to float32");
-  app.add_flag("--scores", options.snapshot.scores, "Also write the fields that --sor and --radius make");
+  app.add_flag("--scores", options.snapshot.scores, "Also write the scores that steps such as --sor and --plane leave");
   app.add_option_function<int>(
          "--mark", [&options](int mark) { options.snapshot.mark = mark; },
          "Give this class to what any step dropped, and write it too; for one step, see --label-rejected")

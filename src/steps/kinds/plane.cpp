@@ -66,6 +66,7 @@ extern constinit const StepKind plane_kind{
     .reach = the_whole_cloud,
     .plan = plan,
     .check = check,
+    .kept_class = 2,
 };
 
 }  // namespace cloudsieve

@@ -55,7 +55,8 @@ Step first_step(const LayerEditor& editor, const StepKind& kind) {
   }
   Step step = parse_step(kind, argument_of(kind, texts));
   step.inverted = lists_classes;
-  step.shows_rejected = has_threshold(kind);
+  // Only noise is worth the red; the rest of a scene would drown in it.
+  step.shows_rejected = has_threshold(kind) && !kind.kept_class;
   return step;
 }
 

@@ -142,7 +142,7 @@ bool StepBody::parameter_rows(std::vector<std::string>& texts) {
 }
 
 bool StepBody::parameter_box(const Parameter& parameter, std::string& value, float width) {
-  std::string hint(parameter.is_optional ? parameter.name : "");
+  std::string hint(!parameter.is_optional ? "" : parameter.moves ? "no limit" : parameter.name);
   if (parameter.type != Type::bound) {
     ImGui::AlignTextToFramePadding();
     text(parameter.label, colours::quiet);

@@ -48,10 +48,18 @@ std::string title_of(const Step& step, const Field& slider) {
                      field.empty() ? step.kind->title : field);
 }
 
+/// A list has four decimals, so as to fit a line.
+std::string brief_text(Finding finding) {
+  if (auto* numbers = std::get_if<std::vector<double>>(&finding.value)) {
+    for (double& number : *numbers) number = std::round(number * 1e4) / 1e4 + 0.0;
+  }
+  return to_text(finding);
+}
+
 void show_findings(const std::string& name, const Findings& findings) {
   ImGui::PushFont(nullptr, 13);
   for (const Finding& finding : findings.values) {
-    wrapped_text(to_text(finding), colours::quiet);
+    wrapped_text(brief_text(finding), colours::quiet);
     ui_report::note(name + " " + finding.key, to_text(finding));
   }
   for (const std::string& warning : findings.warnings) {

@@ -37,9 +37,11 @@ void draw_histograms(const Numbers::OfStep& step, const Track& track, float top,
   const Binning binning(type, step.extent);
   const auto bin_width = static_cast<float>(binning.bin_fraction()) * (track.right - track.left);
   const std::uint32_t bins = binning.bin(step.extent.high) + 1;
-  // The end bins of a zoomed one hold all that lies beyond them, which would dwarf the rest.
+  // The end bins of a zoomed one hold all that lies beyond them, which would dwarf the rest. So does a score's
+  // last.
   const std::uint32_t skipped = is_zoomed && bins > 2 ? 1 : 0;
-  const std::uint32_t peak = std::ranges::max(std::span(step.incoming).subspan(skipped, bins - 2 * skipped));
+  const std::uint32_t peak = std::ranges::max(
+      std::span(step.incoming).subspan(skipped, bins - skipped - (bins > histogram_bins / 4 ? 1 : skipped)));
   // The square root keeps thin tails, which are what people cut off, in sight beside the peak.
   const float unit = (bottom - top) / std::sqrt(static_cast<float>(std::max(peak, 1U)));
   for (const auto& [counts, colour] : {std::pair{&step.incoming, style.incoming}, {&step.surviving, style.surviving}}) {

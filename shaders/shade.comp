@@ -9,6 +9,7 @@ layout(binding = 1) uniform sampler2D depth_image;
 layout(binding = 2) uniform sampler2D palette;
 layout(binding = 3) uniform sampler2D ghost_depth_image;
 layout(binding = 4) uniform usampler2D id_image;
+layout(binding = 5) uniform usampler2D ghost_paint_image;  // white, unless the layer shows its own colours
 layout(binding = 0, rgba8) writeonly uniform image2D picture;
 layout(std430, binding = 0) readonly buffer Normals { uint normals[]; };  // of the ids that this run shades
 
@@ -74,6 +75,16 @@ float facing(uint bytes) {
   return 0.3 + 0.8 * max(dot(normal.z < 0.0 ? -normal : normal, lamp), 0.0);
 }
 
+// The ghost lies between the background and a grey that is no brighter than the point's own colour, nor than the dark
+// end of a colour map.
+vec3 with_ghost(vec3 background, ivec2 pixel, float lit) {
+  const vec3 luma = vec3(0.2126, 0.7152, 0.0722);
+  const vec3 cool = vec3(0.9, 1.0, 1.15);
+  vec3 own = pow(unpackUnorm4x8(texelFetch(ghost_paint_image, pixel, 0).r).rgb, vec3(gamma));
+  float grey = min(dot(own, luma), 0.34) * lit;
+  return mix(background, grey * cool, dot(background, luma) > 0.5 ? 0.2 : 0.4);
+}
+
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   ivec2 last = imageSize(picture) - 1;
@@ -85,13 +96,13 @@ void main() {
     uint id = has_all_ids ? ids.x : texelFetch(id_image, pixel, 0).r;
     if (id - ids.x >= ids.y) return;
     uint paint = texelFetch(paint_image, pixel, 0).r;
-    colour = paint == rejected_paint ? red : colour_of(paint) * light(depth_image, pixel, depth, last);
-    if (has_normals && paint != rejected_paint) colour *= facing(normals[id - ids.x]);
+    colour = (paint == rejected_paint ? red : colour_of(paint)) * light(depth_image, pixel, depth, last);
+    if (has_normals) colour *= facing(normals[id - ids.x]);
   } else if (!has_background) {
     return;
   } else if (ghost) {
     depth = texelFetch(ghost_depth_image, pixel, 0).r;
-    if (depth > 0.0) colour = mix(colour, vec3(0.6, 0.65, 0.72) * light(ghost_depth_image, pixel, depth, last), 0.3);
+    if (depth > 0.0) colour = with_ghost(colour, pixel, light(ghost_depth_image, pixel, depth, last));
   }
   imageStore(picture, pixel, vec4(colour, 1));
 }

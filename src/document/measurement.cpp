@@ -18,12 +18,15 @@ std::string suffix_of(const std::optional<Unit>& unit) {
   return !unit ? "" : (unit->is_angle ? "" : " ") + symbol_of(*unit);
 }
 
-/// That of the points as they are drawn: none, if the layer's matrix scales them.
-CoordinateSystem drawn_system(const Layer& layer) {
+bool keeps_lengths(const Layer& layer) {
   const glm::dmat3 axes(layer.matrix);
   const glm::dmat3 excess = glm::transpose(axes) * axes - glm::dmat3(1);
-  const bool is_rigid = glm::length(excess[0]) + glm::length(excess[1]) + glm::length(excess[2]) < 1e-4;
-  return is_rigid ? layer.pipeline->crs() : CoordinateSystem();
+  return glm::length(excess[0]) + glm::length(excess[1]) + glm::length(excess[2]) < 1e-4;
+}
+
+/// That of the points as they are drawn: none, if the layer's matrix scales them.
+CoordinateSystem drawn_system(const Layer& layer) {
+  return keeps_lengths(layer) ? layer.pipeline->crs() : CoordinateSystem();
 }
 
 /// None, unless the points' layers have the same units.
@@ -37,6 +40,31 @@ CoordinateSystem system_of(const Measurement& points, std::span<const LayerPtr> 
     shared = crs;
   }
   return shared.value_or(CoordinateSystem());
+}
+
+/// Of the finest grid that any of the points lies on. None if one lies on no grid.
+std::optional<int> finest_decimals(const Measurement& points, std::span<const LayerPtr> layers) {
+  int finest = 0;
+  for (const MeasuredPoint& point : points) {
+    const Layer* layer = find_layer(layers, point.layer);
+    if (layer == nullptr) return std::nullopt;
+    for (const std::optional<int> decimals : decimals_of(*layer)) {
+      if (!decimals) return std::nullopt;
+      finest = std::max(finest, *decimals);
+    }
+  }
+  return finest;
+}
+
+/// In degrees, and as a grade unless that is absurdly steep.
+std::string slope_text(double rise, double run) {
+  const std::string angle = fmt::format("{:.1f}°", std::round(10 * glm::degrees(std::atan2(rise, run))) / 10 + 0.0);
+  if (std::abs(rise) >= 10 * run) return angle;
+  return fmt::format("{} ({:.1f}%)", angle, std::round(1000 * rise / run) / 10 + 0.0);
+}
+
+std::string bearing_text(glm::dvec3 way) {
+  return fmt::format("{:.1f}°", std::fmod(std::round(10 * glm::degrees(std::atan2(way.x, way.y))) + 3600, 3600) / 10);
 }
 
 MeasuredPoint::Anchor anchor_at(glm::dvec3 position, const Layer& layer) {
@@ -73,29 +101,41 @@ bool is_shown(const Measurement& points, std::span<const LayerPtr> layers) {
 
 std::vector<Reading> readings_of(const Measurement& points, glm::dvec3 zenith, std::span<const LayerPtr> layers) {
   const CoordinateSystem crs = system_of(points, layers);
-  const auto way_to = [&](std::size_t end) {
-    const glm::dvec3 from = points[1].position;
+  const auto way = [&](std::size_t start, std::size_t end) {
+    const glm::dvec3 from = points[start].position;
     const glm::dvec3 to = points[end].position;
     return vector_of(displacement(crs, {from.x, from.y, from.z}, {to.x, to.y, to.z}));
   };
-  const glm::dvec3 back = way_to(0);
   if (points.size() == 3) {
-    const glm::dvec3 on = way_to(2);
-    const double angle = std::atan2(glm::length(glm::cross(back, on)), glm::dot(back, on));
+    const double angle = std::atan2(glm::length(glm::cross(way(1, 0), way(1, 2))), glm::dot(way(1, 0), way(1, 2)));
     return {{"Angle", fmt::format("{:.2f}°", glm::degrees(angle))}};
   }
-  // Three decimals, and more for what is too short for those.
+  const glm::dvec3 onward = way(0, 1);
+  // Three decimals, more for what is too short for those, and fewer on a coarser grid.
   const auto text = [&](double value, const std::optional<Unit>& unit) {
-    return rounded_text(value, std::min(10 * glm::length(back), 1.0)) + suffix_of(unit);
+    return rounded_text(value, std::min(10 * glm::length(onward), 1.0), finest_decimals(points, layers)) +
+           suffix_of(unit);
   };
   const std::optional<Unit> unit = length_unit(crs);
-  const double rise = glm::dot(back, zenith);
+  const double rise = glm::dot(onward, zenith);
+  const double run = glm::length(onward - rise * zenith);
   // A difference of heights is in the heights' own unit.
   const bool is_height = unit && zenith.z != 0;
-  return {{"Distance", text(glm::length(back), unit)},
-          {"Horizontal", text(glm::length(back - rise * zenith), unit)},
-          {"Vertical", is_height ? text(std::abs(points[0].position.z - points[1].position.z), height_unit(crs))
-                                 : text(std::abs(rise), unit)}};
+  std::vector<Reading> readings{
+      {"Distance", text(glm::length(onward), unit)},
+      {"Horizontal", text(run, unit)},
+      {"Vertical", is_height ? text(std::abs(points[0].position.z - points[1].position.z), height_unit(crs))
+                             : text(std::abs(rise), unit)},
+      {"Slope", slope_text(rise, run)}};
+  if (zenith.z > 0 && run > 0) readings.push_back({"Bearing", bearing_text(onward)});
+  return readings;
+}
+
+std::array<std::optional<int>, 3> decimals_of(const Layer& layer) {
+  if (!keeps_lengths(layer)) return {};
+  const std::vector<ColumnPtr>& columns = layer.pipeline->stack().schema().columns;
+  const auto along = [&](std::size_t axis) { return grid_decimals(columns[axis]->field().encoding); };
+  return {along(0), along(1), along(2)};
 }
 
 std::string unit_of(const Layer& layer, std::size_t axis) {

@@ -44,8 +44,12 @@ struct Reading {
   std::string value;
 };
 
-/// The main figure first: a distance and then its horizontal and vertical parts, or an angle.
+/// The main figure first: an angle; or a distance, its horizontal and vertical parts, and the slope and the bearing
+/// from the first point to the second. A bearing runs clockwise from +y, and there is one only while z is up.
 std::vector<Reading> readings_of(const Measurement& points, glm::dvec3 zenith, std::span<const LayerPtr> layers);
+
+/// Those of the grid that the layer's positions lie on, along each axis. None where they lie on no grid as drawn.
+std::array<std::optional<int>, 3> decimals_of(const Layer& layer);
 
 /// The unit of one of the layer's axes, to follow a number: " m". Nothing where it is not known.
 std::string unit_of(const Layer& layer, std::size_t axis);

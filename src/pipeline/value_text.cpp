@@ -17,15 +17,27 @@ std::string value_text(const Encoding& encoding, Key key) {
 }
 
 std::optional<int> grid_decimals(const Encoding& encoding) {
-  if (encoding.scale == 1) return std::nullopt;
+  if (is_float(encoding.type)) return std::nullopt;
   // A scale that was once a float is a little off its round value.
-  return std::max(static_cast<int>(std::ceil(-std::log10(encoding.scale) - 1e-6)), 0);
+  constexpr double slack = 1e-6;
+  const int least = std::max(static_cast<int>(std::ceil(-std::log10(encoding.scale) - slack)), 0);
+  for (int decimals = least; decimals <= least + 2; ++decimals) {
+    const double step = encoding.scale * std::pow(10.0, decimals);
+    if (std::abs(step - std::round(step)) < slack * step) return decimals;
+  }
+  return least;
 }
 
 std::string rounded_text(double value, double span, std::optional<int> most_decimals) {
   if (!(span > 1e-9 && span < 1e15)) return fmt::format("{:.9g}", value);
   const int decimals = std::max(3 - static_cast<int>(std::floor(std::log10(span))), 0);
   return fmt::format("{:.{}f}", value, std::min(decimals, most_decimals.value_or(decimals)));
+}
+
+std::string coordinate_text(const Encoding& encoding, double value) {
+  if (encoding.type == ScalarType::float32) return fmt::to_string(static_cast<float>(value));
+  const std::optional<int> decimals = grid_decimals(encoding);
+  return decimals ? fmt::format("{:.{}f}", value, *decimals) : fmt::format("{:.12g}", value);
 }
 
 double round_step(double most) {
@@ -38,8 +50,8 @@ std::string side_text(const Bounds& bounds, std::size_t axis, std::optional<int>
   return rounded_text(side(axis), std::max({side(0), side(1), side(2)}) / 10, most_decimals);
 }
 
-std::string size_text(const Bounds& bounds, std::optional<int> most_decimals) {
-  const auto side = [&](std::size_t axis) { return side_text(bounds, axis, most_decimals); };
+std::string size_text(const Bounds& bounds, const std::array<std::optional<int>, 3>& most_decimals) {
+  const auto side = [&](std::size_t axis) { return side_text(bounds, axis, most_decimals[axis]); };
   return fmt::format("{} × {} × {}", side(0), side(1), side(2));
 }
 

@@ -62,7 +62,8 @@ struct Annotator : Annotated {
         best = *centre + clear * double{scale};
         best_score = score;
       }
-      if (best) label(flipped(*best), side_text(drawn, axis) + unit_of(layer, axis), inks.box);
+      if (best)
+        label(flipped(*best), side_text(drawn, axis, decimals_of(layer)[axis]) + unit_of(layer, axis), inks.box);
     }
   }
 

@@ -82,7 +82,7 @@ Plate plate_of(const Layer& layer) {
     }
     plate.keys.push_back(
         {category_colour(*plate.palette, present.code),
-         holds_classes(colouring.name) ? class_name(present.code) : fmt::format("{} {}", plate.title, present.code)});
+         holds_classes(colouring.name) ? class_text(present.code) : fmt::format("{} {}", plate.title, present.code)});
   }
   if (colouring.kind == Paint::Kind::classes && classes.empty() && pipeline.numbers().kept > 0)
     plate.keys.push_back({plate.palette->front(), fmt::format("A colour for each {}", plate.title)});

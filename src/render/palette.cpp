@@ -56,25 +56,6 @@ Palette balance() {
   return palette;
 }
 
-Palette classes() {
-  Palette palette;
-  // Steps of the golden angle keep the classes that have no standard colour apart.
-  for (std::size_t i = 0; i < palette.size(); ++i) palette[i] = from_oklch(0.74, 0.13, 137.5 * static_cast<double>(i));
-  palette[0] = {176, 182, 192, 255};   // never classified
-  palette[1] = {196, 200, 208, 255};   // unassigned
-  palette[2] = {190, 152, 104, 255};   // ground
-  palette[3] = {184, 216, 112, 255};   // low vegetation
-  palette[4] = {120, 192, 92, 255};    // medium vegetation
-  palette[5] = {62, 156, 88, 255};     // high vegetation
-  palette[6] = {232, 96, 78, 255};     // building
-  palette[7] = {236, 92, 214, 255};    // low noise
-  palette[9] = {72, 146, 226, 255};    // water
-  palette[11] = {136, 138, 150, 255};  // road
-  palette[17] = {240, 208, 104, 255};  // bridge deck
-  palette[18] = {255, 130, 232, 255};  // high noise
-  return palette;
-}
-
 /// Numbers that are near one another differ in hue by the golden angle, and in lightness too.
 Palette categories() {
   constexpr std::array lightness{0.76, 0.66, 0.84};
@@ -89,11 +70,6 @@ Palette categories() {
 
 const Palette& category_palette() {
   static const Palette palette = categories();
-  return palette;
-}
-
-const Palette& class_palette() {
-  static const Palette palette = classes();
   return palette;
 }
 

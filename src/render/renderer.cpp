@@ -23,6 +23,18 @@ double clearance_for(const Camera& camera, const Bounds& bounds) {
   return std::max(reach, 0.0);
 }
 
+bool shows_own_colours(const Layer& layer) {
+  return layer.tint == Tint::none && layer.pipeline->colouring().kind == Paint::Kind::rgb;
+}
+
+/// Changes whenever the layer's ghost may have.
+std::uint64_t ghost_stamp_of(const Layer& layer) {
+  std::uint64_t stamp = layer.pipeline->stack().schema().position_stamp();
+  if (!shows_own_colours(layer)) return stamp;
+  for (const ColumnPtr& channel : layer.pipeline->colouring().columns) stamp += channel->stamp();
+  return stamp;
+}
+
 }  // namespace
 
 Renderer::Targets::Targets(Size size)
@@ -156,8 +168,8 @@ void Renderer::prepare_layers() {
     if (!layer.visible) continue;
     drawn.footprint = pipeline.footprint();
     pack_normals(drawn);
-    const std::uint64_t stamp = pipeline.stack().schema().position_stamp();
-    if (std::exchange(drawn.position_stamp, stamp) != stamp) forget_ghost();
+    const std::uint64_t stamp = ghost_stamp_of(layer);
+    if (std::exchange(drawn.ghost_stamp, stamp) != stamp) forget_ghost();
     if (const auto& bounds = drawn.footprint.bounds)
       camera_.clearance = std::max(camera_.clearance, clearance_for(camera_, layer.placed(*bounds)));
     if (next_id + pipeline.cloud().layout().points > max_points)
@@ -232,8 +244,11 @@ void Renderer::splat_ghost() {
   for (const DrawnLayer* drawn : visible_) {
     ResidentCloud& cloud = drawn->layer->pipeline->cloud();
     const PositionView position = cloud.position(drawn->layer->pipeline->stack().schema());
-    targets_->ghost->splat.compute(cloud.engine(), position, cloud.live().view(), drawn->projection,
-                                   {Paint::Kind::classes, position}, drawn->first_id);
+    const Paint white{.kind = Paint::Kind::rgb, .columns = position, .gain = 0, .bias = 1};
+    Paint paint = shows_own_colours(*drawn->layer) ? drawn->layer->pipeline->paint() : white;
+    paint.rejected = {};
+    targets_->ghost->splat.compute(cloud.engine(), position, cloud.live().view(), drawn->projection, paint,
+                                   drawn->first_id);
   }
 }
 

@@ -92,7 +92,7 @@ class Renderer {
     Footprint footprint;
     Projection projection{};
     std::uint32_t first_id = 0;
-    std::uint64_t position_stamp = 0;
+    std::uint64_t ghost_stamp = 0;
     PaintColumn paint;                   ///< For GL_POINTS.
     std::optional<PaintColumn> normals;  ///< A byte for each part, while the layer is shaded.
     gl::Handle palette_texture = gl::make_texture(GL_RGBA8, 256, 1);
@@ -100,7 +100,7 @@ class Renderer {
     SliceMask in_slice;
     ClusterBoxes boxes;
   };
-  /// The depths of every live point. They outlast a change of steps.
+  /// The depths and the own colours of every live point. They outlast a change of steps.
   struct Ghost {
     Ghost(Device& device, Size size) : textures(size), splat(device, size) {}
 

@@ -28,8 +28,10 @@ void Renderer::shade(GLuint summary_vbo) {
   const bool has_ghost = look.ghost && !visible_.empty();
   glBindTextureUnit(0, textures().paint.name());
   glBindTextureUnit(1, textures().depth.name());
-  glBindTextureUnit(3, (has_ghost ? targets_->ghost->textures : textures()).depth.name());
+  const PointTextures& ghost = has_ghost ? targets_->ghost->textures : textures();
+  glBindTextureUnit(3, ghost.depth.name());
   glBindTextureUnit(4, textures().id.name());
+  glBindTextureUnit(5, ghost.paint.name());
   glBindImageTexture(0, targets_->picture.name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
   glUseProgram(shade_program_.name());
   glUniform1f(1, look.eye_dome);

@@ -146,8 +146,10 @@ void Desktop::scroll_to(const std::string& widget) {
   if (!widget.starts_with("step ") && !widget.starts_with("class ") && widget != "View side-on") return;
   while (spot(widget).y < spot("steps", 0, 0).y || spot(widget).y > spot("steps", 0, 1).y) {
     const bool is_above = spot(widget).y < spot("steps").y;
+    const int before = spot(widget).y;
     move(spot("steps", 0.01));
     send(is_above ? "click 4" : "click 5");
+    if (spot(widget).y == before) throw Error(R"(the steps do not scroll to "{}")", widget);
   }
 }
 

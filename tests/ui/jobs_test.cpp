@@ -6,36 +6,18 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
-#include "core/crs/systems.hpp"
 #include "core/text.hpp"
 #include "formats/fixtures.hpp"
 #include "render/palette.hpp"
 #include "support/modes.hpp"
 #include "support/program.hpp"
-#include "ui/desktop.hpp"
+#include "ui/site.hpp"
 
 namespace cloudsieve {
 namespace {
 
 using testing::Each;
 using testing::HasSubstr;
-
-/// Where the tiles lie; LasFile has one offset for all three axes.
-const glm::dvec3 site(1000);
-
-LasFile empty_tile() {
-  return {.minor = 4, .format = 6, .vlrs = {las_vlr("LASF_Projection", 2112, parse_system("EPSG:25832").wkt())}};
-}
-
-void add_point(LasFile& tile, glm::dvec3 offset, std::uint8_t code) {
-  const glm::ivec3 stored = glm::round(offset / tile.scale);
-  tile.add(bytes_of(stored.x, stored.y, stored.z, std::uint16_t{0}, std::uint8_t{0x11}, std::uint8_t{0}, code));
-}
-
-Rgba colour_at(const Image& image, Spot spot) {
-  const std::uint8_t* rgb = &image.rgb.at(3 * (std::size_t{1} * spot.y * image.size.width + spot.x));
-  return {rgb[0], rgb[1], rgb[2], 255};
-}
 
 bool has_colour_near_corner(const Image& image, Rgba colour) {
   for (int y = image.size.height * 4 / 5; y < image.size.height; ++y) {
@@ -127,7 +109,7 @@ TEST_P(Job, ReadASection) {
   desktop.click("Open 2 files");
   EXPECT_EQ(desktop.text("kept"), "2,640");
   desktop.click("cloud 1");
-  EXPECT_EQ(desktop.text("box"), "29.000 × 40.000 × 35.800");
+  EXPECT_EQ(desktop.text("box"), "29.00 × 40.00 × 35.80");
   desktop.click("cloud 1");
 
   desktop.click("step 1 remove");
@@ -151,9 +133,9 @@ TEST_P(Job, ReadASection) {
   desktop.click("Distance");
   desktop.click(desktop.spot_of(site + glm::dvec3(35, 10, 19)));
   desktop.click(desktop.spot_of(site + glm::dvec3(40, 10, 8)));
-  EXPECT_EQ(desktop.text("measurement 1 Vertical"), "11.000 m");
-  EXPECT_EQ(desktop.text("measurement 1 Horizontal"), "5.000 m");
-  EXPECT_EQ(desktop.text("measurement 1 Distance"), "12.083 m");
+  EXPECT_EQ(desktop.text("measurement 1 Vertical"), "11.00 m");
+  EXPECT_EQ(desktop.text("measurement 1 Horizontal"), "5.00 m");
+  EXPECT_EQ(desktop.text("measurement 1 Distance"), "12.08 m");
 
   const Table slab = load(desktop.save("Points…", "section.csv"));
   EXPECT_EQ(values_of(slab, "y"), Values(120, 1010));

@@ -85,6 +85,22 @@ TEST(Letters, ThatTheBuiltInFontLacksComeFromTheSystems) {
   EXPECT_EQ(differing(scratch.path() / "none"), std::pair(false, false));
 }
 
+TEST(SmallestWindow, HasRoomForEveryButtonAndEveryStep) {
+  Desktop desktop("sample:100 --backend cpu", {{640, 400}});
+  int edge = 0;
+  for (const char* button : {"Open", "Save", "Undo", "Inspect", "Profile", "Crop", "Lasso", "Look", "Help"}) {
+    EXPECT_GE(desktop.spot(button, 0).x, edge) << button;
+    edge = desktop.spot(button, 1).x;
+  }
+  EXPECT_LE(edge, 640);
+  desktop.click("Add step");
+  for (const auto& [name, widget] : desktop.widgets().items()) {
+    if (name.starts_with("choose ")) {
+      EXPECT_LE(desktop.spot(name, 1).x, 640) << name;
+    }
+  }
+}
+
 TEST(HighDensity, A4kScreenHasTheLayoutOfOneOfHalfItsSides) {
   Desktop ordinary("sample:2000 --backend cpu", {{1920, 1080}});
   Desktop dense("sample:2000 --backend cpu", {{3840, 2160}, 192});

@@ -152,7 +152,7 @@ TEST(Document, AMeasurementHeedsMixedUnitsAndWaitsOutAReprojection) {
       texts.push_back(reading.value);
     return texts;
   };
-  EXPECT_THAT(values(), ElementsAre("50.000 ft", "30.000 ft", "12.192 m"));
+  EXPECT_THAT(values(), ElementsAre("50.000 ft", "30.000 ft", "12.192 m", "53.1° (133.3%)", "90.0°"));
   EXPECT_EQ(unit_of({document.layers.data(), 1}), "");
 
   for (const bool is_reprojected : {true, false}) {

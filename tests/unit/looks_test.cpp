@@ -75,6 +75,53 @@ TEST_P(Looks, OnlyThePointsThatTheChosenStepDropsAreRed) {
   }
 }
 
+TEST_P(Looks, RejectedPointsAreLitLikeTheOthers) {
+  std::vector<Point> points = grid();
+  for (Point& point : points) point[2] = point[0] < 100 ? 0 : 30;
+  Engine engine(GetParam(), Graphics::opengl);
+  Pipeline pipeline(engine, table_of(points));
+  std::vector<Step> chain = steps({"range y::100"});
+  chain[0].shows_rejected = true;
+  pipeline.set_steps(chain);
+  pipeline.set_colouring("z");
+  Look look = flat;
+  look.eye_dome = 1;
+  const Image image = take_picture(Layers{borrowed_layer(pipeline)}, plan_view(), look, size);
+  // At the foot of the cliff, as a share of the open ground.
+  const auto light = [&](int row, int channel) {
+    return 1.0 * colour_at(image, {99, row})[channel] / colour_at(image, {50, row})[channel];
+  };
+  EXPECT_EQ(colour_at(image, {50, 150}), colour_in({rejected_colour}, 0));
+  EXPECT_LT(light(150, 0), 0.6);
+  EXPECT_NEAR(light(150, 0), light(50, 2), 0.01);
+}
+
+TEST_P(Looks, TheGhostIsNeverBrighterThanThePoints) {
+  // Each column has a grey of its own, from just above the background to white.
+  Table table = table_of(grid());
+  std::vector<double> greys;
+  for (const Point& point : grid()) greys.push_back(40 + std::floor(point[0]));
+  for (const char* channel : {"red", "green", "blue"}) add_column(table, {channel, {ScalarType::uint8}}, greys);
+  table.colour = ColourFields{};
+  Engine engine(GetParam(), Graphics::opengl);
+  Pipeline pipeline(engine, table);
+  pipeline.set_steps(steps({"range y::100"}));
+  Renderer renderer(pipeline);
+  Look look = flat;
+  look.ghost = true;
+  const auto luma = [](const Rgb& rgb) { return 0.2126 * rgb[0] + 0.7152 * rgb[1] + 0.0722 * rgb[2]; };
+  for (const char* colouring : {"x", "rgb", "x"}) {
+    pipeline.set_colouring(colouring);
+    renderer.draw(plan_view(), look, size);
+    const Image image = renderer.read();
+    for (int x = 0; x < size.width; ++x) {
+      const double ghost = luma(colour_at(image, {x, 101}));
+      ASSERT_LT(ghost, luma(colour_at(image, {x, 98}))) << colouring << " at " << x;
+      ASSERT_GT(ghost, colouring[0] == 'x' ? 40 : 25) << colouring << " at " << x;
+    }
+  }
+}
+
 TEST_P(Looks, LayersHideOneAnotherByDepthAndKeepTheirOwnColoursAndIds) {
   const auto engine = std::make_shared<Engine>(GetParam(), Graphics::opengl);
   const auto layer = [&](const std::string& step, Encoding encoding, const Colours& colours) {

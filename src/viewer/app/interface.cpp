@@ -35,6 +35,16 @@ void on_key(GLFWwindow* /*window*/, int key, int scancode, int action, int modif
 
 void on_drop(GLFWwindow* /*window*/, int count, const char** paths) { dropped.assign(paths, paths + count); }
 
+/// Esc closes an open menu, and then means nothing to the dialog or the tool beneath it.
+void close_menus_on_escape() {
+  constexpr std::pair escape{GLFW_KEY_ESCAPE, 0};
+  if (std::ranges::count(presses, escape) == 0) return;
+  const auto& popups = ImGui::GetCurrentContext()->OpenPopupStack;
+  const int open = popups.Size;
+  ImGui::ClosePopupsExceptModals();
+  if (popups.Size < open) std::erase(presses, escape);
+}
+
 void set_theme(float scale) {
   ImGuiStyle& style = ImGui::GetStyle();
   style = ImGuiStyle();
@@ -100,6 +110,7 @@ void Interface::begin_frame() {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
+  close_menus_on_escape();
   had_drop = !dropped.empty();
 }
 

@@ -1,7 +1,5 @@
 #include "viewer/app/shortcuts.hpp"
 
-#include <imgui_internal.h>
-
 #include "document/sensor_view.hpp"
 #include "viewer/widgets/widgets.hpp"
 
@@ -25,27 +23,29 @@ const std::array<std::vector<Line>, 2> sheet{{
      {"Double-click", "Focus on a point"},
      {"W A S D, Q E", "Fly; faster with Shift"},
      {"F", "Fit the kept points"},
-     {"0 to 4", "3D, top, front, side, sensor"},
+     {"0, 1, 2, 3, 4", "3D, top, front, side, from the sensor"},
      {"P", "Perspective or orthographic"},
+     {nullptr, "TOOLS"},
+     {"I", "Inspect a point"},
+     {"M, N, V", "Measure a distance, an angle, a volume"},
+     {"L", "Lasso"},
+     {"Enter", "Finish an outline"},
+     {"Esc", "Close a menu, or put the tool down"},
+     {"Ctrl+Z, Ctrl+Shift+Z", "Undo, redo"},
+     {nullptr, "PANELS"},
+     {"[ and ]", "Previous or next layer"},
+     {"T, Shift+T", "Flip between the layers, or stop"},
+     {"Ctrl+scroll", "Zoom a histogram"},
+     {"Ctrl +, Ctrl -, Ctrl 0", "Larger, smaller, as the screen asks"}},
+    {{nullptr, "PROFILE"},
+     {"X, Shift+X", "Lay out a section, or close it"},
+     {"Up, Down", "Step it; finer with Shift"},
+     {"Comma, Full stop", "Turn it; finer with Shift"},
+     {"- and =", "Thinner, thicker"},
+     {"C, U, B", "Classify inside, above, below"},
      {nullptr, "FRAMES"},
      {"Space", "Play or pause"},
      {"Left, Right", "Previous or next frame"},
-     {nullptr, "PANELS"},
-     {"[, ]", "Previous or next layer"},
-     {"T, Shift+T", "Flip between the layers, or stop"},
-     {"Ctrl +, Ctrl -, Ctrl 0", "Larger, smaller, as the screen asks"}},
-    {{nullptr, "TOOLS"},
-     {"I", "Inspect a point"},
-     {"M, N", "Measure a distance, an angle"},
-     {"V", "Measure a volume"},
-     {"L", "Lasso"},
-     {"Esc", "Put the tool down"},
-     {"Ctrl+Z, Ctrl+Shift+Z", "Undo, redo"},
-     {nullptr, "PROFILE"},
-     {"X, Shift+X", "Lay out a section, or close it"},
-     {"Up, Down, Comma, Stop", "Step it, turn it; finer with Shift"},
-     {"-, =", "Thinner, thicker"},
-     {"C, U, B", "Classify inside, above, below"},
      {nullptr, "FILES"},
      {"Ctrl+O", "Open"},
      {"Ctrl+L", "Add a layer"},
@@ -123,10 +123,7 @@ void editing_keys(Workspace& workspace) {
 void handle_shortcuts(Workspace& workspace) {
   if (pressed(GLFW_KEY_Q, control)) workspace.quit();
   if (ImGui::GetIO().WantTextInput || workspace.prompt.dialog != Dialog::none) return;
-  if (ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup)) {
-    if (pressed(GLFW_KEY_ESCAPE)) ImGui::ClosePopupsExceptModals();
-    return;
-  }
+  if (ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup)) return;
   window_keys(workspace);
   if (workspace.has_cloud()) view_keys(workspace);
   if (workspace.is_ready()) editing_keys(workspace);
@@ -135,8 +132,9 @@ void handle_shortcuts(Workspace& workspace) {
 void draw_shortcut_sheet() {
   const float left = ImGui::GetCursorPosX();
   const float width = room() / 2 + dp(16);
+  const bool is_side_by_side = room() >= dp(800);
   for (std::size_t column = 0; column < sheet.size(); ++column) {
-    if (column > 0) ImGui::SameLine(left + width);
+    if (column > 0 && is_side_by_side) ImGui::SameLine(left + width);
     ImGui::BeginGroup();
     for (const auto& [input, meaning] : sheet[column]) {
       if (input == nullptr) {

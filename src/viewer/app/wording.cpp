@@ -15,22 +15,34 @@ struct Control {
   std::string_view name;
 };
 
-constexpr std::array<Control, 10> controls{{{"invert", "Invert"},
-                                            {"label-kept", "Label"},
-                                            {"label-rejected", "Label"},
-                                            {"columns", "Name the columns"},
-                                            {"fields", "Fields"},
-                                            {"float32", "Positions as float32"},
-                                            {"cell", "Cell"},
-                                            {"topic", "Topic"},
-                                            {"fixed-frame", "Fixed frame"},
-                                            {"drop-zero-range", "Drop zero-range returns"}}};
+constexpr auto controls = std::to_array<Control>({{"invert", "Invert"},
+                                                  {"label-kept", "Label"},
+                                                  {"label-rejected", "Label"},
+                                                  {"columns", "Name the columns"},
+                                                  {"fields", "Fields"},
+                                                  {"float32", "Positions as float32"},
+                                                  {"cell", "Cell"},
+                                                  {"fill", "Fill"},
+                                                  {"topic", "Topic"},
+                                                  {"fixed-frame", "Fixed frame"},
+                                                  {"drop-zero-range", "Drop zero-range returns"}});
+
+/// Ways out that the window has in another form, or whose flag's argument would read badly after a name.
+constexpr std::array<Control, 3> phrases{{{"try --backend cpu", "close a layer, or crop the cloud and press Apply"},
+                                          {", or --backend cpu", ""},
+                                          {"--against FILE", "--against"}}};
 
 constexpr std::string_view dashes = "--";
 
-}  // namespace
+std::string rephrased(std::string message) {
+  for (const auto& [phrase, words] : phrases) {
+    if (const std::size_t start = message.find(phrase); start != std::string::npos)
+      message.replace(start, phrase.size(), words);
+  }
+  return message;
+}
 
-std::string in_window_words(std::string_view message) {
+std::string with_flags_named(std::string_view message) {
   std::string words;
   for (std::size_t start = message.find(dashes); start != std::string_view::npos; start = message.find(dashes)) {
     words += message.substr(0, start);
@@ -59,5 +71,9 @@ std::string in_window_words(std::string_view message) {
   }
   return words += message;
 }
+
+}  // namespace
+
+std::string in_window_words(std::string_view message) { return with_flags_named(rephrased(std::string(message))); }
 
 }  // namespace cloudsieve

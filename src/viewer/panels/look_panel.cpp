@@ -1,9 +1,9 @@
 #include "viewer/panels/look_panel.hpp"
 
 #include "document/settings.hpp"
-#include "formats/scan_angle.hpp"
 #include "pipeline/value_text.hpp"
 #include "viewer/panels/bars.hpp"
+#include "viewer/panels/field_order.hpp"
 #include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/ui_report.hpp"
 
@@ -43,10 +43,12 @@ void colour_range(Pipeline& pipeline) {
   bool is_automatic = !pipeline.colour_range();
   bool changed = switch_row("automatic range", "Automatic range",
                             "Span the kept values, less the cloud's outer 0.5% at each end", is_automatic);
+  const Encoding& encoding = pipeline.colouring().columns[0]->field().encoding;
   const float width = share_of_row(2);
   for (std::size_t end = 0; end < 2; ++end) {
     if (end == 1) ImGui::SameLine();
-    auto value = static_cast<double>(parse_number(rounded_text(range[end], range[1] - range[0])).value_or(range[end]));
+    const std::string rounded = rounded_text(range[end], range[1] - range[0], grid_decimals(encoding));
+    auto value = static_cast<double>(parse_number(rounded).value_or(range[end]));
     if (!number_box(end == 0 ? "colour low" : "colour high", value, width)) continue;
     range[end] = value;
     changed = true;
@@ -153,11 +155,11 @@ void tint_swatches(Tint& tint) {
 void colour_choice(const LayerEditor& editor) {
   Pipeline& pipeline = editor.pipeline();
   if (!begin_choice("colour", editor.layer.tint == Tint::none ? pipeline.colouring().name : "One colour")) return;
-  std::vector<Field> fields = pipeline.stack().final_schema().fields();
-  if (pipeline.cloud().header().colour) fields.insert(fields.begin(), {"rgb"});
-  for (const Field& field : fields) {
-    if (menu_row(formats::label_of(field), field.name == pipeline.colouring().name))
-      editor.notice.attempt([&] { editor.colour_by(field.name); });
+  std::vector<OfferedField> fields = offered_fields(pipeline);
+  if (pipeline.cloud().header().colour) fields.insert(fields.begin(), OfferedField{Field{"rgb"}});
+  for (const OfferedField& offered : fields) {
+    if (field_row(offered, offered.field.name == pipeline.colouring().name))
+      editor.notice.attempt([&] { editor.colour_by(offered.field.name); });
   }
   ImGui::EndPopup();
 }

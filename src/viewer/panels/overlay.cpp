@@ -2,6 +2,7 @@
 
 #include "document/sensor_view.hpp"
 #include "formats/format.hpp"
+#include "viewer/app/wording.hpp"
 #include "viewer/panels/bars.hpp"
 #include "viewer/panels/look_panel.hpp"
 #include "viewer/panels/readings.hpp"
@@ -95,16 +96,15 @@ void notice_plate(Notice& notice, const Viewport& viewport) {
   const bool is_news = notice.kind == Notice::Kind::news;
   if (is_news && std::chrono::steady_clock::now() - notice.time > news_lasts) notice = {};
   if (notice.text.empty()) return;
+  // News may quote a command.
+  const std::string words = is_news ? notice.text : in_window_words(notice.text);
   const float across = viewport.max().x - viewport.min().x;
-  const float width =
-      std::min({dp(620), across - dp(24), ImGui::CalcTextSize(notice.text.c_str()).x + dp(is_news ? 32 : 60)});
+  const float width = std::min({dp(620), across - dp(24), width_of(words) + dp(is_news ? 32 : 60)});
   begin_plate("notice", place_in(viewport, 0.5F, 1, {0, -64}), {0.5F, 1}, {14, 10}, width, dp(220));
   ImGui::PushTextWrapPos(width - dp(is_news ? 14 : 42));
-  text(notice.text, is_news                                ? colours::text
-                    : notice.kind == Notice::Kind::warning ? colours::accent
-                                                           : colours::problem);
+  text(words, is_news ? colours::text : notice.kind == Notice::Kind::warning ? colours::accent : colours::problem);
   ImGui::PopTextWrapPos();
-  ui_report::note("notice", notice.text);
+  ui_report::note("notice", words);
   if (!is_news) {
     align_right(dp(15));
     if (tool_button(Icon::close, "Dismiss", "", {.side = 17})) notice = {};

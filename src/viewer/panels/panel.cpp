@@ -5,8 +5,8 @@
 #include "viewer/panels/bars.hpp"
 #include "viewer/panels/frames_panel.hpp"
 #include "viewer/panels/layer_list.hpp"
-#include "viewer/panels/new_steps.hpp"
 #include "viewer/panels/step_card.hpp"
+#include "viewer/panels/step_menu.hpp"
 #include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/ui_report.hpp"
 
@@ -29,6 +29,14 @@ void draw_name(const Layer& layer) {
   tooltip(crs.name());
 }
 
+std::string corners_text(const Schema& schema, const Bounds& bounds) {
+  const auto along = [&](std::size_t axis) {
+    const Encoding& encoding = schema.columns[axis]->field().encoding;
+    return coordinate_text(encoding, bounds.min[axis]) + " to " + coordinate_text(encoding, bounds.max[axis]);
+  };
+  return fmt::format("x  {}\ny  {}\nz  {}", along(0), along(1), along(2));
+}
+
 void draw_numbers(const Layer& layer) {
   Pipeline& pipeline = *layer.pipeline;
   const std::uint64_t points = pipeline.cloud().header().size;
@@ -44,7 +52,7 @@ void draw_numbers(const Layer& layer) {
     ui_report::note("subset", with_commas(subset->source_points()));
     tooltip("Not all fit in memory. Save still takes every point through thresholds, crops and transforms.");
   }
-  const std::string box = numbers.bounds ? size_text(*numbers.bounds) : "none";
+  const std::string box = numbers.bounds ? size_text(*numbers.bounds, decimals_of(layer)) : "none";
   text("Box", colours::quiet);
   std::string with_units = box;
   if (numbers.bounds) {
@@ -53,11 +61,7 @@ void draw_numbers(const Layer& layer) {
   }
   right_text(with_units, colours::accent);
   ui_report::note("box", box);
-  if (numbers.bounds) {
-    const auto& [min, max] = *numbers.bounds;
-    tooltip(fmt::format("x  {:.12g} to {:.12g}\ny  {:.12g} to {:.12g}\nz  {:.12g} to {:.12g}", min[0], max[0], min[1],
-                        max[1], min[2], max[2]));
-  }
+  if (numbers.bounds) tooltip(corners_text(pipeline.stack().schema(), *numbers.bounds));
 }
 
 void draw_steps(const LayerEditor& editor) {
@@ -84,7 +88,7 @@ bool draw_actions(const LayerEditor& editor) {
   if (ImGui::IsPopupOpen("add"))
     ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMin().y - dp(6)}, ImGuiCond_Always, {0, 1});
   if (ImGui::BeginPopup("add")) {
-    new_step_menu(editor);
+    step_menu(editor);
     ImGui::EndPopup();
   }
   ImGui::SameLine();

@@ -1,6 +1,7 @@
 #include "viewer/panels/readings.hpp"
 
 #include "formats/scan_angle.hpp"
+#include "pipeline/value_text.hpp"
 #include "viewer/panels/cluster_reading.hpp"
 #include "viewer/widgets/ui_report.hpp"
 #include "viewer/widgets/widgets.hpp"
@@ -48,10 +49,10 @@ void point_section(std::optional<InspectedPoint>& inspected, const Layers& layer
   std::vector<Reading> readings{{"File", facts.file}, {"Source index", std::to_string(facts.source_index)}};
   for (const auto& [name, value] : facts.fields) {
     const Number code = holds_classes(name) ? parse_number(value).value_or(-1) : -1;
-    const bool is_named = code >= 0 && code < standard_classes;
+    const bool is_named = code >= 0 && code <= UINT8_MAX;
     const auto field = find_field(fields, name);
     readings.push_back({field ? formats::label_of(fields[*field]) : name,
-                        is_named ? fmt::format("{} ({})", value, class_name(static_cast<int>(code))) : value});
+                        is_named ? fmt::format("{} ({})", value, class_meaning(static_cast<int>(code))) : value});
   }
   if (section("point", "Point", readings)) inspected.reset();
 }

@@ -45,7 +45,7 @@ void StepBody::draw() {
   std::vector<std::string> texts = texts_of(step);
   const bool is_dragged = has_threshold(kind) && step.enabled && threshold_slider(texts);
   if (parameter_rows(texts) || is_dragged) set_argument(argument_of(kind, texts));
-  if (has_threshold(kind) && threshold_of(step).field.empty() && !stage().plan().spares_unscored) {
+  if (has_threshold(kind) && threshold_of(step).field.empty() && !stage().plan().labels.any()) {
     switch_row(name + " red", "Show rejected in red", "It changes only the picture, and not what is saved",
                step.shows_rejected, packed(rejected_colour));
   }

@@ -22,9 +22,13 @@ void fly_to_extreme(const LayerEditor& editor, const std::string& field, std::si
   const double spacing = editor.pipeline().footprint().spacing;
   editor.rig.fly_to(editor.layer.placed(vector_of(position)),
                     std::min(editor.rig.camera.distance, spacing > 0 ? 150 * spacing : HUGE_VAL));
-  editor.notice = {fmt::format("{} is {} at point {}: {:.12g}, {:.12g}, {:.12g}", field,
+  const auto along = [&](std::size_t axis) {
+    return coordinate_text(editor.pipeline().stack().schema().columns[axis]->field().encoding,
+                           extent.holders[end].position[axis]);
+  };
+  editor.notice = {fmt::format("{} is {} at point {}: {}, {}, {}", field,
                                value_text(extent.field.encoding, end == 0 ? extent.keys.low : extent.keys.high), index,
-                               position[0], position[1], position[2])};
+                               along(0), along(1), along(2))};
 }
 
 void menu(const LayerEditor& editor, std::size_t index, const std::string& field, std::vector<Step>& steps) {
@@ -145,6 +149,7 @@ void step_card(const LayerEditor& editor, std::size_t index, std::vector<Step>& 
   ImGui::EndChild();
   if (editor.focus.revealed == index) ImGui::SetScrollHereY(1);
   if (begins_labelling) {
+    editor.focus.revealed = index;
     editor.notice.attempt([&] {
       // Only with the step is there sure to be such a field.
       pipeline.set_steps(steps);

@@ -11,8 +11,31 @@
 namespace cloudsieve {
 namespace {
 
-/// Below this width, in dp, the tools lose their labels.
-constexpr float labelled_width = 1060;
+/// Below this width, in dp, even Open, Save and Look lose their labels.
+constexpr float narrow_width = 720;
+
+struct ToolButton {
+  Icon icon;
+  const char* name;
+  const char* tip;
+  Tool tool = Tool::inspect;
+  const char* step = nullptr;  ///< If there is one, the button adds it and takes up no tool.
+  bool starts_group = false;
+};
+
+constexpr auto tools = std::to_array<ToolButton>({
+    {Icon::inspect, "Inspect", "Click a point to read its fields (I)", Tool::inspect},
+    {Icon::distance, "Distance", "Measure between two points (M)", Tool::distance},
+    {Icon::angle, "Angle", "Measure the angle at the second of three points (N)", Tool::angle},
+    {Icon::volume, "Volume", "Measure the cut and fill of a pile or a pit (V)", Tool::volume},
+    {Icon::profile, "Profile", "Show a section beneath the plan, and fix classes in it (X)", Tool::section},
+    {.icon = Icon::crop, .name = "Crop", .tip = "Cut with a box along the axes", .step = "crop", .starts_group = true},
+    {.icon = Icon::box, .name = "Box", .tip = "Cut with a box that can be turned", .step = "box"},
+    {.icon = Icon::slab, .name = "Slab", .tip = "Cut a thin section", .step = "slab"},
+    {Icon::lasso, "Lasso", "Cut along an outline that you draw (L)", Tool::lasso},
+});
+
+bool is_wide() { return ImGui::GetIO().DisplaySize.x >= dp(narrow_width); }
 
 bool begin_menu(const char* name, bool opens, ImVec2 place) {
   if (opens) ImGui::OpenPopup(name);
@@ -31,7 +54,7 @@ void copy_filter_command(Workspace& workspace) {
 void file_buttons(Workspace& workspace) {
   const ImVec2 below(ImGui::GetCursorScreenPos().x, toolbar_height());
   if (tool_button(Icon::open, "Open", "Point clouds, a folder of frames, a session or a recipe (Ctrl+O)",
-                  {.labelled = true}))
+                  {.labelled = is_wide()}))
     workspace.prompt.dialog = Dialog::open;
   ImGui::SameLine(0, 0);
   if (begin_menu("recent", tool_button(Icon::down, "Recent", "Recent files"), below)) {
@@ -47,7 +70,7 @@ void file_buttons(Workspace& workspace) {
   ImGui::SameLine(0, dp(2));
   const ImVec2 below_save(ImGui::GetCursorScreenPos().x, toolbar_height());
   const bool opens = tool_button(Icon::save, "Save", "The points, a raster, the recipe, the session or a picture",
-                                 {.labelled = true, .enabled = workspace.is_ready()});
+                                 {.labelled = is_wide(), .enabled = workspace.is_ready()});
   if (begin_menu("save", opens, below_save)) {
     if (menu_row("Points…", false, "Ctrl+S")) workspace.prompt.dialog = Dialog::save_points;
     if (cluster_column(workspace.current().pipeline->stack().final_schema()) && menu_row("Boxes…"))
@@ -76,30 +99,19 @@ void history_buttons(Workspace& workspace) {
     workspace.redo();
 }
 
-void tool_buttons(Workspace& workspace, bool labelled) {
-  const auto tool = [&](Tool which, Icon icon, const char* name, const char* tip) {
-    if (tool_button(icon, name, tip, {labelled, workspace.focus.tool == which, workspace.is_ready()}))
-      workspace.focus.tool = workspace.focus.tool == which ? Tool::inspect : which;
-  };
-  const auto shape = [&](const char* kind, Icon icon, const char* name, const char* tip) {
-    if (tool_button(icon, name, tip, {labelled, false, workspace.is_ready()}))
-      workspace.notice.attempt([&] { add_new_step(workspace.editor(), kind); });
-    ImGui::SameLine(0, dp(2));
-  };
-  tool(Tool::inspect, Icon::inspect, "Inspect", "Click a point to read its fields (I)");
-  ImGui::SameLine(0, dp(2));
-  tool(Tool::distance, Icon::distance, "Distance", "Measure between two points (M)");
-  ImGui::SameLine(0, dp(2));
-  tool(Tool::angle, Icon::angle, "Angle", "Measure the angle at the second of three points (N)");
-  ImGui::SameLine(0, dp(2));
-  tool(Tool::volume, Icon::volume, "Volume", "Measure the cut and fill of a pile or a pit (V)");
-  ImGui::SameLine(0, dp(2));
-  tool(Tool::section, Icon::profile, "Profile", "Show a section beneath the plan, and fix classes in it (X)");
-  divider();
-  shape("crop", Icon::crop, "Crop", "Cut with a box along the axes");
-  shape("box", Icon::box, "Box", "Cut with a box that can be turned");
-  shape("slab", Icon::slab, "Slab", "Cut a thin section");
-  tool(Tool::lasso, Icon::lasso, "Lasso", "Cut along an outline that you draw (L)");
+/// They have labels if those fit in `width`.
+void tool_buttons(Workspace& workspace, float width) {
+  for (const ToolButton& button : tools)
+    width -= tool_button_width(button.name, {.labelled = true}) + dp(button.starts_group ? 15 : 2);
+  Tool& held = workspace.focus.tool;
+  for (const ToolButton& button : tools) {
+    if (button.starts_group) divider();
+    if (!button.starts_group && &button != tools.data()) ImGui::SameLine(0, dp(2));
+    const bool is_held = button.step == nullptr && held == button.tool;
+    if (!tool_button(button.icon, button.name, button.tip, {width >= 0, is_held, workspace.is_ready()})) continue;
+    held = is_held ? Tool::inspect : button.tool;
+    if (button.step != nullptr) workspace.notice.attempt([&] { add_new_step(workspace.editor(), button.step); });
+  }
 }
 
 }  // namespace
@@ -126,9 +138,11 @@ void draw_toolbar(Workspace& workspace) {
   divider();
   history_buttons(workspace);
   divider();
-  tool_buttons(workspace, width >= dp(labelled_width));
-  align_right(2 * std::round(dp(28)) + width_of("Look") + dp(9));
-  if (tool_button(Icon::look, "Look", "Colours, points, lighting and labels", {true, workspace.shows_look_panel}))
+  const ToolStyle look{is_wide(), workspace.shows_look_panel};
+  const float ending = tool_button_width("Look", look) + dp(2) + tool_button_width("Help", {});
+  tool_buttons(workspace, room() - ending - dp(12));
+  align_right(ending);
+  if (tool_button(Icon::look, "Look", "Colours, points, lighting and labels", look))
     workspace.shows_look_panel = !workspace.shows_look_panel;
   ImGui::SameLine(0, dp(2));
   if (tool_button(Icon::help, "Help", "The mouse and the keys (F1)")) workspace.prompt.dialog = Dialog::shortcuts;

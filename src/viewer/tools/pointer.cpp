@@ -7,6 +7,8 @@
 namespace cloudsieve {
 namespace {
 
+constexpr std::string_view missed = "There is no point there. A ring shows the one that a click will take";
+
 void ring(const CameraRig& rig, glm::dvec3 point, ImU32 colour) {
   const auto pixel = rig.camera.project(rig.viewport.size, point);
   if (!pixel) return;
@@ -48,6 +50,8 @@ void Pointer::click(const LayerEditor& editor, std::vector<Measurement>& measure
     if (!point) focus.step.reset();
     return;
   }
+  if (editor.notice.text == missed) editor.notice = {};
+  if (!point) editor.notice = {std::string(missed)};
   if (!point || (!pending_.empty() && pending_.back() == point->place)) return;
   pending_.push_back(point->place);
   if (pending_.size() == (focus.tool == Tool::angle ? 3 : 2)) measurements.push_back(std::exchange(pending_, {}));

@@ -52,9 +52,9 @@ bool class_row(const std::string& verb, int code, std::string_view detail, float
 }
 
 /// For the classes that no list has. One that is no class is refused as any box's bad number is.
-std::optional<std::uint8_t> other_class_box(const std::string& name, float width) {
+std::optional<std::uint8_t> other_class_box(float width) {
   ImGui::Dummy({0, dp(4)});
-  const auto typed = text_box(name + " number", "", "Another number, up to 255", dp(width));
+  const auto typed = text_box("other class", "", "Another number, up to 255", dp(width));
   if (!typed || typed->empty()) return std::nullopt;
   const auto number = parse_number(*typed);
   if (number && *number == std::trunc(*number) && *number >= 0 && *number <= UINT8_MAX)
@@ -96,7 +96,7 @@ bool class_choice(const std::string& name, std::optional<std::uint8_t>& code, fl
     }
     ImGui::EndGroup();
   }
-  if (const auto other = other_class_box(name, 2 * column_width + 4)) choose(other);
+  if (const auto other = other_class_box(2 * column_width + 4)) choose(other);
   ImGui::PopStyleVar();
   if (is_chosen) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
@@ -128,8 +128,7 @@ bool class_set_choice(const std::string& name, std::vector<std::uint8_t>& codes,
   for (const auto& [code, points] : listed) {
     if (class_row("tick", code, with_commas(points), set_width, std::ranges::count(before, code) > 0)) toggle(code);
   }
-  if (const auto other = other_class_box(name, set_width); other && std::ranges::count(codes, *other) == 0)
-    toggle(*other);
+  if (const auto other = other_class_box(set_width); other && std::ranges::count(codes, *other) == 0) toggle(*other);
   ImGui::PopStyleVar();
   ImGui::EndPopup();
   return codes != before;

@@ -121,6 +121,8 @@ void axis_names() {
 bool vector_row(const std::string& name, const char* label, glm::dvec3& values) {
   row_label(label, vector_label_width);
   ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, dp(vector_gap));
+  // The boxes keep their height under the smaller letters.
+  ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, dp(6));
   ImGui::PushFont(nullptr, 13);
   const float width = share_of_row(3);
   bool edited = false;
@@ -129,7 +131,7 @@ bool vector_row(const std::string& name, const char* label, glm::dvec3& values) 
     edited |= number_box(fmt::format("{} {} {}", name, label, "xyz"[axis]), values[axis], width);
   }
   ImGui::PopFont();
-  ImGui::PopStyleVar();
+  ImGui::PopStyleVar(2);
   return edited;
 }
 
@@ -210,7 +212,8 @@ bool begin_choice(const std::string& name, std::string_view current, float width
   draw_icon(Icon::down, {max.x - dp(13), min.y + size.y / 2}, dp(16), colours::quiet);
   if (!ImGui::IsPopupOpen(name.c_str())) return false;
   const float below = ImGui::GetIO().DisplaySize.y - max.y;
-  const bool drops = below > min.y / 2;
+  // Downward if the list of classes fits there, and otherwise to the roomier side.
+  const bool drops = below > std::min(min.y, dp(360));
   const float widest = dp(420);
   const bool grows_left = max.x >= widest;
   ImGui::SetNextWindowPos({grows_left ? max.x : min.x, drops ? max.y + dp(3) : min.y - dp(3)}, ImGuiCond_Always,

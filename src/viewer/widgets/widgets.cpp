@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "viewer/app/lettering.hpp"
+#include "viewer/app/wording.hpp"
 #include "viewer/widgets/ui_report.hpp"
 
 namespace cloudsieve {
@@ -160,19 +161,24 @@ bool dialog_footer(std::string_view problem, std::string_view hint, ImU32 hint_c
   const float buttons = dp(90) + main_width + ImGui::GetStyle().ItemSpacing.x;
   ImGui::AlignTextToFramePadding();
   ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + room() - buttons - dp(12));
-  text(problem.empty() ? hint : problem, problem.empty() ? hint_colour : colours::problem);
+  const std::string words = in_window_words(problem);
+  text(words.empty() ? hint : words, words.empty() ? hint_colour : colours::problem);
   ImGui::PopTextWrapPos();
-  ui_report::note("dialog problem", problem);
+  ui_report::note("dialog problem", words);
   align_right(buttons);
   const bool cancelled = button("Cancel", "", dp(90));
   ImGui::SameLine();
   return cancelled;
 }
 
+float tool_button_width(std::string_view name, ToolStyle style) {
+  return std::round(dp(style.side)) + (style.labelled ? width_of(name) + dp(7) : 0);
+}
+
 bool tool_button(Icon icon, const std::string& name, std::string_view tip, ToolStyle style) {
   const float side = std::round(dp(style.side));
   ImGui::BeginDisabled(!style.enabled);
-  const bool pressed = flat_ground(name, {side + (style.labelled ? width_of(name) + dp(7) : 0), side}, style.lit);
+  const bool pressed = flat_ground(name, {tool_button_width(name, style), side}, style.lit);
   const ImVec2 min = ImGui::GetItemRectMin();
   const ImU32 ink = style.lit                                                     ? colours::kept
                     : style.labelled || style.side > 24 || ImGui::IsItemHovered() ? colours::text

@@ -56,6 +56,7 @@ struct ToolStyle {
 };
 /// Flat until the mouse is on it.
 bool tool_button(Icon icon, const std::string& name, std::string_view tip, ToolStyle style = {});
+float tool_button_width(std::string_view name, ToolStyle style);
 bool flat_button(const std::string& name, std::string_view tip, bool lit = false);
 
 bool menu_row(std::string_view words, bool ticked = false, std::string_view keys = {});

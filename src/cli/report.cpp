@@ -11,7 +11,6 @@
 #include "core/text.hpp"
 #include "formats/recording.hpp"
 #include "formats/scan_angle.hpp"
-#include "pipeline/classes.hpp"
 #include "pipeline/value_text.hpp"
 
 namespace cloudsieve {
@@ -176,8 +175,8 @@ void add_report(Json& json, const Report& report) {
 std::string class_rows(const Census& classes) {
   std::string text;
   for (std::string_view label = "classes"; const auto& [code, points] : classes)
-    text +=
-        row_of(std::exchange(label, ""), fmt::format("{:<4}{:<22}{:>13}", code, class_name(code), with_commas(points)));
+    text += row_of(std::exchange(label, ""),
+                   fmt::format("{:<4}{:<22}{:>13}", code, class_meaning(code), with_commas(points)));
   return text;
 }
 

@@ -49,6 +49,8 @@ void look_down(CameraRig& rig) {
   rig.camera.look(View::top);
 }
 
+bool reads_points(Tool tool) { return tool == Tool::inspect || tool == Tool::distance || tool == Tool::angle; }
+
 void ring(ImVec2 at) {
   ImGui::GetBackgroundDrawList()->AddCircle(at, dp(7), IM_COL32(0, 0, 0, 170), 0, dp(4));
   ImGui::GetBackgroundDrawList()->AddCircle(at, dp(7), colours::text, 0, dp(2));
@@ -159,9 +161,7 @@ void ProfilePane::move_pointer(Pointer& pointer) {
   const bool classifies = editor.focus.tool == Tool::classify;
   if (!classifies) strokes_.put_down();
   if (profile() == nullptr || !renderer_) return;
-  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left))
-    may_be_click_ =
-        is_under_mouse() && !classifies && editor.focus.tool != Tool::lasso && editor.focus.tool != Tool::section;
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) may_be_click_ = is_under_mouse() && reads_points(editor.focus.tool);
   if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, dp(click_slack))) may_be_click_ = false;
   if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && std::exchange(may_be_click_, false)) {
     // Only a picture of the layers as they are can be picked from.

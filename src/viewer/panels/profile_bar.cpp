@@ -19,7 +19,7 @@ constexpr double fine_share = 0.2;
 /// In dp: what the bar needs for its words, and then for sliders too; and what the tools need for their labels.
 constexpr float worded_width = 560;
 constexpr float sliders_width = 700;
-constexpr float labelled_width = 740;
+constexpr float labelled_width = 790;
 
 struct SideTool {
   Stroke::Side side;
@@ -182,7 +182,7 @@ void draw_stroke_tools(StrokeTool& tool, const LayerEditor& editor, const Viewpo
     if (is_lit) editor.focus.tool = Tool::inspect;
   }
   divider();
-  const float width = dp(is_roomy ? 142 : 104);
+  const float width = dp(is_roomy ? 168 : 104);
   class_set_choice("stroke from", tool.label.from, editor.pipeline().numbers().classes, width);
   tooltip("Only points of these classes change");
   ImGui::SameLine(0, dp(6));

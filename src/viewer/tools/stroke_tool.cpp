@@ -32,6 +32,7 @@ void add_stroke(const LayerEditor& editor, const Stroke& stroke) {
   editor.edit_step(stack.steps().size() - 1, [&](Step& step) {
     step = with_argument(step, fmt::format("{}{}{}", step.argument, between_strokes, alone.argument));
   });
+  editor.focus.revealed = stack.steps().size() - 1;
 }
 
 /// Returns whether the stroke is to be removed.

@@ -1,6 +1,7 @@
 # The two shared libraries hold all the folders below this one, so that nothing else needs a copy of them.
 add_library(cloudsieve_library SHARED box_buffer.cpp cloud.cpp cluster_boxes.cpp files.cpp frames.cpp picture.cpp step_functions.cpp steps.cpp
-            detail/callers_cuda.cpp detail/look.cpp detail/placement.cpp detail/scene.cpp detail/state.cpp detail/writing.cpp)
+            detail/callers_cuda.cpp detail/lent_cloud.cpp detail/look.cpp detail/placement.cpp detail/scene.cpp
+            detail/state.cpp detail/writing.cpp)
 target_compile_definitions(cloudsieve_library PRIVATE CLOUDSIEVE_VERSION="${PROJECT_VERSION}")
 foreach(folder render document pipeline steps sample formats compute memory gl core)
   target_link_libraries(cloudsieve_library PRIVATE cloudsieve_${folder})

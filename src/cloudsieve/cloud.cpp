@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "cloudsieve/detail/lent_cloud.hpp"
 #include "cloudsieve/detail/state.hpp"
 #include "core/text.hpp"
 #include "pipeline/exchange.hpp"
@@ -99,8 +100,11 @@ void Cloud::assign(const Points& points) { state_of(*this).assign(points); }
 Mapped Cloud::map(std::size_t size, Stream stream) { return {Access::state_of(*this), size, stream}; }
 
 void Cloud::set_steps(const std::vector<Step>& steps) {
-  state_of(*this).with_pipeline([&](Pipeline& pipeline) {
+  State& state = state_of(*this);
+  state.with_pipeline([&](Pipeline& pipeline) {
     std::vector<engine::Step> wanted = parsed(steps);
+    References& references = *pipeline.cloud().references();
+    make_known(steps, references, state.placement().gpu);
     // The steps start from the source, whatever has been applied in a window.
     if (pipeline.can_undo()) {
       std::vector<engine::Step> before = pipeline.all_steps();
@@ -108,11 +112,12 @@ void Cloud::set_steps(const std::vector<Step>& steps) {
       pipeline.set_steps(std::move(before));
     }
     pipeline.set_steps(std::move(wanted));
+    references.hold_only(pipeline.steps());
   });
 }
 
 std::vector<Step> Cloud::steps() const {
-  return state_of(*this).peek([](const Placement& placement) { return spelled(placement.pipeline->all_steps()); });
+  return state_of(*this).peek([](const Placement& placement) { return steps_of(*placement.pipeline); });
 }
 
 std::size_t Cloud::size() const {

@@ -1,6 +1,7 @@
 #include "cloudsieve/files.hpp"
 
 #include "cloudsieve/detail/files.hpp"
+#include "cloudsieve/detail/lent_cloud.hpp"
 #include "cloudsieve/detail/state.hpp"
 #include "core/interruption.hpp"
 #include "document/session.hpp"
@@ -51,7 +52,9 @@ FilterReport detail::filter_files(const Files& files, const std::vector<Step>& s
                                   const std::filesystem::path& output, const WriteOptions& options, Backend backend) {
   FileSink file(output_of(output, options));
   ReportSink sink(ReportSink::Detail::counts);
-  Runner runner({engine_backend(backend), parsed(steps)});
+  const auto references = std::make_shared<References>();
+  make_known(steps, *references, backend == Backend::cpu ? std::optional(-1) : std::nullopt);
+  Runner runner({.backend = engine_backend(backend), .steps = parsed(steps), .references = references});
   std::vector<std::string> warnings = runner.run(files, {&file, &sink}, interruption());
   return FilterReport{{sink.report().points, sink.report().kept, std::move(warnings)}, reported(sink.report().steps)};
 }

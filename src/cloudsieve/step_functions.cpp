@@ -2,8 +2,10 @@
 
 #include <fmt/ranges.h>
 
+#include "cloudsieve/detail/lent_cloud.hpp"
 #include "cloudsieve/detail/translation.hpp"
 #include "cloudsieve/steps.hpp"
+#include "steps/against.hpp"
 #include "steps/matrix_file.hpp"
 
 namespace cloudsieve::v1::steps {
@@ -121,6 +123,24 @@ Step matrix_from(const std::filesystem::path& file) {
 Step crs(const std::string& system) { return checked("crs", "{}", system); }
 
 Step reproject(const std::string& system) { return checked("reproject", "{}", system); }
+
+Step against(const std::filesystem::path& file, const std::vector<Step>& its_steps) {
+  if (std::ranges::any_of(its_steps, [](const Step& step) { return step.lent != nullptr; }))
+    detail::refuse("the steps of a file cannot have a cloud as their reference; read the file, and give that cloud");
+  const auto text = [&] { return to_text(ReferenceFiles{.files = {file}, .steps = detail::parsed(its_steps)}); };
+  return checked("against", "{}", detail::translating(text));
+}
+
+Step against(const Cloud& cloud) {
+  auto lent = detail::LentCloud::copy_of(cloud);
+  return {.name = "against", .argument = lent->text(), .lent = std::move(lent)};
+}
+
+Step distance() { return checked("distance", ""); }
+
+Step m3c2(double normal_radius, double cylinder_radius, double reach, bool significant_only) {
+  return checked("m3c2", "{}:{}:{}{}", normal_radius, cylinder_radius, reach, significant_only ? ":significant" : "");
+}
 
 Step align(double reach, bool whole) { return checked("align", "{}{}", reach, whole ? ":whole" : ""); }
 

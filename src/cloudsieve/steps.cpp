@@ -51,7 +51,7 @@ std::vector<Step> read_recipe(const std::filesystem::path& file) {
 
 void write_recipe(const std::vector<Step>& steps, const std::filesystem::path& file, bool force) {
   translating([&] {
-    const std::string text = recipe_text(parsed(steps));
+    const std::string text = recipe_text_for(file, parsed(steps));
     OutputFile output(file, force);
     output.write(text);
     output.commit();

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -11,6 +12,11 @@
 #include "cloudsieve/types.hpp"
 
 namespace cloudsieve::v1 {
+
+class Cloud;
+namespace detail {
+class LentCloud;
+}
 
 /// A flag of the command line without its dashes, and its argument: {"sor", "8:2"}, {"range", "z:p5:p95"}.
 struct Step {
@@ -21,6 +27,8 @@ struct Step {
   /// The arguments of --label-kept and --label-rejected, or nothing.
   std::string label_kept{};
   std::string label_rejected{};
+  /// The points that the argument stands for, in a step that steps::against() made of a cloud.
+  std::shared_ptr<detail::LentCloud> lent{};
 
   /// A structured binding names the first four.
   template <std::size_t I>
@@ -114,6 +122,16 @@ Step matrix_from(const std::filesystem::path& file);
 Step crs(const std::string& system);
 /// Moves the points into that system. x is east or longitude. Heights change only if both systems have a vertical part.
 Step reproject(const std::string& system);
+/// Names the reference for the steps after it: a file, after these steps of its own.
+Step against(const std::filesystem::path& file, const std::vector<Step>& its_steps = {});
+/// The same for the points that a cloud keeps now. They are copied on its device, and indexed once for all the clouds,
+/// on any thread, that are given this step or a copy of it. Waits for the device.
+Step against(const Cloud& cloud);
+/// Adds the field "distance", to the nearest point of the reference. Its findings have "mean", "rms" and percentiles.
+Step distance();
+/// Adds the fields "m3c2", the signed change from the reference along the normal, and "m3c2_lod", its 95% level of
+/// detection. With `significant_only`, it keeps the points whose change is beyond that.
+Step m3c2(double normal_radius, double cylinder_radius, double reach, bool significant_only = false);
 /// Moves the points rigidly onto the reference, pairing those up to `reach` apart. With `whole`, the steps before it
 /// only choose the points to fit on. Its findings have "matrix", "rms" and "overlap".
 Step align(double reach, bool whole = false);

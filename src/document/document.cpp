@@ -41,6 +41,8 @@ void Document::put(LayerPtr layer) {
   if (old == layers.end() && layers.size() >= max_layers) throw Error("there may be at most {} layers", max_layers);
   if (old == layers.end()) return layers.push_back(std::move(layer));
   layer->saved_steps = (*old)->saved_steps;
+  // Its steps may name a layer that has been closed.
+  layer->pipeline->cloud().share_references((*old)->pipeline->cloud().references());
   *old = std::move(layer);
 }
 

@@ -47,6 +47,7 @@ bool leads_to(std::size_t from, std::size_t to, const UsedBy& used_by) {
 struct Recipe {
   explicit Recipe(Pipeline& pipeline) : steps(pipeline.all_steps()), hidden(pipeline.stack().hidden()) {
     std::erase_if(steps, [](const Step& step) { return !step.enabled; });
+    if (pipeline.cloud().is_writable()) contents = pipeline.cloud().schema().position_stamp();
     for (const Stage& stage : pipeline.stack().stages()) {
       if (stage.reference() != nullptr) references.emplace_back(stage.output().reference);
     }
@@ -55,11 +56,12 @@ struct Recipe {
   bool operator==(const Recipe& other) const {
     const auto is_same = [](const auto& a, const auto& b) { return !a.owner_before(b) && !b.owner_before(a); };
     return std::ranges::equal(steps, other.steps, same_effect) && hidden == other.hidden &&
-           std::ranges::equal(references, other.references, is_same);
+           contents == other.contents && std::ranges::equal(references, other.references, is_same);
   }
 
   std::vector<Step> steps;
   std::vector<std::size_t> hidden;
+  std::uint64_t contents = 0;  ///< The stamp of points that a program writes.
   std::vector<std::weak_ptr<Reference>> references;
 };
 
@@ -149,9 +151,10 @@ std::shared_ptr<LayerReference> reference_to(const Layer& layer, const Matrix& m
   }
   if (source.files.empty()) {
     source.files = {layer.name()};
-    obstacle = layer.name() + " shows no file";
+    obstacle = layer.name() + (files.empty() ? " is in no file" : " shows no file");
   }
-  std::erase_if(source.steps, [](const Step& step) { return !step.enabled; });
+  // The window gives every new layer a slider on z.
+  std::erase_if(source.steps, [](const Step& step) { return !step.enabled || same_effect(step, range_step({"z"})); });
   if (matrix != identity) {
     source.steps.push_back(parse_step("matrix", fmt::format("{},{},{},0,0,0,1", fmt::join(matrix[0], ","),
                                                             fmt::join(matrix[1], ","), fmt::join(matrix[2], ","))));
@@ -199,6 +202,11 @@ bool can_refer(std::span<const LayerPtr> layers, const Layer& layer, const Layer
   });
 }
 
+void require_no_cycle(std::span<const LayerPtr> layers, const Layer& layer, const Layer& other) {
+  if (!can_refer(layers, layer, other))
+    throw Error("{} cannot be compared with {}: each would depend on the other", layer.name(), other.name());
+}
+
 void link_layers(std::span<const LayerPtr> layers) {
   for (const LayerPtr& layer : layers) {
     for (const Step& step : layer->pipeline->steps()) {
@@ -207,8 +215,7 @@ void link_layers(std::span<const LayerPtr> layers) {
       const Layer* other = find_layer(layers, *id);
       if (other == nullptr && !lent_for(*layer->pipeline, step))
         throw Error("--against {}: there is no such layer", step.argument);
-      if (other != nullptr && !can_refer(layers, *layer, *other))
-        throw Error("{} cannot be compared with {}: each would depend on the other", layer->name(), other->name());
+      if (other != nullptr) require_no_cycle(layers, *layer, *other);
     }
   }
   std::set<std::size_t> linked;

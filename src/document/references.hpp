@@ -17,6 +17,7 @@ void link_layers(std::span<const LayerPtr> layers);
 
 /// Whether `other` can be the reference of `layer`: it is another, and does not itself depend on `layer`.
 bool can_refer(std::span<const LayerPtr> layers, const Layer& layer, const Layer& other);
+void require_no_cycle(std::span<const LayerPtr> layers, const Layer& layer, const Layer& other);
 
 /// For layers whose ids are their places. Throws a UsageError for a cycle, or for a layer that is not among them.
 void check_references(std::span<const SavedLayer> layers);

@@ -40,7 +40,7 @@ class Reference {
   /// Copies the points that `pipeline` keeps, moved by `matrix`, on its device. Waits for its steps.
   void take(Pipeline& pipeline, const Matrix& matrix = identity);
   /// Gives their memory back, unless a search has them.
-  void release();
+  virtual void release();
 
   /// On any thread, one at a time: runs `work` with Search::reference set. Throws if the points of `cloud`, which are
   /// in `crs`, cannot be compared with these.

@@ -173,7 +173,7 @@ bool Stack::finish_search(std::size_t step) {
 }
 
 std::optional<double> Stack::progress() const {
-  if (!job_ && !failure_) return std::nullopt;
+  if (!job_ && !failure_ && !awaited_) return std::nullopt;
   return job_ && job_step_ ? job_->job().progress() : 0;
 }
 

@@ -108,7 +108,9 @@ void bind_values(nb::module_& module) {
       .def_ro("inverted", &cs::Step::inverted)
       .def_ro("enabled", &cs::Step::enabled)
       .def_ro("label_kept", &cs::Step::label_kept)
-      .def_ro("label_rejected", &cs::Step::label_rejected);
+      .def_ro("label_rejected", &cs::Step::label_rejected)
+      .def_prop_ro("holds_cloud", [](const cs::Step& step) { return step.lent != nullptr; })
+      .def("share_cloud", [](cs::Step& step, const cs::Step& holder) { step.lent = holder.lent; });
   nb::class_<cs::ReadOptions>(module, "ReadOptions").def(nb::init<cs::Backend, Names>());
   nb::class_<cs::WriteOptions>(module, "WriteOptions")
       .def(nb::init<>())
@@ -229,6 +231,8 @@ NB_MODULE(_core, module) {
       .def("read_all", cs::read_all, WithoutGil())
       .def("write", cs::write_with, WithoutGil())
       .def("filter", cs::filter_with, WithoutGil())
+      .def("against_file", nb::overload_cast<const Path&, const std::vector<cs::Step>&>(cs::steps::against))
+      .def("against_cloud", nb::overload_cast<const cs::Cloud&>(cs::steps::against), WithoutGil())
       .def("matrix_from", cs::steps::matrix_from)
       .def("guess_array", guess_array);
 }

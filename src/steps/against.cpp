@@ -10,6 +10,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view layer_prefix = "layer:";
+constexpr std::string_view cloud_prefix = "cloud:";
 
 std::optional<std::size_t> number_after(std::string_view prefix, std::string_view text) {
   if (!text.starts_with(prefix)) return std::nullopt;
@@ -23,7 +24,9 @@ bool is_sample(std::string_view name) { return name == "sample" || name.starts_w
 
 }  // namespace
 
-bool is_lent(std::string_view text) { return layer_named(text) || number_after("cloud:", text); }
+bool is_lent(std::string_view text) { return layer_named(text) || number_after(cloud_prefix, text); }
+
+std::string cloud_text(std::size_t number) { return fmt::format("{}{}", cloud_prefix, number); }
 
 std::string layer_text(std::size_t id) { return fmt::format("{}{}", layer_prefix, id + 1); }
 

@@ -33,6 +33,8 @@ bool is_lent(std::string_view text);
 /// N is the layer's id and 1, and so in a session its place from 1.
 std::string layer_text(std::size_t id);
 std::optional<std::size_t> layer_named(std::string_view text);
+/// N counts from 1.
+std::string cloud_text(std::size_t number);
 
 /// The step's argument, if that names a cloud.
 std::optional<std::string_view> reference_of(const Step& step);

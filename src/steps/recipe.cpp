@@ -5,13 +5,20 @@
 #include "steps/json.hpp"
 
 namespace cloudsieve {
+namespace {
+
+std::filesystem::path folder_of(const std::filesystem::path& file) {
+  std::error_code unnamed;
+  return weakly_canonical(absolute(file), unnamed).parent_path();
+}
+
+}  // namespace
 
 std::vector<Step> read_recipe(const std::filesystem::path& file) {
   return read_json(file, [&](const Json& recipe) {
     require_version(recipe, "recipe", recipe_version);
     require_keys(recipe, {"cloudsieve_recipe", "steps", "note"});
-    std::error_code unnamed;
-    return read_in(weakly_canonical(absolute(file), unnamed).parent_path(), steps_in(recipe.value("steps", Json())));
+    return read_in(folder_of(file), steps_in(recipe.value("steps", Json())));
   });
 }
 
@@ -31,6 +38,14 @@ std::string recipe_text(std::span<const Step> steps) {
   if (text.size() > max_json_bytes)
     throw Error("a recipe may be at most {} bytes long; save the points instead", with_commas(max_json_bytes));
   return text;
+}
+
+std::string recipe_text_for(const std::filesystem::path& file, std::vector<Step> steps) {
+  for (const Step& step : steps) {
+    if (step.enabled && reference_of(step) && is_lent(step.argument))
+      throw UsageError("a recipe cannot hold a reference that is only in memory; write its points, and name that file");
+  }
+  return recipe_text(written_in(folder_of(file), std::move(steps)));
 }
 
 std::string flags_of(std::span<const Step> steps) {

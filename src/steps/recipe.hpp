@@ -16,6 +16,9 @@ std::vector<Step> read_recipe(const std::filesystem::path& file);
 
 /// JSON, with a line for each step.
 std::string recipe_text(std::span<const Step> steps);
+/// The same for this file, in whose folder it finds the references that lie there. Throws a UsageError for one that is
+/// in no file.
+std::string recipe_text_for(const std::filesystem::path& file, std::vector<Step> steps);
 
 /// The flags of the steps that are switched on, quoted for a POSIX shell, each after a space.
 std::string flags_of(std::span<const Step> steps);

@@ -59,6 +59,7 @@ void State::copy_to(Placement& placement) {
   build_pipeline(placement);
   if (is_writable_) copy_points(*placement_, placement);
   const Placement::Scope current(placement);
+  placement.pipeline->cloud().share_references(placement_->pipeline->cloud().references());
   placement.pipeline->set_steps(placement_->pipeline->all_steps());
 }
 

@@ -87,7 +87,8 @@ def filter_files(
         raise UsageError("files must be a list of paths")
     steps = read_recipe(recipe) if isinstance(recipe, str | os.PathLike) else list(recipe)
     # Mistakes that would fail every file are raised here.
-    _to_core(steps)
+    if any(step.holds_cloud for step in _to_core(steps)):
+        raise UsageError("a reference in memory cannot go to the workers; write its points, and name that file")
     core_backend(backend)
     core_options(options)
     if options.get("indices") is not None:

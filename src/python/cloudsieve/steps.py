@@ -3,11 +3,15 @@
 import numbers
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Literal, SupportsFloat
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Literal, SupportsFloat
 
 from . import _core
 from ._errors import UsageError
+
+if TYPE_CHECKING:
+    from ._arrays import Array
+    from ._cloud import Cloud
 
 Path = str | os.PathLike[str]
 Vector = Iterable[SupportsFloat]
@@ -26,12 +30,20 @@ class Step:
     # The arguments of --label-kept and --label-rejected.
     kept_label: str = ""
     rejected_label: str = ""
+    # What keeps the points that the argument stands for, in a step that `against` made of a cloud.
+    _holder: _core.Step | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        _core.check(_to_core([self])[0])
+        _core.check(self._as_core())
 
     def __invert__(self) -> "Step":
         return replace(self, inverted=not self.inverted)
+
+    def _as_core(self) -> _core.Step:
+        core = _core.Step(self.name, self.argument, self.inverted, self.enabled, self.kept_label, self.rejected_label)
+        if self._holder is not None:
+            core.share_cloud(self._holder)
+        return core
 
     def label_kept(self, code: int, only: Iterable[int] = ()) -> "Step":
         """Drops nothing, and gives this class to the points that the step would keep, if theirs is in `only`."""
@@ -47,15 +59,20 @@ def _to_core(steps: Iterable[Step]) -> list[_core.Step]:
     for step in steps:
         if not isinstance(step, Step):
             raise UsageError(f"{step!r} is not a Step; make one with cloudsieve.steps, or with read_recipe")
-    return [
-        _core.Step(step.name, step.argument, step.inverted, step.enabled, step.kept_label, step.rejected_label)
-        for step in steps
-    ]
+    return [step._as_core() for step in steps]
 
 
 def _from_core(steps: Iterable[_core.Step]) -> list[Step]:
     return [
-        Step(step.name, step.argument, step.inverted, step.enabled, step.label_kept, step.label_rejected)
+        Step(
+            step.name,
+            step.argument,
+            step.inverted,
+            step.enabled,
+            step.label_kept,
+            step.label_rejected,
+            step if step.holds_cloud else None,
+        )
         for step in steps
     ]
 
@@ -238,6 +255,40 @@ def crs(system: object) -> Step:
 def reproject(system: object) -> Step:
     """Moves the points into a system, given as to `crs`. Heights change only if both have a vertical part."""
     return Step("reproject", str(system))
+
+
+def against(reference: "Path | Cloud | Array", steps: Iterable[Step] = ()) -> Step:
+    """Names the reference for the steps after it: a file, a cloud, or bare positions. `steps` are a file's own.
+
+    The points that a cloud keeps now are copied on its device, and indexed once for all that are given this step.
+    """
+    from ._cloud import as_cloud
+
+    own = _to_core(steps)
+    if isinstance(reference, str | os.PathLike):
+        is_sample = isinstance(reference, str) and reference.partition(":")[0] == "sample"
+        # It is read later, perhaps by a worker in another folder.
+        return _from_core([_core.against_file(reference if is_sample else os.path.abspath(reference), own)])[0]
+    if own:
+        raise UsageError("steps are for a file; give a Cloud its own")
+    return _from_core([_core.against_cloud(as_cloud(reference)._core)])[0]
+
+
+def distance() -> Step:
+    """Adds the field "distance", to the reference's nearest point. Its findings have "mean", "rms" and percentiles."""
+    return Step("distance")
+
+
+def m3c2(
+    normal_radius: SupportsFloat,
+    cylinder_radius: SupportsFloat,
+    reach: SupportsFloat,
+    *,
+    significant_only: bool = False,
+) -> Step:
+    """Adds the fields "m3c2", the signed change from the reference, and "m3c2_lod", its 95% level of detection."""
+    lengths = f"{_text(normal_radius)}:{_text(cylinder_radius)}:{_text(reach)}"
+    return Step("m3c2", lengths + (":significant" if significant_only else ""))
 
 
 def align(reach: SupportsFloat, *, whole: bool = False) -> Step:

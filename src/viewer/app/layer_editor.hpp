@@ -9,6 +9,7 @@
 #include "pipeline/inspect.hpp"
 #include "viewer/app/camera_rig.hpp"
 #include "viewer/app/notice.hpp"
+#include "viewer/app/prompt.hpp"
 
 namespace cloudsieve {
 
@@ -39,6 +40,8 @@ struct LayerEditor {
   Focus& focus;
   CameraRig& rig;
   Notice& notice;
+  const Layers& layers;  ///< All of them, this one too.
+  Prompt& prompt;
 
   [[nodiscard]] Pipeline& pipeline() const { return *layer.pipeline; }
 

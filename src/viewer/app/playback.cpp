@@ -104,8 +104,10 @@ bool Playback::stage(Pipeline& current) {
     staged_ = ahead_.at(wanted_).take();
     if (!staged_) return false;
     ahead_.erase(wanted_);
+    staged_->cloud().share_references(current.cloud().references());
   }
   staged_->set_steps(current.steps());
+  staged_->follow_references();
   // Each neighbour step starts when the last has ended, and short ones should not each cost a frame of the window.
   const auto deadline = std::chrono::steady_clock::now() + longest_wait;
   for (staged_->evaluate(); staged_->stack().done() < current.steps().size(); staged_->evaluate()) {

@@ -9,10 +9,13 @@
 
 namespace cloudsieve {
 
+struct LayerEditor;
+
 enum class Dialog : std::uint8_t {
   none,
   open,
   add_files,
+  reference,
   add_layer,
   save_points,
   save_boxes,
@@ -41,7 +44,13 @@ struct Prompt {
   bool is_saving = false;
   bool awaits_preview = false;
   ColumnsQuestion columns;
+  /// It is given the current layer, and the chosen files as the argument of a step.
+  std::function<void(const LayerEditor&, const std::string&)> on_reference;
 
+  void ask_for_reference(decltype(on_reference) answer) {
+    on_reference = std::move(answer);
+    dialog = Dialog::reference;
+  }
   void ask(ColumnsQuestion question) {
     columns = std::move(question);
     dialog = Dialog::columns;

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "document/references.hpp"
 #include "document/sensor_view.hpp"
 #include "document/session_file.hpp"
 #include "steps/recipe.hpp"
@@ -177,7 +178,13 @@ bool Workspace::is_working() {
          (playback && playback->is_busy()) || loader.sweep() > 0;
 }
 
+/// An edit that makes a cycle is taken back.
+void Workspace::follow_references() {
+  if (!notice.attempt([&] { link_layers(document.layers); })) notice.attempt([&] { document.history.revert(); });
+}
+
 void Workspace::follow_layers() {
+  follow_references();
   rig.subject = shown();
   if (document.layers.empty()) return;
   Layer& layer = current();

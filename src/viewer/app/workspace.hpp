@@ -45,7 +45,7 @@ class Workspace {
   [[nodiscard]] bool has_files() const { return !document.layers.empty() && !is_borrowed_; }
   /// The layer in focus, or the last if that one has gone. The document must have one.
   [[nodiscard]] Layer& current() const;
-  [[nodiscard]] LayerEditor editor() { return {current(), focus, rig, notice}; }
+  [[nodiscard]] LayerEditor editor() { return {current(), focus, rig, notice, document.layers, prompt}; }
 
   /// Adds the layers' volumes, with their maps while their tool is in hand.
   void sketch_volumes(Sketch& sketch) const;
@@ -78,6 +78,7 @@ class Workspace {
   void continue_opening();
   void take_opened(const Progress& progress);
   void continue_fitting();
+  void follow_references();
 
   bool is_borrowed_ = false;
   bool has_quit_ = false;

@@ -1,6 +1,7 @@
 #include "viewer/dialogs/dialogs.hpp"
 
 #include "document/session_file.hpp"
+#include "steps/against.hpp"
 #include "viewer/app/shortcuts.hpp"
 #include "viewer/dialogs/columns_dialog.hpp"
 #include "viewer/widgets/ui_report.hpp"
@@ -32,6 +33,24 @@ void unsaved_dialog(Workspace& workspace) {
   if (main_button("Save session…", dp(120))) workspace.prompt.dialog = Dialog::save_session;
 }
 
+/// The heading of a dialog that opens files, and the verb on its button.
+std::pair<const char*, const char*> words_of(Dialog dialog) {
+  switch (dialog) {
+    case Dialog::add_files: return {"Add to this layer", "Add"};
+    case Dialog::add_layer: return {"Add a layer", "Add"};
+    case Dialog::reference: return {"Choose the reference", "Use"};
+    default: return {"Open", "Open"};
+  }
+}
+
+void take_as_reference(Workspace& workspace, const std::vector<std::string>& paths) {
+  if (std::ranges::any_of(paths, names_json)) throw Error("a session or a recipe cannot be a reference");
+  SavedLayer chosen{.files = paths};
+  expand_folders(chosen);
+  workspace.prompt.on_reference(workspace.editor(), to_text(ReferenceFiles{chosen.files}));
+  workspace.prompt.dialog = Dialog::none;
+}
+
 void shortcuts_dialog(Workspace& workspace) {
   bold_text("Mouse and keys", 19);
   align_right(dp(24));
@@ -59,7 +78,8 @@ void Dialogs::start(Workspace& workspace) {
 
 void Dialogs::open_dialog(Workspace& workspace, float list_height) {
   const bool adds = shown_ != Dialog::open;
-  bold_text(!adds ? "Open" : shown_ == Dialog::add_layer ? "Add a layer" : "Add to this layer", 19);
+  const auto [title, verb] = words_of(shown_);
+  bold_text(title, 19);
   const FileBrowser::Event event = browser_->draw(list_height);
   if (event != FileBrowser::Event::none) problem_.clear();
   std::vector<std::string> paths = browser_->selection();
@@ -67,7 +87,7 @@ void Dialogs::open_dialog(Workspace& workspace, float list_height) {
   const bool takes_folder = paths.empty() || (paths.size() == 1 && fs::is_directory(paths[0], absent));
   if (paths.empty()) paths = {browser_->folder()};
 
-  const std::string label = fmt::format("{} {}", adds ? "Add" : "Open",
+  const std::string label = fmt::format("{} {}", verb,
                                         takes_folder       ? "folder"
                                         : paths.size() > 1 ? fmt::format("{} files", paths.size())
                                                            : "file");
@@ -80,6 +100,7 @@ void Dialogs::open_dialog(Workspace& workspace, float list_height) {
   const bool entered = !takes_folder && !ImGui::GetIO().WantTextInput && Interface::was_pressed(GLFW_KEY_ENTER);
   if (!main_button(label, dp(130)) && event != FileBrowser::Event::chosen && !entered && !as_layer) return;
   try {
+    if (shown_ == Dialog::reference) return take_as_reference(workspace, paths);
     if (as_layer || shown_ == Dialog::add_layer) return workspace.add_layer(paths);
     adds ? workspace.add_paths(paths) : workspace.open_paths(paths);
   } catch (const std::exception& error) {

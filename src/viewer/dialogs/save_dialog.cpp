@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "document/frames.hpp"
+#include "document/references.hpp"
 #include "document/session_file.hpp"
 #include "formats/format.hpp"
 #include "formats/output_file.hpp"
@@ -254,7 +255,7 @@ void SaveDialog::write(Workspace& workspace, bool replaces) {
   if (ending_of(path(), kind_) != 0) throw Error("the name must end in {}", endings_for(kind_)[0]);
   if (kind_ == Dialog::save_recipe) {
     OutputFile file(path(), replaces);
-    file.write(recipe_text(layer.all_steps()));
+    file.write(recipe_text_for(path(), standalone_steps(layer)));
     file.commit();
   } else if (kind_ == Dialog::save_session) {
     write_session(document.session(), path(), replaces);

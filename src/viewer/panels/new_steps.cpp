@@ -6,6 +6,7 @@
 
 #include "pipeline/bulk.hpp"
 #include "viewer/app/wording.hpp"
+#include "viewer/app/referring.hpp"
 #include "viewer/tools/step_tools.hpp"
 
 namespace cloudsieve {
@@ -43,10 +44,19 @@ Shape first_shape(const LayerEditor& editor, Shape::Kind kind) {
           2.0 * rounded(sides * (0.3 + 0.2 * upright) + 2 * grain * upright + grain)};
 }
 
+/// In spacings. The least of a step's lengths is a few of them, and the others keep their proportions.
+double first_length(const StepKind& kind, const Parameter& parameter) {
+  const auto initial = [](const Parameter& one) {
+    return one.type == Parameter::Type::length ? static_cast<double>(parse_number(one.initial).value_or(1)) : HUGE_VAL;
+  };
+  return 3 * initial(parameter) / initial(std::ranges::min(kind.parameters, {}, initial));
+}
+
 /// A step that suits the cloud. Its lengths are a few times the points' spacing, and it drops no class.
 Step first_step(const LayerEditor& editor, const StepKind& kind) {
   Pipeline& pipeline = editor.pipeline();
-  if (const StepTool* tool = tool_for(kind)) return parse_step(kind, first_shape(editor, *tool->shape).argument());
+  if (const StepTool* tool = tool_for(kind); tool != nullptr && tool->shape)
+    return parse_step(kind, first_shape(editor, *tool->shape).argument());
   if (kind.is_named) return parse_step(kind, argument_of(kind, {}));
   if (kind.suggest != nullptr)
     return parse_step(kind, kind.suggest(framed_bounds(pipeline, pipeline.numbers().bounds)));
@@ -56,7 +66,8 @@ Step first_step(const LayerEditor& editor, const StepKind& kind) {
   bool lists_classes = false;
   for (const Parameter& parameter : kind.parameters) {
     Value value = std::string(parameter.initial);
-    if (parameter.type == Parameter::Type::length) value = parse_number(fmt::format("{:.1g}", 3 * spacing)).value_or(1);
+    if (parameter.type == Parameter::Type::length)
+      value = parse_number(fmt::format("{:.1g}", first_length(kind, parameter) * spacing)).value_or(1);
     if (parameter.type == Parameter::Type::classes) value = std::vector<Number>{};
     lists_classes |= parameter.type == Parameter::Type::classes;
     texts.push_back(to_text(value));
@@ -68,10 +79,10 @@ Step first_step(const LayerEditor& editor, const StepKind& kind) {
   return step;
 }
 
-/// For the end of the stack.
+/// For the end of the stack, where it is given a reference if it needs one.
 Plan plan_for(Pipeline& pipeline, const Step& step) {
   const Schema& schema = pipeline.stack().final_schema();
-  return plan_of(step, {pipeline.cloud().header().name, schema.fields(), schema.crs, schema.reference != nullptr});
+  return plan_of(step, {pipeline.cloud().header().name, schema.fields(), schema.crs, /*has_reference=*/true});
 }
 
 /// It needs the points that others pick among by the fields that it reads, so it goes first. Its threshold goes last.
@@ -93,6 +104,8 @@ void add_new_step(const LayerEditor& editor, std::string_view name) {
   if (editor.focus.tool != Tool::inspect) return;
   const Step step = first_step(editor, kind);
   const Plan plan = plan_for(editor.pipeline(), step);
+  if (!plan.against.empty()) return add_reference(editor);
+  if (plan.compares) return add_comparing_step(editor, step);
   if (!kind.leads_to.empty()) return add_with_threshold(editor, step, plan);
   editor.add_step(step);
   if (plan.classes) editor.colour_by(plan.classes->name);

@@ -63,7 +63,7 @@ void cluster_section(const LayerEditor& current, const Layers& layers) {
   if (!cluster || layer == nullptr || !cluster->is_current(*layer->pipeline)) return;
   const bool closed =
       section("cluster", fmt::format("Cluster {}", cluster->box.cluster), readings_of(cluster->box, *layer));
-  isolate_button({*layer, current.focus, current.rig, current.notice}, cluster->box);
+  isolate_button({*layer, current.focus, current.rig, current.notice, current.layers, current.prompt}, cluster->box);
   ImGui::Separator();
   if (closed) cluster.reset();
 }

@@ -11,7 +11,6 @@
 #include "viewer/tools/step_tools.hpp"
 #include "viewer/widgets/class_picker.hpp"
 #include "viewer/widgets/controls.hpp"
-#include "viewer/widgets/range_slider.hpp"
 #include "viewer/widgets/ui_report.hpp"
 
 namespace cloudsieve {
@@ -41,7 +40,11 @@ void StepBody::draw() {
   if (const StepTool* tool = tool_for(kind)) return tool->controls(*this);
   if (lists_classes(kind)) return class_list();
   if (kind.parameters.size() == 1 && !is_short(kind.parameters[0])) return argument_box();
+  parameters();
+}
 
+void StepBody::parameters() {
+  const StepKind& kind = *step.kind;
   std::vector<std::string> texts = texts_of(step);
   const bool is_dragged = has_threshold(kind) && step.enabled && threshold_slider(texts);
   if (parameter_rows(texts) || is_dragged) set_argument(argument_of(kind, texts));
@@ -59,6 +62,13 @@ void StepBody::argument_box() {
   const auto typed = text_box(name + " argument", step.argument, std::string(step.kind->form), -1);
   tooltip(fmt::format("{}\n{}", step.kind->form, step.kind->help));
   if (typed) set_argument(*typed);
+}
+
+bool StepBody::histogram(Handles& handles, const RangeStyle& style) {
+  std::optional<KeyRange> zoom = stage().zoom();
+  const bool is_dragged = range_slider(name, numbers, handles, zoom, style);
+  if (zoom != stage().zoom()) editor.pipeline().zoom_histogram(index, zoom);
+  return is_dragged;
 }
 
 bool StepBody::threshold_slider(std::vector<std::string>& texts) {
@@ -80,10 +90,7 @@ bool StepBody::threshold_slider(std::vector<std::string>& texts) {
   const Labels& labels = stage().plan().labels;
   if (labels.rejected) style.incoming = packed(class_colour(labels.rejected->code));
   if (labels.kept) style.surviving = packed(class_colour(labels.kept->code));
-  std::optional<KeyRange> zoom = stage().zoom();
-  const bool is_dragged = range_slider(name, numbers, handles, zoom, style);
-  if (zoom != stage().zoom()) editor.pipeline().zoom_histogram(index, zoom);
-  if (!is_dragged) return false;
+  if (!histogram(handles, style)) return false;
 
   for (std::size_t side = 0; side < 2; ++side) {
     if (handles[side] == before[side]) continue;
@@ -171,7 +178,7 @@ Scale StepBody::scale_of(const Parameter& parameter) const {
   }
   const Bounds bounds = editor.pipeline().footprint().bounds.value_or(Bounds{});
   const double across = std::max(glm::distance(vector_of(bounds.min), vector_of(bounds.max)), 1e-6);
-  return {across / 1e4, across / 30, true};
+  return {across / 1e4, std::max(across / 30, 40 * editor.pipeline().footprint().spacing), true};
 }
 
 bool StepBody::parameter_slider(const Parameter& parameter, std::string& value, double number) {

@@ -2,6 +2,7 @@
 
 #include "viewer/app/layer_editor.hpp"
 #include "viewer/tools/shape.hpp"
+#include "viewer/widgets/range_slider.hpp"
 
 namespace cloudsieve {
 
@@ -23,9 +24,14 @@ struct StepBody {
   void set_argument(const std::string& argument);
   void argument_box();
 
- private:
+  // For a step's own controls.
+  /// Those that follow from its parameters.
+  void parameters();
+  /// That of its slider's field. Returns whether a handle has moved.
+  bool histogram(Handles& handles, const RangeStyle& style);
   [[nodiscard]] const Stage& stage() const { return editor.pipeline().stack().stages()[index]; }
 
+ private:
   // These edit the parameters' texts, and return whether they did.
   bool threshold_slider(std::vector<std::string>& texts);
   bool parameter_rows(std::vector<std::string>& texts);

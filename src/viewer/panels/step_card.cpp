@@ -60,7 +60,8 @@ std::string brief_text(Finding finding) {
   return to_text(finding);
 }
 
-void show_findings(const std::string& name, const Findings& findings) {
+void show_findings(const std::string& name, const StepKind& kind, Findings findings) {
+  if (const StepTool* tool = tool_for(kind); tool != nullptr && tool->shows_findings) findings.values.clear();
   ImGui::PushFont(nullptr, 13);
   for (const Finding& finding : findings.values) {
     wrapped_text(brief_text(finding), colours::quiet);
@@ -137,7 +138,7 @@ void step_card(const LayerEditor& editor, std::size_t index, std::vector<Step>& 
   const bool had_labels = step.labels.any();
   label_controls(name, step, pipeline.stack().stages()[index], counts, is_selected);
   const bool begins_labelling = step.enabled && !had_labels && step.labels.any();
-  show_findings(name, pipeline.stack().stages()[index].findings());
+  show_findings(name, *step.kind, pipeline.stack().stages()[index].findings());
   // On release, so that a card that opens moves nothing from under a held button.
   if (ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
       ImGui::IsMouseReleased(ImGuiMouseButton_Left))

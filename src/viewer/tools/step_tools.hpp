@@ -9,17 +9,17 @@ namespace cloudsieve {
 
 struct StepBody;
 
-/// A row of the one table that pairs a step with its handles in the picture.
+/// A row of the one table that pairs a step with controls of its own, and with its handles in the picture.
 struct StepTool {
   std::string_view step;
   void (*controls)(StepBody& body);  ///< For its card, in place of those of its parameters.
   bool has_inside;                   ///< Whether inverting it is "Keep outside".
-  /// With none, it is drawn by hand.
   std::optional<Shape::Kind> shape;
-  Tool drawn_with = Tool::inspect;
+  Tool drawn_with = Tool::inspect;  ///< If it is drawn by hand.
+  bool shows_findings = false;      ///< Whether its controls do, so that the card need not list them.
 };
 
-/// Null for a step with no handles.
+/// Null for a step with neither.
 const StepTool* tool_for(const StepKind& kind);
 
 /// Nothing for a step that has none.

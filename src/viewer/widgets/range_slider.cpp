@@ -52,8 +52,10 @@ void draw_histograms(const Numbers::OfStep& step, const Track& track, float top,
       const float half =
           bins == 1 ? dp(5) : std::clamp(bin_width > 4 ? 0.5F * bin_width - 1 : 0.5F * bin_width, 0.5F, dp(5));
       const float height = std::max(unit * std::sqrt(static_cast<float>(std::min((*counts)[bin], peak))), dp(1));
+      const bool is_mapped = style.colour_at && counts == &step.surviving;
       ImGui::GetWindowDrawList()->AddRectFilled({std::round(middle - half), std::round(bottom - height)},
-                                                {std::round(middle + half), bottom}, colour);
+                                                {std::round(middle + half), bottom},
+                                                is_mapped ? style.colour_at(track.value_at(middle)) : colour);
     }
   }
 }

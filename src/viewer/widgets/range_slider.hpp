@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -16,6 +17,7 @@ struct RangeStyle {
   std::array<bool, 2> movable{true, true};  ///< A handle that is not, is not shown.
   ImU32 incoming = colours::dropped;
   ImU32 surviving = colours::kept;
+  std::function<ImU32(double value)> colour_at;  ///< If set, in place of `surviving`.
 };
 
 /// Two handles over a step's histograms. Dragging between the handles moves both. Returns whether one moved. Its

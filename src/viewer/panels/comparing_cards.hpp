@@ -1,0 +1,14 @@
+#pragma once
+
+#include "viewer/panels/step_body.hpp"
+
+namespace cloudsieve {
+
+/// A choice among the other layers, and of a file.
+void reference_controls(StepBody& body);
+
+/// For a step that measures against the reference: a histogram in the map's colours, whose handles are the ends of the
+/// map; the statistics; and the step's parameters.
+void change_controls(StepBody& body);
+
+}  // namespace cloudsieve

@@ -66,6 +66,10 @@ def test_the_page_on_objects() -> None:
     assert (len(names["boxes"]), list(names["cars"])) == (2, [0])
 
 
+def test_the_page_on_comparing() -> None:
+    assert run_python(*blocks("comparing.md", "python"))["now"]["distance"].max() == pytest.approx(0.25)
+
+
 def expect_filtered(*names: str) -> None:
     assert sorted(os.listdir("clean")) == list(names)
     for name in names:

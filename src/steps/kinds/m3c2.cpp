@@ -9,15 +9,16 @@ namespace {
 
 constexpr std::array parameters{
     Parameter{.name = "N",
-              .label = "Normal radius",
+              .label = "Normals",
               .type = Parameter::Type::length,
               .initial = "2",
               .help = "N: the normal is that of this cloud's points within so far. It should span the roughness"},
-    Parameter{.name = "R",
-              .label = "Cylinder radius",
-              .type = Parameter::Type::length,
-              .initial = "1",
-              .help = "R: each cloud is averaged over a cylinder along the normal. It should hold 20 points or more"},
+    Parameter{
+        .name = "R",
+        .label = "Cylinder",
+        .type = Parameter::Type::length,
+        .initial = "1",
+        .help = "R: each cloud is averaged along the normal, within this radius. It should hold 20 points or more"},
     Parameter{.name = "H",
               .label = "Reach",
               .type = Parameter::Type::length,

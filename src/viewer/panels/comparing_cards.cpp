@@ -61,6 +61,8 @@ void colour_histogram(StepBody& body) {
   const ColourRange range = pipeline.colour_range().value_or(pipeline.numbers().colour_range);
   const bool has_map = is_coloured_by(body.editor.layer, field);
   RangeStyle style{{has_map && is_signed_change(field), has_map}};
+  // Nearly all of a scene is unchanged, and the rest is what matters.
+  style.power = 0.25F;
   Handles handles;
   if (has_map) {
     handles = {range[0], range[1]};
@@ -96,7 +98,7 @@ void statistics(const StepBody& body) {
     text_at({start.x + width - width_of(value), start.y}, value, colours::text);
     ui_report::note(fmt::format("{} found {}", body.name, key), value);
   };
-  const auto length = [&](double value) { return rounded_text(value, rms > 0 ? rms : 1) + unit; };
+  const auto length = [&](double value) { return rounded_text(value, rms > 0 ? 3 * rms : 1) + unit; };
   const auto change = [&](double value) { return (is_signed && value > 0 ? "+" : "") + length(value); };
   const auto count = [](double value) { return with_commas(static_cast<std::uint64_t>(value)); };
   ImGui::PushFont(nullptr, 13);

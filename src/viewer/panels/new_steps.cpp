@@ -5,8 +5,8 @@
 #include <glm/trigonometric.hpp>
 
 #include "pipeline/bulk.hpp"
-#include "viewer/app/wording.hpp"
 #include "viewer/app/referring.hpp"
+#include "viewer/app/wording.hpp"
 #include "viewer/tools/step_tools.hpp"
 
 namespace cloudsieve {

@@ -42,8 +42,8 @@ void draw_histograms(const Numbers::OfStep& step, const Track& track, float top,
   const std::uint32_t skipped = is_zoomed && bins > 2 ? 1 : 0;
   const std::uint32_t peak = std::ranges::max(
       std::span(step.incoming).subspan(skipped, bins - skipped - (bins > histogram_bins / 4 ? 1 : skipped)));
-  // The square root keeps thin tails, which are what people cut off, in sight beside the peak.
-  const float unit = (bottom - top) / std::sqrt(static_cast<float>(std::max(peak, 1U)));
+  const auto rooted = [&](std::uint32_t count) { return std::pow(static_cast<float>(count), style.power); };
+  const float unit = (bottom - top) / rooted(std::max(peak, 1U));
   for (const auto& [counts, colour] : {std::pair{&step.incoming, style.incoming}, {&step.surviving, style.surviving}}) {
     for (std::uint32_t bin = 0; bin < bins; ++bin) {
       if ((*counts)[bin] == 0) continue;
@@ -51,7 +51,7 @@ void draw_histograms(const Numbers::OfStep& step, const Track& track, float top,
                                      : track.left + (static_cast<float>(bin) + (is_float(type) ? 0.5F : 0)) * bin_width;
       const float half =
           bins == 1 ? dp(5) : std::clamp(bin_width > 4 ? 0.5F * bin_width - 1 : 0.5F * bin_width, 0.5F, dp(5));
-      const float height = std::max(unit * std::sqrt(static_cast<float>(std::min((*counts)[bin], peak))), dp(1));
+      const float height = std::max(unit * rooted(std::min((*counts)[bin], peak)), dp(1));
       const bool is_mapped = style.colour_at && counts == &step.surviving;
       ImGui::GetWindowDrawList()->AddRectFilled({std::round(middle - half), std::round(bottom - height)},
                                                 {std::round(middle + half), bottom},

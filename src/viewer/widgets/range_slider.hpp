@@ -18,6 +18,8 @@ struct RangeStyle {
   ImU32 incoming = colours::dropped;
   ImU32 surviving = colours::kept;
   std::function<ImU32(double value)> colour_at;  ///< If set, in place of `surviving`.
+  /// Of the counts, for the bars' heights. A root keeps thin tails, which are what people cut off, in sight.
+  float power = 0.5F;
 };
 
 /// Two handles over a step's histograms. Dragging between the handles moves both. Returns whether one moved. Its

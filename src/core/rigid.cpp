@@ -1,10 +1,11 @@
 #include "core/rigid.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numbers>
 
 #include "core/eigenvectors.hpp"
-#include "core/error.hpp"
 
 namespace cloudsieve {
 
@@ -29,8 +30,8 @@ double degrees_turned(const Matrix& motion) {
   return std::atan2(twice_sine, motion[0][0] + motion[1][1] + motion[2][2] - 1) * 180 / std::numbers::pi;
 }
 
-Matrix fit_pairs(std::span<const PointPair> pairs) {
-  if (pairs.size() < 3) throw Error("it takes three pairs to place a cloud");
+std::optional<Matrix> fit_pairs(std::span<const PointPair> pairs) {
+  if (pairs.size() < 3) return std::nullopt;
   PointPair mean{};
   for (const auto& [from, to] : pairs) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -51,7 +52,7 @@ Matrix fit_pairs(std::span<const PointPair> pairs) {
   const std::array best = vectors[std::ranges::max_element(values) - values.begin()];
   std::ranges::sort(values);
   // The gap is twice the squared ratio of the pairs' breadth to their length.
-  if (!(values[3] - values[2] > 2e-4 * values[3])) throw Error("the pairs lie on one line; pick one off to the side");
+  if (!(values[3] - values[2] > 2e-4 * values[3])) return std::nullopt;
   return rigid_motion(best, mean.from, mean.to);
 }
 

@@ -2,6 +2,8 @@
 
 // Motions that only turn and shift.
 
+#include <cmath>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,6 +21,9 @@ constexpr Position moved_by(const Matrix& matrix, const Position& point) {
   return moved;
 }
 
+/// False for the NaNs that stand for a move that no matrix says.
+inline bool is_known(const Matrix& matrix) { return !std::isnan(matrix[0][0]); }
+
 double distance_between(const Position& a, const Position& b);
 
 /// Turns about `centre` by a quaternion of any length, w first, and takes `centre` to `destination`.
@@ -33,9 +38,9 @@ struct PointPair {
   Position to;
 };
 
-/// The motion that leaves the least sum of squared distances (Horn, 1987). Throws an Error for fewer than three pairs,
+/// The motion that leaves the least sum of squared distances (Horn, 1987). Nothing for fewer than three pairs,
 /// or for pairs on one line, about which any turn would do.
-Matrix fit_pairs(std::span<const PointPair> pairs);
+std::optional<Matrix> fit_pairs(std::span<const PointPair> pairs);
 
 /// All sixteen, row by row.
 std::vector<double> numbers_of(const Matrix& matrix);

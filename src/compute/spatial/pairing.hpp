@@ -1,7 +1,7 @@
 #pragma once
 
-// The device's share of aligning two clouds; steps/icp.cpp has the rest. Nothing here depends on the order of a set's
-// points or on the back end, to the last bit.
+// The device's share of aligning two clouds; steps/alignment/ has the rest. Nothing here depends on the order of a
+// set's points or on the back end, to the last bit.
 
 #include <optional>
 #include <span>
@@ -73,12 +73,13 @@ struct Pair {
 };
 
 struct Pairs {
-  Pairs(Device& device, std::uint32_t size)
-      : count(size), pairs(device.arena(), size), partners(device.arena(), size) {}
+  Pairs(Device& device, std::uint32_t size) : count(size), pairs(device.arena(), size), partners(device.arena(), size) {
+    device.fill(partners.data(), 0xFF, size * sizeof(std::uint32_t));
+  }
 
   std::uint32_t count;
   Scratch<Pair> pairs;
-  Scratch<std::uint32_t> partners;  ///< The reference's patch for each.
+  Scratch<std::uint32_t> partners;  ///< The reference's patch for each, or ~0.
   std::vector<Pair> glimpse;        ///< A few thousand of them, evenly spread, on the host.
 };
 
@@ -89,6 +90,37 @@ struct PairSums {
   std::array<Real, 21> noise{};      ///< and of the discords'.
   std::array<Real, 6> pull{};        ///< Of the slopes times the gap.
   std::array<Real, 5> moments{};     ///< Of x, y and z, of the squared length, and of 1.
+
+  constexpr void add(const Pair& pair, float weight) {
+    const std::array<float, 6> slopes = pair.slopes(pair.normal);
+    const std::array<float, 6> discords = pair.slopes(pair.discord);
+    for (std::size_t row = 0; row < 6; ++row) {
+      pull[row] += weight * slopes[row] * pair.gap;
+      for (std::size_t column = 0; column <= row; ++column) {
+        stiffness[row * (row + 1) / 2 + column] += weight * slopes[row] * slopes[column];
+        noise[row * (row + 1) / 2 + column] += weight * discords[row] * discords[column];
+      }
+    }
+    const auto [x, y, z] = pair.place;
+    const std::array<float, 5> terms{x, y, z, x * x + y * y + z * z, 1};
+    for (std::size_t i = 0; i < 5; ++i) moments[i] += weight * terms[i];
+  }
+
+  void add(const PairSums<float>& more) {
+    const auto add_all = [](auto& total, const auto& terms) {
+      for (std::size_t i = 0; i < total.size(); ++i) total[i] += terms[i];
+    };
+    add_all(stiffness, more.stiffness);
+    add_all(noise, more.noise);
+    add_all(pull, more.pull);
+    add_all(moments, more.moments);
+  }
+};
+
+/// How a pair's weight falls as its gap grows to a given scale.
+enum class Weights : std::uint8_t {
+  cauchy,  ///< To a half. Even a far pair pulls a little.
+  tukey,   ///< To nothing.
 };
 
 /// Each of these waits for the device, and `progress` may throw to stop it.
@@ -96,8 +128,8 @@ class Pairing : public Algorithms {
  public:
   using Algorithms::Algorithms;
 
-  /// At most `most` of the points within `region`, chosen by their coordinates alone. It is a power of two.
-  virtual PointSample sample(const PointSet& set, const Bounds& region, std::uint32_t most) = 0;
+  /// About so many of the points within `region`, chosen by their coordinates alone. The set is not empty.
+  virtual PointSample sample(const PointSet& set, const Bounds& region, std::uint32_t wanted) = 0;
   /// The sample lies within the frame, and is not empty.
   virtual SortedSample sort(PointSample sample, const LocalFrame& frame) = 0;
   /// A patch for each run of the sample, or of finer patches. `starts` ends with the end of the last run.
@@ -106,14 +138,14 @@ class Pairing : public Algorithms {
   virtual Patches patches_of(const Patches& finer, std::span<const std::uint32_t> starts) = 0;
 
   /// Pairs centroids that are at most `reach` apart after `pose`. Both are in the local frame.
-  virtual void pair(const Patches& moving, const Matrix& pose, Patches& reference, double reach, Pairs& pairs,
-                    const Progress& progress) = 0;
+  virtual void pair(const Patches& moving, const Matrix& pose, const Patches& reference, double reach,
+                    Pairs& pairs) = 0;
   /// Measures those pairs again, from one point of each moving patch to the nearest of all the reference's points.
   /// `world_pose` is the same motion as `pose`, in the clouds' own coordinates.
   virtual void pair_points(const Patches& moving, const Matrix& pose, const Matrix& world_pose, const Patches& patches,
                            PointSet& reference, const LocalFrame& frame, Pairs& pairs, const Progress& progress) = 0;
-  /// With Cauchy's weights: a pair whose gap would be `scale` after the twist counts half.
-  virtual PairSums<double> sum(const Pairs& pairs, const Twist& twist, double scale) = 0;
+  /// Weighted by the gaps that the twist would leave.
+  virtual PairSums<double> sum(const Pairs& pairs, const Twist& twist, Weights weights, double scale) = 0;
 
   /// From each point of the sample, after `pose`, to the nearest of the reference. In no fixed order.
   virtual std::vector<double> squared_distances(const PointSample& sample, const Matrix& pose, PointSet& reference,

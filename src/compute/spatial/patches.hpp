@@ -1,49 +1,74 @@
 #pragma once
 
-// From a cloud to its patches: a sample, its cells, and their centroids. Only pairing.cpp includes this.
+// From a cloud to its patches: a sample, its cells, their centroids, and the nearest of those. Only pairing.cpp
+// includes this.
 
 #include "compute/morton.hpp"
+#include "compute/spatial/packets.hpp"
 #include "compute/spatial/pairing.hpp"
-#include "compute/spatial/tree.hpp"
 
 namespace cloudsieve::inline SYSTEM_NAMESPACE {
 
 using Floats = std::array<float, 3>;
 
-/// With the finaliser of SplitMix64.
+/// Odd, and with bits of no pattern: 2⁶⁴ over the golden ratio.
+inline constexpr std::uint64_t scrambler = 0x9E37'79B9'7F4A'7C15;
+
 HOST_DEVICE inline std::uint64_t hash_of(const Position& position) {
-  std::uint64_t hash = 0x9E37'79B9'7F4A'7C15;
+  std::uint64_t hash = scrambler;
   for (const double coordinate : position) {
-    hash ^= std::bit_cast<std::uint64_t>(coordinate + 0.0);
-    hash = (hash ^ hash >> 30) * 0xBF58'476D'1CE4'E5B9;
-    hash = (hash ^ hash >> 27) * 0x94D0'49BB'1331'11EB;
-    hash ^= hash >> 31;
+    hash = (hash ^ std::bit_cast<std::uint64_t>(coordinate + 0.0)) * scrambler;
+    hash ^= hash >> 32;
   }
-  return hash;
+  hash *= scrambler;
+  return hash ^ hash >> 29;
 }
 
-/// Each slot of a table goes to the least hash that falls in it, so a heap of points in one spot counts as one. A first
-/// pass finds those hashes, and a second lists their points.
-struct DrawSample {
+/// The points whose hash is low enough contend for the slots of a table, so a heap in one spot counts as one. A slot
+/// has its holder's rank above that one's number.
+struct SampleTable {
+  static constexpr std::uint64_t free_slot = ~std::uint64_t{0};
+
   Points points;
-  Bounds region;
   std::uint64_t* slots;
   std::uint32_t last_slot;
-  Position* drawn;  ///< Null in the first pass.
-  std::uint32_t* count;
+  std::uint64_t number_bits;
+};
+
+struct ContendForSlot {
+  SampleTable table;
+  Bounds region;
+  std::uint64_t highest_hash;
 
   HOST_DEVICE void operator()(std::uint32_t point) const {
-    const Position position = points.position(point);
+    const Position position = table.points.position(point);
+    const std::uint64_t hash = hash_of(position);
+    if (hash > highest_hash) return;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       if (!(position[axis] >= region.min[axis] && position[axis] <= region.max[axis])) return;
     }
-    const std::uint64_t hash = hash_of(position);
-    if (drawn == nullptr) return lower_to(slots + (hash & last_slot), hash);
-    // The first to come spoils the high word for its twins.
-    auto* words = reinterpret_cast<std::uint32_t*>(slots + (hash & last_slot));
-    const auto high = static_cast<std::uint32_t>(hash >> 32);
-    if (words[0] == static_cast<std::uint32_t>(hash) && replace_if(words + 1, high, ~high) == high)
-      drawn[add_to(count, 1U)] = position;
+    lower_to(table.slots + (hash & table.last_slot), (hash * scrambler & ~table.number_bits) | point);
+  }
+};
+
+/// Lists the holders of a run of slots.
+struct ListHolders {
+  static constexpr std::uint32_t run = 64;
+
+  SampleTable table;
+  Position* drawn;
+  std::uint32_t* count;
+
+  HOST_DEVICE void operator()(std::uint32_t i) const {
+    const std::uint64_t* slots = table.slots + std::size_t{i} * run;
+    std::array<std::uint32_t, run> holders;
+    std::uint32_t held = 0;
+    for (std::uint32_t slot = 0; slot < run; ++slot) {
+      holders[held] = static_cast<std::uint32_t>(slots[slot] & table.number_bits);
+      held += slots[slot] != SampleTable::free_slot ? 1 : 0;
+    }
+    Position* list = drawn + add_to(count, held);
+    for (std::uint32_t each = 0; each < held; ++each) list[each] = table.points.position(holders[each]);
   }
 };
 
@@ -68,22 +93,28 @@ struct FixedPoint {
 };
 static_assert(LocalFrame::cell_at(0) == FixedPoint::step * (1 << FixedPoint::bits_within_cell));
 
-struct CodeOfSampled {
+struct EncodeSampled {
   const Position* positions;
   FixedPoint fixed;
+  std::uint64_t* codes;
 
-  HOST_DEVICE std::uint64_t operator()(std::uint32_t i) const {
-    return morton_code(fixed.cell(positions[i], 0), fixed.cell(positions[i], 1), fixed.cell(positions[i], 2));
+  HOST_DEVICE void operator()(std::uint32_t i) const {
+    codes[i] = morton_code(fixed.cell(positions[i], 0), fixed.cell(positions[i], 1), fixed.cell(positions[i], 2));
   }
 };
 
+struct CodeOfSampled {
+  const std::uint64_t* codes;
+  HOST_DEVICE std::uint64_t operator()(std::uint32_t i) const { return codes[i]; }
+};
+
 struct CountStartingLevels {
-  CodeOfSampled code;
+  const std::uint64_t* codes;
   const std::uint32_t* order;
   std::uint8_t* levels;
 
   HOST_DEVICE void operator()(std::uint32_t i) const {
-    const std::uint64_t differing = i == 0 ? ~std::uint64_t{0} >> 1 : code(order[i]) ^ code(order[i - 1]);
+    const std::uint64_t differing = i == 0 ? ~std::uint64_t{0} >> 1 : codes[order[i]] ^ codes[order[i - 1]];
     levels[i] = differing == 0 ? 0 : highest_one(differing) / 3 + 1;
   }
 };
@@ -128,5 +159,54 @@ struct AverageFiner {
     }
   }
 };
+
+/// A patch, or none, and its squared distance.
+struct NearestPatch {
+  static constexpr std::uint32_t none = ~0U;
+
+  float distance;
+  std::uint32_t patch = none;
+
+  /// Of equally near ones it keeps the first on the curve, so the order of the offers does not matter.
+  HOST_DEVICE void offer(float other_distance, std::uint32_t other) {
+    if (other_distance < distance || (other_distance == distance && other < patch)) *this = {other_distance, other};
+  }
+};
+
+constexpr float dot(const Floats& a, const Floats& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+constexpr Floats difference(const Floats& a, const Floats& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
+constexpr float squared_length(const Floats& a) { return dot(a, a); }
+
+/// Improves on `nearest`. Centroids are floats that stand for whole cells, so unlike Nearest it settles no close call,
+/// and it starts from a bound, with which a walk seldom opens a second leaf.
+HOST_DEVICE inline NearestPatch nearest_patch(const Tree<float>& tree, const Floats& from, NearestPatch nearest) {
+  const auto distance_to = [&](const Box<float>& box) {
+    Floats inside{};
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      inside[axis] = least(greatest(from[axis], box.min[axis]), box.max[axis]);
+    return squared_length(difference(from, inside));
+  };
+  std::array<std::uint32_t, max_tree_depth> waiting;
+  std::uint32_t depth = 0;
+  for (waiting[depth++] = 0; depth > 0;) {
+    const Node<float>* node = tree.nodes + waiting[--depth];
+    float distance = distance_to(node->box);
+    while (distance <= nearest.distance && !node->is_leaf()) {
+      const float to_left = distance_to(tree.nodes[node->first].box);
+      const float to_right = distance_to(tree.nodes[node->first + 1].box);
+      const std::uint32_t nearer = to_right < to_left ? 1 : 0;
+      waiting[depth] = node->first + 1 - nearer;
+      depth += greatest(to_left, to_right) <= nearest.distance ? 1 : 0;
+      node = tree.nodes + node->first + nearer;
+      distance = least(to_left, to_right);
+    }
+    if (distance > nearest.distance) continue;
+    for (std::uint32_t point = node->first; point < node->first + node->size; ++point) {
+      const float to_point = squared_length(difference(from, tree[point]));
+      if (to_point <= nearest.distance) nearest.offer(to_point, tree.points.place(point));
+    }
+  }
+  return nearest;
+}
 
 }  // namespace cloudsieve::inline SYSTEM_NAMESPACE

@@ -1,6 +1,7 @@
 #include "steps/alignment/correction.hpp"
 
 #include <algorithm>
+#include <numbers>
 #include <numeric>
 
 #include "core/eigenvectors.hpp"
@@ -17,7 +18,7 @@ constexpr double least_stiffness = 1e-6;
 constexpr double firm_stiffness = 1e-4;
 /// Noise in the normals stiffens even a plane, by less than this. It shows in their discords as much as in their means.
 constexpr double most_from_noise = 0.02;
-constexpr double noise_share = 0.75;
+constexpr double noise_share = 0.5;
 
 double dot(const Twist& a, const Twist& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
 
@@ -56,6 +57,26 @@ struct Basis {
   }
 };
 
+constexpr std::size_t sectors = 12;
+
+/// Round the pairs' middle, across the axis along which they spread least.
+std::array<PairSums<float>, sectors> sums_by_sector(std::span<const Pair> pairs) {
+  Position middle{};
+  Position spread{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    for (const Pair& pair : pairs) middle[axis] += pair.place[axis] / static_cast<double>(pairs.size());
+    for (const Pair& pair : pairs) spread[axis] += std::abs(pair.place[axis] - middle[axis]);
+  }
+  const std::size_t flat = std::ranges::min_element(spread) - spread.begin();
+  std::array<PairSums<float>, sectors> sums;
+  for (const Pair& pair : pairs) {
+    const auto along = [&](std::size_t axis) { return pair.place[axis % 3] - middle[axis % 3]; };
+    const double turns = std::atan2(along(flat + 1), along(flat + 2)) / (2 * std::numbers::pi) + 1;
+    sums[static_cast<std::size_t>(turns * sectors) % sectors].add(pair, pair.trust);
+  }
+  return sums;
+}
+
 }  // namespace
 
 Correction correction_for(const PairSums<double>& sums) {
@@ -78,6 +99,7 @@ Correction correction_for(const PairSums<double>& sums) {
     const double noise = product(twist, sums.noise, twist) / weight;
     const bool is_held = values[way] > std::max(least_stiffness, std::min(noise / noise_share, most_from_noise));
     const bool is_free = !is_held || values[way] < firm_stiffness;
+    if (is_held) correction.stiffness = std::min(correction.stiffness, values[way]);
     correction.freedom.ways += is_free ? 1 : 0;
     for (std::size_t i = 0; i < 6; ++i) {
       if (is_held) amounts[i] -= vectors[way][i] * dot(twist, sums.pull) / (weight * values[way]);
@@ -90,6 +112,41 @@ Correction correction_for(const PairSums<double>& sums) {
                                    {middle[0] + amounts[3], middle[1] + amounts[4], middle[2] + amounts[5]});
   correction.length = std::sqrt(dot(amounts, amounts));
   return correction;
+}
+
+double median_gap(std::span<const Pair> pairs, const Twist& twist) {
+  std::array<float, 6> narrow{};
+  std::ranges::transform(twist, narrow.begin(), [](double amount) { return static_cast<float>(amount); });
+  std::vector<float> gaps;
+  gaps.reserve(pairs.size());
+  for (const Pair& pair : pairs) gaps.push_back(std::sqrt(pair.trust) * std::abs(pair.gap_after(narrow)));
+  const auto middle = gaps.begin() + std::ssize(gaps) / 2;
+  std::ranges::nth_element(gaps, middle);
+  return *middle;
+}
+
+std::optional<Correction> correction_by_stable_part(std::span<const Pair> pairs, double median) {
+  constexpr std::size_t judges = 256;
+  if (pairs.size() < judges) return std::nullopt;
+  const std::array sums = sums_by_sector(pairs);
+  std::vector<Pair> few(judges);
+  for (std::size_t i = 0; i < judges; ++i) few[i] = pairs[i * pairs.size() / judges];
+
+  std::optional<Correction> best;
+  double least = median / 2;
+  for (std::size_t first = 0; first < sectors; ++first) {
+    PairSums<double> part;
+    for (std::size_t length = 1; length <= sectors / 2; ++length) {
+      part.add(sums[(first + length) % sectors]);
+      if (length % 3 != 0 || part.moments[4] == 0) continue;
+      const Correction correction = correction_for(part);
+      const double gap = median_gap(few, correction.twist);
+      if (gap >= least) continue;
+      least = gap;
+      best = correction;
+    }
+  }
+  return best;
 }
 
 }  // namespace cloudsieve

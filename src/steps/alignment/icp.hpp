@@ -7,12 +7,13 @@
 namespace cloudsieve {
 
 struct Alignment {
-  enum class Outcome : std::uint8_t { converged, still_moving, unpaired };
+  enum class Outcome : std::uint8_t { converged, still_moving, ill_fitting, unpaired };
 
   Outcome outcome = Outcome::unpaired;
   Matrix pose = identity;
   double shift = 0;  ///< How far it moves the middle of what the clouds share.
   Freedom freedom;
+  double stiffness = 0;  ///< As a Correction's.
   /// The share of the moved points that have one of the reference within reach, and the RMS of those distances.
   double overlap = 0;
   std::optional<double> rms;

@@ -8,15 +8,11 @@
 namespace cloudsieve {
 namespace {
 
-/// More of a cloud's points would cost time, and move the fit by less than its noise does.
-constexpr std::uint32_t most_points = 1U << 20;
-/// The finest level has a patch for about every five points, and at least so many within these limits.
-constexpr std::uint32_t points_to_a_patch = 5;
-constexpr std::uint32_t fewest_fine_patches = 4000;
-constexpr std::uint32_t enough_fine_patches = 60'000;
+/// A level may have four times the patches that were asked for, and each should still have a few points.
+constexpr std::uint32_t points_to_a_patch = 10;
 /// With fewer, a level shows no shape.
 constexpr std::uint32_t fewest_patches = 150;
-constexpr int normal_neighbours = 11;
+constexpr int normal_neighbours = 8;
 
 /// Round most of the points, and as far again on every side: room for a turn, but not for a far stray.
 Bounds surroundings(Device& device, Pairing& pairing, const PointSet& set, double reach) {
@@ -32,7 +28,7 @@ Bounds surroundings(Device& device, Pairing& pairing, const PointSet& set, doubl
     side = std::max(side, box.max[axis] - box.min[axis]);
   }
   // A reach without limit must not cost the frame its digits.
-  const double margin = side + std::min(reach, 100 * side);
+  const double margin = std::clamp(reach, side, 100 * side);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     box.min[axis] -= margin;
     box.max[axis] += margin;
@@ -68,10 +64,9 @@ class Cells {
   std::array<std::uint32_t, LocalFrame::levels + 1> counts_{};  ///< Of the sample's points, by their starting levels.
 };
 
-int finest_level(const Cells& cells) {
+int finest_level(const Cells& cells, std::uint32_t patches) {
   const std::uint32_t points = cells.count_at(0);
-  const std::uint32_t wanted =
-      std::min(std::clamp(points / points_to_a_patch, fewest_fine_patches, enough_fine_patches), points - points / 4);
+  const std::uint32_t wanted = std::min(patches, points - points / 4);
   int level = 0;
   while (level + 1 < LocalFrame::levels && cells.count_at(level + 1) >= wanted) ++level;
   return level;
@@ -88,9 +83,8 @@ void add_normals(Device& device, Patches& patches, const Progress& progress) {
 
 }  // namespace
 
-Pyramid make_pyramid(Device& device, const PointSet& moving, const PointSet& reference, double reach,
+Pyramid make_pyramid(Device& device, const PointSet& moving, const PointSet& reference, double reach, Fineness fineness,
                      const Progress& progress) {
-  if (moving.size() == 0 || reference.size() == 0) return {};
   const auto pairing = algorithms_for<Pairing>(device);
   Bounds region = surroundings(device, *pairing, moving, reach);
   const Bounds other = surroundings(device, *pairing, reference, reach);
@@ -110,17 +104,17 @@ Pyramid make_pyramid(Device& device, const PointSet& moving, const PointSet& ref
   std::vector<Cells> cells;
   for (const PointSet* set : {&moving, &reference}) {
     if (progress) progress(0);
-    PointSample sample = pairing->sample(*set, region, most_points);
+    PointSample sample = pairing->sample(*set, region, points_to_a_patch * fineness.patches);
     if (sample.count == 0) return {};
     samples.push_back(pairing->sort(std::move(sample), frame));
     cells.emplace_back(std::move(samples.back().starting_levels));
   }
 
-  int level = finest_level(cells[0]);
+  int level = finest_level(cells[0], fineness.patches);
   pyramid.levels.push_back({LocalFrame::cell_at(level),
                             pairing->patches_of(samples[0], frame, cells[0].merge_into(level)),
                             pairing->patches_of(samples[1], frame, cells[1].merge_into(level))});
-  while (++level < LocalFrame::levels && LocalFrame::cell_at(level) * frame.unit <= reach &&
+  while (++level < LocalFrame::levels && LocalFrame::cell_at(level) * frame.unit <= fineness.coarsest_cell &&
          std::min(cells[0].count_at(level), cells[1].count_at(level)) >= fewest_patches) {
     const Pyramid::Level& finer = pyramid.levels.back();
     pyramid.levels.push_back({LocalFrame::cell_at(level), pairing->patches_of(finer.moving, cells[0].merge_into(level)),

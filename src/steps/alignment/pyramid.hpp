@@ -21,8 +21,15 @@ struct Pyramid {
 /// For Pairing::sample().
 inline constexpr Bounds everywhere{{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, HUGE_VAL, HUGE_VAL}};
 
-/// The finest level follows from the moving cloud's density. The coarsest has cells of up to `reach`.
-Pyramid make_pyramid(Device& device, const PointSet& moving, const PointSet& reference, double reach,
+/// The finest level has at least about so many `patches`, where the moving cloud has the points for that. There are
+/// coarser ones with cells of up to `coarsest_cell`.
+struct Fineness {
+  std::uint32_t patches;
+  double coarsest_cell;
+};
+
+/// Neither set is empty.
+Pyramid make_pyramid(Device& device, const PointSet& moving, const PointSet& reference, double reach, Fineness fineness,
                      const Progress& progress);
 
 }  // namespace cloudsieve

@@ -43,9 +43,11 @@ std::vector<std::string> warnings_for(const Alignment& alignment, const std::str
         reach, reference)};
   }
   std::vector<std::string> warnings;
-  if (alignment.outcome == Alignment::Outcome::still_moving) {
+  if (alignment.outcome != Alignment::Outcome::converged) {
+    const char* cause =
+        alignment.outcome == Alignment::Outcome::still_moving ? "it was still moving" : "most surfaces are still apart";
     warnings.push_back(
-        fmt::format("aligning {} has not converged; bring it closer first, or try another reach", cloud));
+        fmt::format("aligning {} has not converged: {}; bring it closer first, or try another reach", cloud, cause));
   }
   if (alignment.freedom.ways > 0) {
     warnings.push_back(fmt::format("{} can slide on {}: the surfaces that they share do not fix {}", cloud, reference,
@@ -56,6 +58,11 @@ std::vector<std::string> warnings_for(const Alignment& alignment, const std::str
                                    100 * alignment.overlap, cloud, reach, reference));
   }
   return warnings;
+}
+
+std::string suggest(const Bounds& bounds) {
+  const double across = distance_between(bounds.min, bounds.max);
+  return across > 0 ? to_text(parse_number(fmt::format("{:.1g}", across / 50)).value_or(1)) : "1";
 }
 
 Plan plan(const Step& step, const Incoming& incoming) {
@@ -91,6 +98,7 @@ extern constinit const StepKind align_kind{
     .parameters = parameters,
     .reach = the_whole_cloud,
     .plan = plan,
+    .suggest = suggest,
 };
 
 }  // namespace cloudsieve

@@ -10,6 +10,8 @@
 #include "formats/coprocessor.hpp"
 #include "formats/output_file.hpp"
 #include "pipeline/box_file.hpp"
+#include "pipeline/matrix_sink.hpp"
+#include "steps/against.hpp"
 #include "viewer/app/viewer.hpp"
 
 namespace cloudsieve {
@@ -44,13 +46,20 @@ ExitStatus run_view(const Options& options) {
 }
 
 std::vector<std::string> run_files(const Options& options, Sinks sinks, const std::string& label) {
+  std::vector<std::filesystem::path> taken{options.output, options.write.indices};
+  const auto add_beside = [&](std::string_view flag, const std::filesystem::path& file, Sink& sink) {
+    if (file.empty()) return;
+    check_is_no_input(flag, file, options.recipes);
+    check_is_no_reference(file, options.steps);
+    if (std::ranges::any_of(taken, [&](const auto& other) { return is_same_target(file, other); }))
+      throw UsageError("{}: {} needs a file of its own", file.native(), flag);
+    taken.push_back(file);
+    sinks.push_back(&sink);
+  };
   BoxSink boxes(options.boxes, options.write.force);
-  if (!options.boxes.empty()) {
-    check_is_no_input("--boxes", options.boxes, options.recipes);
-    if (is_same_target(options.boxes, options.output) || is_same_target(options.boxes, options.write.indices))
-      throw UsageError("{}: --boxes needs a file of its own", options.boxes.native());
-    sinks.push_back(&boxes);
-  }
+  add_beside("--boxes", options.boxes, boxes);
+  MatrixSink matrix(options.matrix_file, options.write.force);
+  add_beside("--save-matrix", options.matrix_file, matrix);
   ProgressLine line(label);
   return Runner({options.backend, options.steps}).run(files_of(options), sinks, line.progress());
 }

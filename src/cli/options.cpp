@@ -103,7 +103,8 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   add_steps(info, options);
   info.add_flag("--each", options.each, "Read each file or frame by itself, and print a line for it");
   add_boxes(info, options);
-  info.add_flag("--force", options.write.force, "Replace a file of boxes that exists");
+  add_matrix_file(info, options);
+  info.add_flag("--force", options.write.force, "Replace a file of boxes or a matrix that exists");
   add_json(info);
 
   CLI::App& filter = add_command("filter", Command::filter, "Write the kept points to a file");
@@ -112,6 +113,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   add_steps(filter, options);
   add_output(filter, options);
   add_boxes(filter, options);
+  add_matrix_file(filter, options);
   add_json(filter);
 
   CLI::App& raster = add_command("raster", Command::raster, "Grid the kept points into a GeoTIFF");

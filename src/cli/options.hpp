@@ -27,6 +27,7 @@ struct Options : Session, SavedLayer {
   WriteOptions write;
   SnapshotOptions snapshot;
   std::filesystem::path boxes;
+  std::filesystem::path matrix_file;  ///< To save.
   bool each = false;
   bool resume = false;
   std::string format;

@@ -23,6 +23,8 @@ void add_frames(CLI::App& app, const Options& options, Changes& changes);
 void add_steps(CLI::App& app, Options& options);
 void add_output(CLI::App& app, Options& options);
 void add_boxes(CLI::App& app, Options& options);
+/// After --each.
+void add_matrix_file(CLI::App& app, Options& options);
 void add_raster(CLI::App& app, Options& options);
 void add_volume(CLI::App& app, Options& options);
 void add_layer(CLI::App& app, Options& options);

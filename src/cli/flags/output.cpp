@@ -42,4 +42,10 @@ void add_boxes(CLI::App& app, Options& options) {
       ->type_name("FILE");
 }
 
+void add_matrix_file(CLI::App& app, Options& options) {
+  app.add_option("--save-matrix", options.matrix_file, "Also write the matrix by which the steps move the points")
+      ->excludes("--each")
+      ->type_name("FILE");
+}
+
 }  // namespace cloudsieve

@@ -1,5 +1,8 @@
+#include <fmt/ranges.h>
+
 #include "cli/flags/flags.hpp"
 #include "core/error.hpp"
+#include "steps/matrix_file.hpp"
 #include "steps/recipe.hpp"
 
 namespace cloudsieve {
@@ -45,6 +48,12 @@ void add_steps(CLI::App& app, Options& options) {
     steps.back().shows_rejected = true;
   };
   in_order(app.add_flag_callback("--show-rejected", show_rejected, "Draw what the step before drops in red"));
+  const auto add_matrix = [&steps, &options](const std::string& file) {
+    options.recipes.emplace_back(file);
+    steps.push_back(parse_step("matrix", fmt::to_string(fmt::join(read_matrix(file), ","))));
+  };
+  in_order(app.add_option_function<std::string>("--matrix-file", add_matrix, "--matrix, with the numbers in a file"))
+      ->type_name("FILE");
   const auto add_recipe = [&steps, &options](const std::string& file) {
     options.recipes.emplace_back(file);
     std::ranges::move(read_recipe(file), std::back_inserter(steps));

@@ -14,6 +14,7 @@
 #include "pipeline/report.hpp"
 #include "render/frame_pictures.hpp"
 #include "render/picture.hpp"
+#include "render/volume_maps.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -59,6 +60,19 @@ Layers open_layers(const std::shared_ptr<Engine>& engine, std::span<const SavedL
   return layers;
 }
 
+/// The volumes that a session has marked. The sketch lasts as long as `maps`.
+Sketch sketch_of_volumes(const Layers& layers, const Look& look, VolumeMaps& maps) {
+  for (maps.update(layers); maps.is_working(); maps.update(layers)) {
+    for (const LayerPtr& layer : layers) {
+      layer->pipeline->finish();
+      layer->pipeline->cloud().engine().device->wait();
+    }
+  }
+  Sketch sketch;
+  maps.add_to(sketch, layers, look.background, /*with_maps=*/true);
+  return sketch;
+}
+
 /// Once the layers have been drawn.
 std::vector<std::string> warnings_of(const Layers& layers, const Options& options) {
   std::vector<std::string> warnings;
@@ -82,8 +96,10 @@ void save(const Image& image, const std::filesystem::path& file, const Layers& l
 Image draw_one(const Options& options, std::optional<Backend> backend) {
   const auto engine = std::make_shared<Engine>(backend, Graphics::opengl);
   const Layers layers = open_layers(engine, options.layers, backend);
-  Image image =
-      take_picture(layers, camera_for(layers, options, options.size), options.look, options.size, options.measurements);
+  VolumeMaps maps;
+  const Sketch volumes = sketch_of_volumes(layers, options.look, maps);
+  Image image = take_picture(layers, camera_for(layers, options, options.size), options.look, options.size,
+                             options.measurements, &volumes);
   std::vector<std::string> warnings = warnings_of(layers, options);
   for (const LayerPtr& layer : layers) {
     if (const std::size_t count = layer->frame ? sequence_of(*layer).size() : 1; count > 1) {

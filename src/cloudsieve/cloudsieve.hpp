@@ -7,6 +7,7 @@
 #include "cloudsieve/files.hpp"
 #include "cloudsieve/frames.hpp"
 #include "cloudsieve/picture.hpp"
+#include "cloudsieve/rasters.hpp"
 #include "cloudsieve/scene.hpp"
 
 namespace cloudsieve {

@@ -9,6 +9,8 @@ namespace cloudsieve {
 namespace {
 
 constexpr std::uint32_t outside = ~0U;
+/// Even, so that the last leaves the values. Each looks a cell further.
+constexpr int smoothing_passes = 8;
 
 /// The least key of each cell from `first` to `last`, both included.
 std::vector<Key> faces_of(const Encoding& encoding, double size, std::int64_t first, std::int64_t last) {
@@ -256,6 +258,33 @@ struct FillCell : Holes {
   }
 };
 
+/// Lines that start from one odd cell leave rays across a gap. This evens a filled cell with those pairs of opposite
+/// neighbours that have values, which changes nothing in a plane. It goes from the values to the gaps' means, or back.
+struct SmoothCell : Holes {
+  bool is_back;
+
+  [[nodiscard]] HOST_DEVICE float at(std::int32_t column, std::int32_t row) const {
+    if (column < 0 || column >= columns || row < 0 || row >= rows) return no_value;
+    const std::int64_t index = std::int64_t{row} * columns + column;
+    return is_back && gaps[index].rows_to_data != 0 ? gaps[index].mean : values[index];
+  }
+
+  HOST_DEVICE void operator()(std::uint32_t index) const {
+    if (gaps[index].rows_to_data == 0) return;
+    const auto column = static_cast<std::int32_t>(index % static_cast<std::uint32_t>(columns));
+    const auto row = static_cast<std::int32_t>(index / static_cast<std::uint32_t>(columns));
+    const float own = at(column, row);
+    float even = own;
+    for (std::int32_t line = 0; line < 4 && !std::isnan(own); ++line) {
+      const std::int32_t right = line == 3 ? 1 : line - 1;
+      const std::int32_t down = line == 3 ? 0 : 1;
+      const float bend = (at(column + right, row + down) - own) + (at(column - right, row - down) - own);
+      if (std::isfinite(bend)) even += bend / 9;
+    }
+    (is_back ? values[index] : gaps[index].mean) = even;
+  }
+};
+
 struct ThrustGridding final : Gridding {
   using Gridding::Gridding;
 
@@ -295,16 +324,18 @@ struct ThrustGridding final : Gridding {
     for_each_index(device_, cells.size(), ReduceCell{tallies, cells, values});
   }
 
-  void fill(float* values, const CellRange& cells, double radius, std::int64_t span) override {
+  void fill(float* values, const CellRange& cells, double radius, std::int64_t reach) override {
     const Scratch<Gap> gaps(device_.arena(), cells.size());
     const Holes holes{values, gaps.data(), static_cast<std::int32_t>(cells.columns()),
                       static_cast<std::int32_t>(cells.rows())};
     for_each_index(device_, holes.columns, MeasureColumn{holes});
     for (const auto& [right, down] : {std::pair{1, 0}, {0, 1}, {1, 1}, {-1, 1}}) {
-      const BridgeLine bridge{holes, right, down, static_cast<std::int32_t>(span)};
+      const BridgeLine bridge{holes, right, down, static_cast<std::int32_t>(reach - smoothing_passes)};
       for_each_index(device_, bridge.lines(), bridge);
     }
     for_each_unevenly(device_, cells.size(), FillCell{holes, static_cast<std::int64_t>(radius * radius)});
+    for (int pass = 0; pass < smoothing_passes; ++pass)
+      for_each_index(device_, cells.size(), SmoothCell{holes, pass % 2 == 1});
   }
 };
 

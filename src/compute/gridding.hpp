@@ -45,9 +45,10 @@ class Gridding : public Algorithms {
 
   static constexpr std::size_t fill_bytes_per_cell = 12;
   /// Gives a value to each NaN within `radius` cells of data. Along its row, its column and both diagonals, it is
-  /// interpolated between the data on either side, if those are at most `span` steps apart; a line weighs the inverse
-  /// product of the two distances. So a plane is filled exactly. With no such line, it takes the nearest value.
-  virtual void fill(float* values, const CellRange& cells, double radius, std::int64_t span) = 0;
+  /// interpolated between the data on either side; a line weighs the inverse product of the two distances. So a plane
+  /// is filled exactly. With no such line, it takes the nearest value. Then the new values are smoothed. None depends
+  /// on a cell more than `reach` away.
+  virtual void fill(float* values, const CellRange& cells, double radius, std::int64_t reach) = 0;
 };
 
 }  // namespace cloudsieve

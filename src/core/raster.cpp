@@ -80,7 +80,8 @@ double RasterSpec::fill_radius() const {
 }
 
 std::int64_t RasterSpec::reach() const {
-  return fill_radius() < 1 ? 0 : static_cast<std::int64_t>(2 * fill_radius()) + 2;
+  // To the far side of the widest gap that is closed, and some more for smoothing what fills it.
+  return fill_radius() < 1 ? 0 : static_cast<std::int64_t>(2 * fill_radius()) + 10;
 }
 
 double RasterGrid::west() const { return GridAxis(cell).start(static_cast<double>(cells.west)); }

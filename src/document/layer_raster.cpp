@@ -7,7 +7,12 @@
 namespace cloudsieve {
 
 double usual_cell(const Layer& layer) {
-  const double spacing = layer.pipeline->footprint().spacing;
+  const Footprint footprint = layer.pipeline->footprint();
+  // That spacing is along surfaces. In plan it is less under walls and trees, and far less where x and y are degrees.
+  const auto [min, max] = footprint.bounds.value_or(Bounds{});
+  const auto points = static_cast<double>(layer.pipeline->cloud().header().size);
+  const double in_plan = std::sqrt((max[0] - min[0]) * (max[1] - min[1]) / points);
+  const double spacing = std::isnormal(in_plan) ? std::min(in_plan, footprint.spacing) : footprint.spacing;
   return std::isnormal(spacing) ? round_length_above(1.5 * spacing) : 1;
 }
 

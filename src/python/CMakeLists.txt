@@ -4,7 +4,7 @@ execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir OUTPUT_VA
 find_package(nanobind 2.12 CONFIG REQUIRED)
 
 # Two modules, so that a process that opens no window loads none of the window's libraries.
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS NB_DOMAIN cloudsieve core.cpp frames.cpp scene.cpp)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS NB_DOMAIN cloudsieve core.cpp frames.cpp rasters.cpp scene.cpp)
 target_link_libraries(_core PRIVATE cloudsieve::cloudsieve)
 nanobind_add_module(_viewer NB_SUPPRESS_WARNINGS NB_DOMAIN cloudsieve viewer.cpp)
 target_link_libraries(_viewer PRIVATE cloudsieve::viewer)

@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "cloudsieve/types.hpp"
 #include "core/interruption.hpp"
 
 namespace nb = nanobind;
@@ -39,5 +40,11 @@ struct HeedingSignals : cloudsieve::Interruptible {
 /// Every call into the library may be long, or wait for the device.
 using WithoutGil = nb::call_guard<nb::gil_scoped_release, HeedingSignals>;
 
+/// DLPack's 1 and 2 are CUDA's own handles for the two default streams.
+inline cloudsieve::v1::Stream stream_of(std::uintptr_t handle) {
+  return reinterpret_cast<cloudsieve::v1::Stream>(handle);  // NOLINT(performance-no-int-to-ptr)
+}
+
 void bind_frames(nb::module_& module);
+void bind_rasters(nb::module_& module);
 void bind_scene(nb::module_& module);

@@ -39,11 +39,6 @@ cs::Type type_of(nb::dlpack::dtype dtype, const std::string& name) {
   throw cs::UsageError('"' + name + "\" must hold integers, float32 or float64");
 }
 
-/// DLPack's 1 and 2 are CUDA's own handles for the two default streams.
-cs::Stream stream_of(std::uintptr_t handle) {
-  return reinterpret_cast<cs::Stream>(handle);  // NOLINT(performance-no-int-to-ptr)
-}
-
 /// The package has checked the shapes. Device arrays are ready on the legacy default stream.
 cs::Points points_in(const std::vector<Named>& arrays, bool on_gpu) {
   const std::size_t count = arrays.at(0).second.shape(0);
@@ -218,6 +213,7 @@ NB_MODULE(_core, module) {
   bind_values(module);
   bind_cloud(module);
   bind_frames(module);
+  bind_rasters(module);
   bind_scene(module);
   const auto on_gpu = [](int gpu, const nb::callable& action) {
     const cs::v1::detail::GpuScope scope(gpu);

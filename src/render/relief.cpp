@@ -32,7 +32,8 @@ float light_on(const RasterGrid& heights, float steepness, std::int64_t x, std::
   const float east = slope(heights.at(x - 1, y), heights.at(x + 1, y));
   const float north = slope(heights.at(x, y - 1), heights.at(x, y + 1));
   const float lit = (0.9F * (east - north) + 1) / std::sqrt(east * east + north * north + 1);
-  return 0.3F + 0.7F * (lit > 0 ? lit : 0);
+  // Gentle slopes show, and steep ones still keep their colour.
+  return lit < 1 ? 0.6F + 0.4F * std::exp(2.5F * (lit - 1)) : 1 + 0.5F * (lit > 1 ? lit - 1 : 0);
 }
 
 }  // namespace

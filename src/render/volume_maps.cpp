@@ -10,6 +10,7 @@ namespace {
 
 /// An outline follows the ground in about so many pieces.
 constexpr std::size_t outline_pieces = 160;
+constexpr Rgba outline_colour{48, 204, 196, 255};
 
 void paint(VolumeMap& map, const Volume& volume) {
   const auto [low, high] = usual_range(volume.difference).value_or(ColourRange{});
@@ -29,7 +30,7 @@ void add_outline(Sketch& sketch, const VolumeMap& map, const MarkedVolume& marke
     return map.place_at(glm::mix(glm::dvec2(x0, y0), glm::dvec2(x1, y1), share));
   };
   for (std::size_t piece = 0; piece < pieces * outline.size(); ++piece)
-    sketch.lines.push_back({along(piece), along(piece + 1), colour});
+    sketch.lines.push_back({along(piece), along(piece + 1), outline_colour});
   std::string label = marked.name;
   if (const auto& volume = map.live.volume(); volume && volume->area > 0)
     label += "   " + quantity_text(volume->net(), VolumeUnits(volume->difference.crs).volume);

@@ -70,6 +70,14 @@ def test_the_page_on_comparing() -> None:
     assert run_python(*blocks("comparing.md", "python"))["now"]["distance"].max() == pytest.approx(0.25)
 
 
+@pytest.mark.filterwarnings("ignore:.*lacks data")
+def test_the_page_on_rasters() -> None:
+    names = run_python(*blocks("rasters.md", "python"))
+    assert names["terrain"].values.shape == (170, 240)
+    assert names["standing"].above > 10 * names["standing"].below
+    assert Path("terrain.tif").exists() and Path("standing.tif").exists()
+
+
 def expect_filtered(*names: str) -> None:
     assert sorted(os.listdir("clean")) == list(names)
     for name in names:

@@ -61,6 +61,14 @@ def test_the_program_renders_a_file(prefix: Path, tmp_path: Path) -> None:
     assert "matches" in run(program, *picture, tmp_path / "installed.png", "--reference", tmp_path / "built.png")
 
 
+def test_the_program_writes_a_geotiff_with_its_system(prefix: Path, tmp_path: Path) -> None:
+    raster = ["raster", "sample:20000", "--crs", 25832, "--cell", 5, "-o", tmp_path / "surface.tif"]
+    run(prefix / "bin/cloudsieve", *raster, env={"LD_DEBUG": "libs", "LD_DEBUG_OUTPUT": str(tmp_path / "loaded")})
+    assert run("gdalsrsinfo", "-o", "epsg", tmp_path / "surface.tif").strip() == "EPSG:25832"
+    loaded = re.findall(r"calling init: (.*lib(?:geo)?tiff.*)", next(tmp_path.glob("loaded.*")).read_text())
+    assert len(loaded) >= 2 and all(file.startswith(str(prefix)) for file in loaded)
+
+
 def test_the_desktop_entry_names_what_is_installed(prefix: Path) -> None:
     parser = configparser.ConfigParser(interpolation=None)
     parser.read(prefix / "share/applications/cloudsieve.desktop")
@@ -94,6 +102,8 @@ def test_it_has_the_licence_texts_of_what_it_carries(prefix: Path) -> None:
         ("render --no-le", ["--no-legend"]),
         ("render --no-b", ["--no-box"]),
         ("info --outp", []),
+        ("raster --reduce m", ["mean", "min", "max"]),
+        ("volume --outl", ["--outline"]),
         ("render --backend cu", ["cuda", "cuda-copy"]),
         ("filter --format p", ["ply", "pcd", "pts"]),
     ],

@@ -7,6 +7,7 @@ from ._drawing import Box, Camera, Layer, Line, Look, Picture, Window, render, s
 from ._errors import CloudWarning, Error, UsageError
 from ._files import Filtered, WriteOptions, filter_file, read, write
 from ._frames import Frame, Frames, topics
+from ._rasters import Raster, Volume, raster, volume
 from ._ros import from_point_cloud2
 from .steps import Step, read_recipe, write_recipe
 
@@ -27,20 +28,24 @@ __all__ = [
     "Line",
     "Look",
     "Picture",
+    "Raster",
     "Step",
     "StepReport",
     "UsageError",
+    "Volume",
     "Window",
     "WriteOptions",
     "batch",
     "filter_file",
     "from_point_cloud2",
+    "raster",
     "read",
     "read_recipe",
     "render",
     "show",
     "steps",
     "topics",
+    "volume",
     "write",
     "write_recipe",
 ]

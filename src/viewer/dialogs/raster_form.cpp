@@ -166,6 +166,12 @@ void RasterForm::draw(const LayerEditor& editor, const std::filesystem::path& ou
     if (button("Copy as a command", "It writes the same file", room()))
       editor.notice.attempt([&] { editor.notice = copy_command(command()); });
   }
+  // The dialog covers the notice.
+  if (const Notice& notice = editor.notice; notice.time > opened_ && !notice.text.empty()) {
+    const bool is_news = notice.kind == Notice::Kind::news;
+    wrapped_text(is_news ? fitted(notice.text, room()) : in_window_words(notice.text),
+                 is_news ? colours::quiet : colours::problem);
+  }
   ImGui::EndChild();
 
   ImGui::SameLine(0, dp(16));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <string>
 
@@ -34,6 +35,7 @@ class RasterForm {
   void draw_lengths();
   void draw_facts() const;
 
+  std::chrono::steady_clock::time_point opened_ = std::chrono::steady_clock::now();
   double usual_cell_;
   std::size_t product_ = 0;
   double cell_;

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the figures of docs/profiles.md: the time of --strokes on the sample, by the number of strokes.
+"""Measures the time of --strokes on the sample, by the number of strokes.
 
 usage: tests/benchmarks/strokes.py CLOUDSIEVE [--points N]
 """

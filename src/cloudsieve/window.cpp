@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cloudsieve/detail/scene.hpp"
+#include "viewer/app/toolkits.hpp"
 #include "viewer/app/viewer.hpp"
 
 namespace cloudsieve::v1 {
@@ -13,8 +14,14 @@ using namespace detail;
 
 namespace {
 
-/// GLFW and Dear ImGui each have one state for the whole process.
+/// The viewer's input and fonts have one state for the whole process.
 std::weak_ptr<Viewer> open_viewer;
+Toolkits viewer_toolkits;
+
+void close_viewer(Viewer* viewer) {
+  const ToolkitScope scope(viewer_toolkits);
+  delete viewer;
+}
 
 void require_main_thread() {
   if (gettid() != getpid()) refuse("a window belongs to the main thread");
@@ -23,8 +30,10 @@ void require_main_thread() {
 std::unique_ptr<Placement> window_placement(const ViewerOptions& options, int gpu) {
   const GpuScope scope(gpu);
   const gl::BindingScope none({});
+  const ToolkitScope no_toolkits({});
   auto placement = std::make_unique<Placement>();
-  const auto viewer = std::make_shared<Viewer>(options);
+  const std::shared_ptr<Viewer> viewer(new Viewer(options), close_viewer);
+  viewer_toolkits = Toolkits::current();
   open_viewer = viewer;
   placement->context = viewer;
   placement->settle(viewer->engine());
@@ -80,6 +89,7 @@ Window::Window(const Scene& scene, const Look& look) {
     host.is_shown = true;
   });
   with_all(states, [&] {
+    const ToolkitScope scope(viewer_toolkits);
     std::vector<std::shared_ptr<Pipeline>> pipelines;
     for (const auto& state : states) {
       if (!state->is_shown) state->move_to(Placement::beside(host.placement(), state->placement().gpu));
@@ -101,6 +111,7 @@ Window::~Window() = default;
 bool Window::draw() {
   bool is_open = true;
   with_all(parts_->states, [&] {
+    const ToolkitScope scope(viewer_toolkits);
     for (std::size_t i = 0; i < parts_->states.size(); ++i) {
       Pipeline& pipeline = *parts_->states[i]->placement().pipeline;
       // In the background, a neighbour step would never end while the points keep changing.
@@ -121,7 +132,11 @@ bool Window::draw() {
 }
 
 void Window::wait(double seconds) {
-  if (seconds > 0) with_all(parts_->states, [&] { parts_->viewer->wait(seconds); });
+  if (!(seconds > 0)) return;
+  with_all(parts_->states, [&] {
+    const ToolkitScope scope(viewer_toolkits);
+    parts_->viewer->wait(seconds);
+  });
 }
 
 void Window::set_overlay(const Scene::Overlay& overlay) {

@@ -14,6 +14,8 @@ enum class ColourMap : std::uint8_t {
   grey,
   spectrum,
   balance,
+  viridis,
+  turbo,
 };
 
 enum class BoxStyle : std::uint8_t { none, aligned, upright };

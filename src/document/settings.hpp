@@ -23,7 +23,7 @@ std::span<const Setting<Colours>> colour_settings();
 std::span<const Setting<Look>> look_settings();
 
 /// The names of an enumeration's values, in their order, with a bar between.
-inline constexpr std::string_view colour_map_names = "auto|lagoon|ember|grey|spectrum|balance";
+inline constexpr std::string_view colour_map_names = "auto|lagoon|ember|grey|spectrum|balance|viridis|turbo";
 inline constexpr std::string_view tint_names = "none|teal|orange|violet|green|pink|grey";
 inline constexpr std::string_view up_names = "z|y|x|-z|-y|-x";
 

@@ -56,6 +56,38 @@ Palette balance() {
   return palette;
 }
 
+/// A Catmull-Rom curve through every 17th entry, as 0xRRGGBB.
+Palette through(const std::array<std::uint32_t, 16>& anchors) {
+  Palette palette;
+  for (int i = 0; i < 256; ++i) {
+    const int span = std::min(i / 17, 14);
+    const double t = (i - 17 * span) / 17.0;
+    palette[i][3] = 255;
+    for (int channel = 0; channel < 3; ++channel) {
+      const auto at = [&](int anchor) { return static_cast<double>(anchors[anchor] >> (16 - 8 * channel) & 255); };
+      const double from = at(span);
+      const double rise = at(span + 1) - from;
+      const double leaving = span > 0 ? (at(span + 1) - at(span - 1)) / 2 : rise;
+      const double arriving = span < 14 ? (at(span + 2) - from) / 2 : rise;
+      const double value = from + t * rise + t * (1 - t) * std::lerp(leaving - rise, rise - arriving, t);
+      palette[i][channel] = static_cast<std::uint8_t>(std::lround(std::clamp(value, 0.0, 255.0)));
+    }
+  }
+  return palette;
+}
+
+/// Within 5 of 255 of the map by Nathaniel Smith, Stéfan van der Walt and Eric Firing.
+Palette viridis() {
+  return through({0x440154, 0x481A6C, 0x472F7D, 0x414487, 0x39568C, 0x31688E, 0x2A788E, 0x23888E, 0x1F988B, 0x22A884,
+                  0x35B779, 0x54C568, 0x7AD151, 0xA5DB36, 0xD2E21B, 0xFDE725});
+}
+
+/// Within 5 of 255 of the map by Anton Mikhailov.
+Palette turbo() {
+  return through({0x30123B, 0x4143A7, 0x4771E9, 0x3E9BFE, 0x22C5E2, 0x1AE4B6, 0x46F884, 0x88FF4E, 0xB9F635, 0xE1DD37,
+                  0xFABA39, 0xFD8D27, 0xF05B12, 0xD63506, 0xAF1801, 0x7A0403});
+}
+
 /// Numbers that are near one another differ in hue by the golden angle, and in lightness too.
 Palette categories() {
   constexpr std::array lightness{0.76, 0.66, 0.84};
@@ -75,7 +107,8 @@ const Palette& category_palette() {
 
 const Palette& palette_of(ColourMap map) {
   static const Palette lagoon = ramp(275, 85, 0.135);
-  static const std::array palettes{lagoon, lagoon, ramp(290, 465, 0.17), ramp(0, 0, 0), spectrum(), balance()};
+  static const std::array palettes{lagoon,    lagoon, ramp(290, 465, 0.17), ramp(0, 0, 0), spectrum(), balance(),
+                                   viridis(), turbo()};
   return palettes.at(static_cast<std::size_t>(map));
 }
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 from typing import Any
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -38,11 +39,35 @@ def folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
 
 @pytest.mark.usefixtures("display")
 def test_the_page_on_python() -> None:
-    names = run_python(*[block for block in blocks("python.md", "python") if "torch" not in block])
+    names = run_python(*[block for block in blocks("python.md", "python") if not re.search("torch|rclpy", block)])
     assert 0 < cs.read("clean.laz").size == len(names["heights"]) < 5000
     assert Path("clean.png").exists()
     assert np.array_equal(names["inside"], np.linalg.norm(names["points"][:, :2], axis=1) < 1)
     assert names["live"].size == 10_000
+    assert names["picture"].shape == (360, 640, 3)
+
+
+@pytest.mark.usefixtures("display")
+def test_the_live_view_of_a_topic(monkeypatch: pytest.MonkeyPatch) -> None:
+    """A stand-in for rclpy delivers nothing at first, then two messages, and then the user closes the window."""
+    from test_layouts import POINTS, message
+
+    first, second = message(), message()
+    second.width, second.row_step = 100, 2200  # type: ignore[attr-defined]
+    arrivals = [None, first, None, second]
+    rclpy = Mock()
+
+    def spin_once(node: Mock, timeout_sec: float = 0) -> None:
+        if (arrival := arrivals.pop(0)) is not None:
+            node.create_subscription.call_args.args[2](arrival)
+
+    rclpy.spin_once = spin_once
+    for name in ("rclpy", "rclpy.qos", "sensor_msgs", "sensor_msgs.msg"):
+        monkeypatch.setitem(sys.modules, name, rclpy)
+    draw = cs.Window.draw
+    monkeypatch.setattr(cs.Window, "draw", lambda window: draw(window) and bool(arrivals))
+    cloud = run_python(*[block for block in blocks("python.md", "python") if "rclpy" in block])["cloud"]
+    assert np.array_equal(cloud.positions(), POINTS[:100])
 
 
 def test_the_page_on_python_with_cuda() -> None:
@@ -59,8 +84,10 @@ def test_the_page_on_coordinates() -> None:
 
 
 def test_the_page_on_objects() -> None:
-    road = np.mgrid[0:20:0.2, 0:20:0.2, 0:1].reshape(3, -1).T
-    car, pole = (np.mgrid[0:long:0.2, 0:0.5:0.2, 0.4:high:0.2].reshape(3, -1).T for long, high in ((4, 1.5), (0.3, 5)))
+    def block(*sides: float) -> np.ndarray:
+        return np.stack(np.meshgrid(*(np.arange(0, side, 0.2) for side in sides)), -1).reshape(-1, 3)
+
+    road, car, pole = block(20, 20, 0.1), block(4, 0.5, 1.1) + (0, 0, 0.4), block(0.3, 0.5, 4.5) + (0, 0, 0.4)
     cs.write(cs.Cloud(np.concatenate([road, car, pole + (9, 9, 0)])), "frame.bin")
     names = run_python(*blocks("objects.md", "python"))
     assert (len(names["boxes"]), list(names["cars"])) == (2, [0])

@@ -38,7 +38,9 @@ def warn(message: str) -> None:
 
 def values_at(array: Array, places: list[int]) -> list[float]:
     indices = np.unravel_index(places, tuple(array.shape))
-    values: list[float] = array[tuple(index.tolist() for index in indices)].tolist()
+    picked = array[tuple(index.tolist() for index in indices)]
+    # Open3D's tensors have no tolist.
+    values: list[float] = (picked if hasattr(picked, "tolist") else picked.cpu().numpy()).tolist()
     return values
 
 
@@ -141,7 +143,7 @@ def named_table(table: Mapping[str, Array]) -> tuple[list[Named], tuple[int, ...
             raise UsageError(f"{name!r} must hold integers, float32 or float64")
     shape = tuple(table[position[0]].shape)
     grid = shape if len(position) == 3 else shape[:-1]
-    named = []
+    named: list[Named] = []
     for name in [*position, *(other for other in table if other not in position)]:
         array = table[name]
         if tuple(array.shape)[:-1] == grid and array.shape[-1] > 1 and name.lower() not in TRIPLES:

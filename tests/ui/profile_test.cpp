@@ -153,6 +153,11 @@ TEST_P(ProfilePane, LayersAreTintedFlippedAndSeenInOneProfile) {
   EXPECT_THAT(shown(), ElementsAre(true, true));
   desktop.click("Tint the layers");
   EXPECT_THAT(shown(), ElementsAre(false, false));
+
+  desktop.send("key --repeat 11 --delay 1 Up");
+  EXPECT_TRUE(desktop.shows("empty section"));
+  desktop.send("key Down");
+  EXPECT_FALSE(desktop.shows("empty section"));
 }
 
 }  // namespace

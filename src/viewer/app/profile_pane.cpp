@@ -211,10 +211,13 @@ void ProfilePane::draw_controls() {
 /// It waits for the device, and so not while a slider is dragged.
 void ProfilePane::follow_section(const Section& section, Renderer& renderer) {
   if (std::exchange(drawn_, section) != section) follow_ = Follow::everything;
+  // A step or a layer may bring points into a section that had none.
+  if (is_empty_) follow_ = std::max(follow_, Follow::heights);
   if (follow_ == Follow::nothing || (follow_ == Follow::heights && ImGui::IsMouseDragging(ImGuiMouseButton_Left)))
     return;
   const bool fits = std::exchange(follow_, Follow::nothing) == Follow::everything;
   const std::optional<Bounds> bounds = renderer.slice_bounds();
+  is_empty_ = !bounds;
   whole_extent_ = upright(framed_bounds(workspace_.document.layers));
   extent_ = bounds ? upright(*bounds) : whole_extent_;
   const double covered = dp(headroom) * view_.viewport.density;
@@ -272,8 +275,13 @@ void ProfilePane::show() const {
   if (shown == nullptr || !renderer_) return;
 
   show_picture(*renderer_, view_.viewport);
-  draw_axes(chart, titles_for(shown->section, workspace_.current(), up()),
-            inks_for(workspace_.document.look.background), under_mouse);
+  const Inks& inks = inks_for(workspace_.document.look.background);
+  draw_axes(chart, titles_for(shown->section, workspace_.current(), up()), inks, under_mouse);
+  if (is_empty_ && !ImGui::IsMouseDragging(ImGuiMouseButton_Left)) {
+    const ImVec2 middle = chart.spot_of(view_.centre);
+    draw_tag(middle, {0.5F, 0.5F}, "No points in the section", inks);
+    ui_report::note("empty section", middle, middle);
+  }
   canvas.PushClipRect(view_.viewport.min(), view_.viewport.max());
   draw_marks(*shown);
   strokes_.draw(chart);

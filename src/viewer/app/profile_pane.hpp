@@ -60,6 +60,7 @@ class ProfilePane {
   Follow follow_ = Follow::everything;
   Bounds extent_;  ///< Of the section's points, in its x, y and z, as they were last measured.
   Bounds whole_extent_;
+  bool is_empty_ = false;  ///< When last measured, which is not during a drag.
   Tool last_tool_ = Tool::inspect;
   Tool tool_after_ = Tool::inspect;  ///< To take up once a section is laid out.
   bool is_panning_ = false;

@@ -14,6 +14,8 @@ namespace {
 /// In dp: the most from one mark to the next, across and up.
 constexpr glm::dvec2 mark_gap{180, 80};
 constexpr int max_marks = 200;
+/// In dp. In a narrower chart the tools would cover a title at the top.
+constexpr float roomy_width = 520;
 
 ImU32 with_alpha(Rgba colour, std::uint8_t alpha) { return IM_COL32(colour[0], colour[1], colour[2], alpha); }
 
@@ -86,8 +88,10 @@ void draw_axes(const Chart& chart, const std::array<AxisTitle, 2>& titles, const
     const std::string words =
         under_mouse ? fmt::format("{} {}{}", name, number_text((*under_mouse)[axis], chart.pixel[axis]), unit)
                     : name + (unit.empty() ? "" : ",") + unit;
-    const ImVec2 spot = axis == 0 ? ImVec2(max.x - dp(6), max.y - dp(6)) : ImVec2(min.x + dp(6), min.y + dp(6));
-    draw_tag(spot, axis == 0 ? ImVec2(1, 1) : ImVec2(0, 0), words, inks);
+    const ImVec2 pivot(axis == 0 ? 1 : 0, axis == 0 || max.x - min.x < dp(roomy_width) ? 1 : 0);
+    const ImVec2 spot(std::lerp(min.x + dp(6), max.x - dp(6), pivot.x),
+                      std::lerp(min.y + dp(6), max.y - dp(6), pivot.y));
+    draw_tag(spot, pivot, words, inks);
     ui_report::note(axis == 0 ? "title across" : "title up", spot, spot, words);
   }
 }

@@ -173,8 +173,8 @@ Volume measure_volume(const Surface& surface, const Surface* base, const VolumeS
                                                  : "no cell has data, so nothing was measured");
   } else if (const double share = static_cast<double>(lacking) / static_cast<double>(lacking + compared);
              share > tolerable_gaps) {
-    volume.warnings.push_back(fmt::format(
-        "{:.0f}% of the area lacks data and is left out; a larger cell or a fill closes gaps", 100 * share));
+    volume.warnings.push_back(
+        fmt::format("{:.0f}% of the area lacks data and is left out; try a larger --cell, or --fill", 100 * share));
   }
   return volume;
 }

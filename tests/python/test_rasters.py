@@ -8,7 +8,6 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-import laspy
 import numpy as np
 import pytest
 from conftest import SOURCE, require_gpu
@@ -72,7 +71,7 @@ def assert_same(found: Floats, model: Floats) -> None:
 def test_a_geotiff_equals_the_model(value: str, reduce: str) -> None:
     # Millimetres, so that one point in 350 lies on a face; and more than one tile each way.
     run("cloudsieve", "filter", "sample:60000", "-o", "scan.las")
-    scan = laspy.read("scan.las")
+    scan = pytest.importorskip("laspy").read("scan.las")
     ground = np.asarray(scan.classification) == 2
     millimetres = np.rint(scan.xyz[ground, :2] * 1000).astype(np.int64)
     flags = ["--class", 2, "--cell", 0.7, "--value", value, "--reduce", reduce]
@@ -121,7 +120,7 @@ def test_gdal_reads_the_system_and_the_layout(crs: str) -> None:
 @pytest.mark.parametrize("name", ["autzen_trim.laz", "ign_870000_6618000.laz", "ign_reunion.laz"])
 def test_Corpus_tiles_keep_the_system_that_pdal_reads(name: str) -> None:
     run("cloudsieve", "raster", CORPUS / "las" / name, "--cell", 2, "--reduce", "max", "-o", "out.tif")
-    scan = laspy.read(CORPUS / "las" / name)
+    scan = pytest.importorskip("laspy").read(CORPUS / "las" / name)
     cells = np.rint(scan.xyz[:, :2] * 1e4).astype(np.int64) // 20_000
     assert_same(gdal_values("out.tif"), modelled(cells, scan.xyz[:, 2], "max"))
     wkt = json.loads(run("pdal", "info", "--metadata", CORPUS / "las" / name))["metadata"]["srs"]["compoundwkt"]

@@ -22,7 +22,7 @@ constexpr auto controls = std::to_array<Control>({{"invert", "Invert"},
                                                   {"fields", "Fields"},
                                                   {"float32", "Positions as float32"},
                                                   {"cell", "Cell"},
-                                                  {"fill", "Fill"},
+                                                  {"fill", "Close gaps"},
                                                   {"topic", "Topic"},
                                                   {"fixed-frame", "Fixed frame"},
                                                   {"drop-zero-range", "Drop zero-range returns"}});

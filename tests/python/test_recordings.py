@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -12,6 +13,7 @@ from typing import Any
 
 import numpy as np
 import pytest
+from conftest import SOURCE
 from numpy.typing import NDArray
 from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
@@ -209,3 +211,37 @@ def test_render_numbers_its_pictures_with_one_camera_and_says_when_it_draws_only
     assert (tmp_path / "own-000000.png").read_bytes() == (tmp_path / "one.png").read_bytes()
     assert len({file.read_bytes() for file in tmp_path.glob("own-*.png")}) == 3
     assert sorted(file.name for file in tmp_path.glob("map*")) == [f"map{frame:02}.png" for frame in range(8)]
+
+
+def test_frames_that_fail_leave_the_others_and_outputs_never_replace_each_other(bag: Path, tmp_path: Path) -> None:
+    (folder := tmp_path / "frames").mkdir()
+    for name in "ac":
+        cs.write(seen(START), folder / f"{name}.pcd")
+    (folder / "b.pcd").write_text("cut short")
+    boxes, out = tmp_path / "boxes.json", tmp_path / "out"
+    run("info", folder, "--each", "--cluster", "1:250", "--boxes", boxes, status=1)
+    assert [(row["frame"], row["time"]) for row in json.loads(boxes.read_text())] == [(0, None), (2, None)]
+    assert "--force" in run("info", folder, "--each", "--boxes", boxes, status=1).stderr
+    assert "one recording" in run("info", bag, folder, "--each", "--boxes", tmp_path / "b.csv", status=2).stderr
+    each = ["filter", folder, "--each", "-o", out]
+    assert "of its own" in run(*each, "--format", "csv", "--boxes", out / "a.csv", status=2).stderr
+    assert (
+        "used already" in run(*each, "--indices", tmp_path / "%d.txt", "--boxes", tmp_path / "0.txt", status=2).stderr
+    )
+    assert not out.exists()
+
+
+def test_rasters_and_benchmarks_take_frames_too(bag: Path, tmp_path: Path) -> None:
+    chosen = [bag, "--frame", "2:5", "--fixed-frame", "map", "--json"]
+    raster = json.loads(run("raster", *chosen, "--cell", 4, "-o", tmp_path / "a.tif").stdout)
+    assert raster["filled"] == len(np.unique(LANDMARKS[:, :2] // 4, axis=0))
+    assert json.loads(run("bench", *chosen, "--frames", 1, "--size", "32x32").stdout)["points"] == 2000
+
+
+def test_the_page_on_recordings(bag: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(bag.parent)
+    names: dict[str, Any] = {}
+    (code,) = re.findall(r"```python\n(.*?)```", (SOURCE / "docs/recordings.md").read_text(), re.S)
+    exec(code, names)
+    assert (names["frame"].number, names["whole"].size) == (6, 4000)
+    np.testing.assert_allclose(names["frame"].cloud.cluster_boxes().centroid[0], LANDMARKS[:300].mean(0), atol=1e-5)

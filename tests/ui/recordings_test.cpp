@@ -121,6 +121,18 @@ TEST_P(Recordings, GoByMouseToABoxRoundEveryObjectInEveryFrame) {
   }
 }
 
+TEST(Frames, OfAFolderAreCopiedAsTheFolderAndOneHasBoxesWithoutFrameOrTime) {
+  const ScratchDir scratch;
+  fs::create_directory(scratch.path() / "scans");
+  scratch.write("scans/9.bin", bytes_of(1.0F, 2.0F, 3.0F, 0.0F));
+  scratch.write("scans/10.bin", bytes_of(4.0F, 5.0F, 6.0F, 0.0F));
+  Desktop desktop(word(scratch.path() / "scans") + " --frame 1 --cluster 1:1 --backend cpu");
+  for (const char* widget : {"Save", "choose Boxes…", "frames This frame", "Save file"}) desktop.click(widget);
+  EXPECT_THAT(read_bytes(scratch.path() / "10-boxes.csv"), HasSubstr("\n0,1,4,5,6,4,5,6,"));
+  for (const char* widget : {"Save", "choose Copy as a command"}) desktop.click(widget);
+  EXPECT_THAT(desktop.text("clipboard"), HasSubstr("filter " + word(scratch.path() / "scans") + " --each -o "));
+}
+
 TEST_P(Recordings, PlayWithATrailAndAViewThatRidesWithTheSensor) {
   Desktop desktop(word(file_) + " --topic lidar --fixed-frame map --frame 1 --backend " + backend());
   EXPECT_EQ(desktop.text("frame"), "2 / 6");

@@ -6,6 +6,7 @@
 #include "document/live_volume.hpp"
 #include "document/references.hpp"
 #include "document/session.hpp"
+#include "formats/recording.hpp"
 #include "pipeline/boxes.hpp"
 #include "steps/against.hpp"
 #include "steps/recipe.hpp"
@@ -14,20 +15,27 @@
 namespace cloudsieve {
 namespace {
 
-/// The folder of the frames, if it stands for just those.
-std::vector<std::string> in_short(const std::vector<std::string>& frames) {
-  if (frames.size() == 1) return frames;
-  SavedLayer folder{.files = {std::filesystem::absolute(frames[0]).parent_path()}};
-  const std::vector<std::string> name = folder.files;
-  expand_folders(folder);
-  const auto whole = [](const std::string& file) { return std::filesystem::absolute(file); };
-  return std::ranges::equal(folder.files, frames, {}, whole, whole) ? name : frames;
+/// What gives these frames under --each: their folder, if it stands for just those files.
+std::vector<std::string> names_for_each(const std::vector<std::string>& files) {
+  if (files.size() == 1) return files;
+  const std::string folder = std::filesystem::absolute(files[0]).parent_path();
+  const auto is_all_of = [&](const auto& found) {
+    const auto whole = [](const std::filesystem::path& file) { return absolute(file); };
+    return std::ranges::equal(found, files, {}, whole, whole);
+  };
+  if (is_recording(files[0])) {
+    if (is_all_of(files_of_recording(folder))) return {folder};
+    throw Error("a command would take each of these files as a recording of its own; put them alone in a folder");
+  }
+  SavedLayer expanded{.files = {folder}};
+  expand_folders(expanded);
+  return is_all_of(expanded.files) ? std::vector{folder} : files;
 }
 
 /// The files, and how to read what is shown of them, or with `each` every frame.
 std::string inputs_of(const SavedLayer& layer, bool each = false) {
   const std::span shown = layer.files_to_read();
-  const std::vector<std::string> files = each ? in_short(layer.files) : std::vector(shown.begin(), shown.end());
+  const std::vector<std::string> files = each ? names_for_each(layer.files) : std::vector(shown.begin(), shown.end());
   std::string words;
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (std::ranges::count(layer.hidden, i) == 0) words += " " + shell_word(files[i]);

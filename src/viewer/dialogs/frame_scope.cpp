@@ -43,6 +43,10 @@ bool FrameScope::draw(const fs::path& path) {
   return choice.has_value();
 }
 
+float FrameScope::room_for_list(float height) const {
+  return has_frames_ ? std::max(height - 2 * ImGui::GetFrameHeightWithSpacing(), dp(44)) : height;
+}
+
 fs::path FrameScope::target(const fs::path& path) const {
   return chosen_ == Choice::each && kind_ != Dialog::save_boxes ? fs::path(path).replace_extension() : path;
 }

@@ -14,6 +14,8 @@ class FrameScope {
 
   /// Nothing for a layer without frames. Returns whether the user chose another.
   bool draw(const std::filesystem::path& path);
+  /// What its rows leave of the height that the list of files would have.
+  [[nodiscard]] float room_for_list(float height) const;
 
   [[nodiscard]] bool is_all() const { return chosen_ != Choice::shown; }
   /// What saving under this name makes: that file, or a folder of that name without its ending.

@@ -215,7 +215,7 @@ void SaveDialog::draw(Workspace& workspace, float list_height) {
       list_height = std::clamp(0.22F * spare, dp(44), dp(130));
       draw_raster(workspace, std::clamp(spare - list_height, dp(120), dp(440)));
     }
-    if (browser_.draw(list_height) != FileBrowser::Event::none && !browser_.selection().empty())
+    if (browser_.draw(frames_.room_for_list(list_height)) != FileBrowser::Event::none && !browser_.selection().empty())
       name_ = fs::path(browser_.selection()[0]).filename();
     const bool entered = draw_name();
     draw_options(workspace);

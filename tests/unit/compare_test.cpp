@@ -164,6 +164,11 @@ TEST_P(Compare, DistanceIsRightFarAwayAndAmongHeaps) {
     EXPECT_THAT(compare(engine, table, other, "distance")["distance"],
                 Pointwise(IsAlmost(), nearest_distances(table, other)));
   }
+  // One stray leaves all the others in one cell of the curve.
+  std::vector<Point> strayed = hills(300, 1, {0, 0, 0});
+  strayed.push_back({1e9, 0, 0});
+  EXPECT_THAT(compare(engine, table_of(strayed), other, "distance")["distance"],
+              Pointwise(IsAlmost(), nearest_distances(table_of(strayed), other)));
   EXPECT_THAT(compare(engine, other, other, "distance")["distance"], Each(0));
   EXPECT_THAT(compare(engine, table_of({{3, 4, 12}}), table_of({{0, 0, 0}}), "distance")["distance"], ElementsAre(13));
 }

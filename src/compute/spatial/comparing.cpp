@@ -1,5 +1,6 @@
 #include "compute/spatial/comparing.hpp"
 
+#include "compute/spatial/curve_order.hpp"
 #include "compute/spatial/cylinders.hpp"
 #include "compute/spatial/slices.hpp"
 
@@ -20,11 +21,10 @@ struct NearestDistances {
 
   Tree<T> tree;
   Points points;
-  std::uint32_t first;
   float* distances;
 
   DEVICE void operator()(std::uint32_t i) const {
-    const Visitors<T> from(tree, points, first + i);
+    const Visitors<T> from(tree, points, i);
     const auto never = splat<Floats>(HUGE_VALF);
     Floats best = never;
     std::array<Waiting, 2 * max_tree_depth + 1> waiting;
@@ -51,10 +51,38 @@ struct NearestDistances {
         if (any_in_packet(other.distance < best)) waiting[depth++] = other;
       }
     }
-    for (std::uint32_t lane = 0; lane < thread_lanes && first + i + lane < points.count; ++lane)
-      distances[points.place(first + i + lane)] = std::sqrt(lane_of(best, lane));
+    for (std::uint32_t lane = 0; lane < thread_lanes && i + lane < points.count; ++lane)
+      distances[points.place(i + lane)] = std::sqrt(lane_of(best, lane));
   }
 };
+
+/// Some of a set's points, which have been put in order.
+Points run_of(Points points, std::uint32_t first, std::uint32_t size) {
+  points.coordinates += std::size_t{first} * 3 * size_of(points.type);
+  points.places += first;
+  points.count = size;
+  return points;
+}
+
+template <class T>
+struct CopyPoint {
+  Points from;
+  const std::uint32_t* places;
+  std::byte* to;
+  HOST_DEVICE void operator()(std::uint32_t i) const {
+    reinterpret_cast<Stored<T>*>(to)[i] = from.stored<T>(places[i]);
+  }
+};
+
+/// The points in these places of a set that has not been put in order, copied to `room`.
+Points gathered(Device& device, Points points, const std::uint32_t* places, std::uint32_t size, std::byte* room) {
+  visit_coordinate(points.type,
+                   [&](auto zero) { for_each_index(device, size, CopyPoint<decltype(zero)>{points, places, room}); });
+  points.coordinates = room;
+  points.places = places;
+  points.count = size;
+  return points;
+}
 
 struct WriteChange {
   static constexpr float deviations_for_95_percent = 1.96F;
@@ -92,10 +120,15 @@ struct ThrustComparing final : Comparing {
 
   void distances(PointSet& set, PointSet& reference, float* distances, const Progress& progress) override {
     if (!prepare(set, reference, {distances}, progress)) return;
+    const Allocation order = order_along_curve(device_, set.storage(), progress);
     const Points& points = set.storage().points;
-    in_slices(device_, set.size(), ~0U, progress, [&](std::uint32_t first, std::uint32_t size) {
+    const std::uint32_t most = std::min<std::uint32_t>(device_.is_gpu() ? 1U << 24 : core_count() << 16, set.size());
+    const Scratch<std::byte> room(device_.arena(), std::size_t{order ? most : 1} * 3 * size_of(points.type));
+    in_slices(device_, set.size(), most, progress, [&](std::uint32_t first, std::uint32_t size) {
+      const Points slice = order ? gathered(device_, points, data_of<std::uint32_t>(order) + first, size, room.data())
+                                 : run_of(points, first, size);
       with_tree(reference, [&]<class T>(const Tree<T>& tree) {
-        for_each_packet(device_, size, NearestDistances<T>{tree, points, first, distances});
+        for_each_packet(device_, size, NearestDistances<T>{tree, slice, distances});
       });
     });
   }
@@ -103,6 +136,7 @@ struct ThrustComparing final : Comparing {
   std::uint32_t m3c2(PointSet& set, PointSet& reference, const M3c2Scales& scales, float* changes, float* levels,
                      const Progress& progress) override {
     if (!prepare(set, reference, {changes, levels}, progress)) return 0;
+    build_tree(device_, set.storage(), progress);
     const Points& points = set.storage().points;
     // No offset is longer than the clouds, and a greater gain keeps more of its digits.
     const float normal_gain = gain_for(std::min(scales.normal_radius, span_of({&set})));
@@ -128,14 +162,13 @@ struct ThrustComparing final : Comparing {
     return device_.download(significant.data());
   }
 
-  /// Returns whether there is anything to search. The set's own index puts the points of a packet side by side.
+  /// Returns whether there is anything to search.
   bool prepare(PointSet& set, PointSet& reference, std::initializer_list<float*> results, const Progress& progress) {
     if (set.size() == 0 || reference.size() == 0) {
       for (float* values : results) device_.fill(values, 0xFF, set.size() * sizeof(float));
       return false;
     }
     build_tree(device_, reference.storage(), progress);
-    build_tree(device_, set.storage(), progress);
     return true;
   }
 

@@ -9,6 +9,7 @@
 
 #include "compute/morton.hpp"
 #include "compute/sorting.hpp"
+#include "compute/spatial/curve_order.hpp"
 
 namespace cloudsieve::inline SYSTEM_NAMESPACE {
 namespace {
@@ -117,6 +118,21 @@ struct GreaterSpan {
   }
 };
 
+/// 1 if two points, a crowd apart in the order, are in one cell and not in one spot.
+template <class T>
+struct SampleIsCrowded {
+  Curve<T> curve;
+  const Stored<T>* points;
+  const std::uint32_t* order;
+
+  HOST_DEVICE std::uint32_t operator()(std::uint32_t sample) const {
+    const std::uint32_t a = order[std::size_t{sample} * crowd_points];
+    const std::uint32_t b = order[(sample + std::size_t{1}) * crowd_points];
+    const bool is_apart = points[a][0] != points[b][0] || points[a][1] != points[b][1] || points[a][2] != points[b][2];
+    return is_apart && curve(a) == curve(b) ? 1 : 0;
+  }
+};
+
 struct StartsCell {
   const std::uint64_t* codes;
   HOST_DEVICE std::uint32_t operator()(std::uint32_t i) const { return i > 0 && codes[i] != codes[i - 1] ? 1 : 0; }
@@ -203,6 +219,23 @@ class TreeBuilder {
       axis_bits = (64 - static_cast<int>(std::bit_width(last_cell))) / 3;
     }
     fit_boxes();
+  }
+
+  /// Null if more than a few of the points are in crowded cells.
+  Allocation rough_order() {
+    // Each byte of a code is a pass of the sort.
+    constexpr int axis_bits = 16;
+    const Curve<T> curve(set_.points, axes_, exponent_for(whole_span()), axis_bits, nullptr);
+    Allocation places = allocate<std::uint32_t>(count_);
+    auto* order = data_of<std::uint32_t>(places);
+    order_by_code(device_, 0, count_, curve, order);
+    pause();
+    const std::uint32_t samples = (count_ - 1) / crowd_points;
+    if (samples == 0) return places;
+    const Scratch<std::uint32_t> crowded(device_.arena(), 1);
+    reduce_indices(device_, samples, SampleIsCrowded<T>{curve, &set_.points.stored<T>(0), order}, 0U,
+                   cuda::std::plus<>{}, crowded.data());
+    return device_.download(crowded.data()) <= samples / 50 ? places : nullptr;
   }
 
  private:
@@ -310,6 +343,15 @@ void build_tree(Device& device, PointSet::Storage& set, const Progress& progress
   if (set.nodes) return;
   visit_coordinate(set.points.type,
                    [&](auto zero) { TreeBuilder<decltype(zero)>(device, set, progress, axes).build(); });
+}
+
+Allocation order_along_curve(Device& device, PointSet::Storage& set, const Progress& progress) {
+  const auto rough_order = [&](auto zero) {
+    return TreeBuilder<decltype(zero)>(device, set, progress, 3).rough_order();
+  };
+  Allocation order = set.places ? nullptr : visit_coordinate(set.points.type, rough_order);
+  if (!order) build_tree(device, set, progress);
+  return order;
 }
 
 }  // namespace cloudsieve::inline SYSTEM_NAMESPACE

@@ -37,7 +37,27 @@ struct PeerTest {
   int level;   ///< Of the blocks, in the pyramid.
   int radius;  ///< In blocks.
   float depth;
-  int percent;  ///< Of the blocks, that are too few.
+  int percent;        ///< Of the blocks, that are too few,
+  int rough_percent;  ///< and the same under a canopy, where only a few blocks have any ground.
+
+  /// Whether hardly any of the blocks around lie on the line between their neighbours, as those of ground or roofs do.
+  [[nodiscard]] HOST_DEVICE bool is_rough(const Grid& blocks, const float* least, Cell block) const {
+    constexpr float straight = 0.5F;
+    int lines = 0;
+    int even = 0;
+    for (int dy = -radius; dy <= radius; ++dy) {
+      for (int dx = -radius; dx <= radius; ++dx) {
+        const Cell middle = blocks.beside(block, dx, dy);
+        for (int x = 0; x < 2; ++x) {
+          const float bend =
+              least[blocks.beside(middle, x, 1 - x)] + least[blocks.beside(middle, -x, x - 1)] - 2 * least[middle];
+          lines += std::isnan(bend) ? 0 : 1;
+          even += std::abs(bend) < straight ? 1 : 0;
+        }
+      }
+    }
+    return 10 * even <= lines;
+  }
 
   [[nodiscard]] HOST_DEVICE bool fails(const Grid& blocks, const float* least, Cell block, float z) const {
     int count = 0;
@@ -50,7 +70,8 @@ struct PeerTest {
         peers += other - z <= depth + slope * std::sqrt(static_cast<float>((dx * dx + dy * dy) << 2 * level)) ? 1 : 0;
       }
     }
-    return count >= fewest_blocks && 100 * peers <= percent * count;
+    if (count < fewest_blocks || 100 * peers > percent * count) return false;
+    return 100 * peers < rough_percent * count || !is_rough(blocks, least, block);
   }
 };
 
@@ -79,7 +100,7 @@ inline void reject_low_outliers(Device& device, const Pyramid& pyramid, const Fl
                                                      : Cover::ground;
   });
   // The deep clumps that a second bounce leaves, and then single points.
-  for (const PeerTest test : {PeerTest{3, 3, 5, 25}, PeerTest{2, 2, 1, 10}}) {
+  for (const PeerTest test : {PeerTest{3, 3, 5, 25, 5}, PeerTest{2, 2, 1, 10, 0}}) {
     const Grid blocks = *pyramid[test.level];
     const Raster<float> least = least_heights(device, pyramid, floor, test.level);
     for_each_cell(device, blocks, [=, least = least.data()] DEVICE(Cell block) {

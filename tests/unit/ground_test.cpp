@@ -110,6 +110,7 @@ TEST_P(Ground, FindsAHillsideUnderHousesAndTreesAndAroundAPond) {
     const Table found = after(table_of(scene.points, encoding));
     EXPECT_EQ(scene.mistakes(values_of(found, "classification")), 0);
     const Values heights = values_of(found, "above_ground");
+    // The surface is exact inside, and off by up to a quarter of a cell's rise at the edge of the data.
     for (std::size_t i = 0; i < heights.size(); ++i) {
       const auto& [x, y, z] = scene.points[i];
       ASSERT_NEAR(heights[i], z - hillside(x, y), 0.04) << x << ", " << y;
@@ -144,6 +145,31 @@ TEST_P(Ground, KeepsASteepHillWithItsTop) {
     scene.add({x, y, 25 * std::exp(-((x - 50) * (x - 50) + (y - 50) * (y - 50)) / 600)}, 2);
   });
   EXPECT_EQ(mistakes(scene), 0);
+}
+
+TEST_P(Ground, KeepsASharpRidgeThatIsSteeperThanOneInOne) {
+  Scene scene;
+  Scene::scan(110, 60, 0.9, [&](double x, double y) { scene.add({x, y, -1.1 * std::abs(x - 55 + 0.2 * y)}, 2); });
+  EXPECT_LE(mistakes(scene), scene.points.size() / 200);
+}
+
+TEST_P(Ground, KnowsAWarehouseThatIsWiderThanTheWindowFromAPlateau) {
+  Scene scene;
+  Scene::scan(260, 130, 1.5, [&](double x, double y) {
+    if (is_within(x, y, {20, 20, 110, 100})) return scene.add({x, y, 8}, 1);
+    scene.add({x, y, std::clamp(0.5 * (55 - std::hypot(x - 190, y - 65)), 0.0, 8.0)}, 2);
+  });
+  EXPECT_EQ(mistakes(scene), 0);
+}
+
+TEST_P(Ground, KeepsTheFewPointsThatReachAForestsFloor) {
+  Scene scene;
+  std::mt19937 random(5);
+  Scene::scan(200, 200, 2, [&](double x, double y) {
+    const bool is_floor = random() % 25 == 0;
+    scene.add({x, y, 0.05 * x + (is_floor ? 0 : 8 + 0.01 * static_cast<double>(random() % 2000))}, is_floor ? 2 : 0);
+  });
+  EXPECT_LE(mistakes(scene), std::ranges::count(scene.truth, 2) / 50);
 }
 
 TEST_P(Ground, KnowsALowRoofByItsWalls) {

@@ -45,11 +45,12 @@ void check(const Step& step) {
   }
 }
 
-/// An opening sees two windows far, and the passes around it add cells. Only the filling of a wide hole looks further,
-/// and what it takes from there fades. Until the defaults are in the file's units, there is no telling.
+/// The search for walls sees nine windows far. An opening sees two, and the passes around it add cells. Only the
+/// filling of a wide hole looks further, and what it takes from there fades. Until the defaults are in the file's
+/// units, there is no telling.
 Reach reach(const Step& step) {
   if (!step.has(cell) || !step.has(window)) return the_whole_cloud(step);
-  return {Reach::Kind::radius, 2 * step.number(window) + 128 * step.number(cell)};
+  return {Reach::Kind::radius, std::max(10 * step.number(window), 2 * step.number(window) + 128 * step.number(cell))};
 }
 
 GroundFilter filter_of(const Step& step, const Incoming& incoming) {

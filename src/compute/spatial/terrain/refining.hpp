@@ -3,12 +3,13 @@
 // An opening shaves ridges, embankments and the edges of terraces, and leaves what is low. These put both right, from
 // the points' own positions. Each pass reads one array of verdicts and writes another.
 
+#include <climits>
+
 #include "compute/spatial/terrain/walls.hpp"
 #include "core/progress.hpp"
 
 namespace cloudsieve::inline SYSTEM_NAMESPACE::terrain {
 
-inline constexpr int growth_rounds = 12;
 inline constexpr int growth_radius = 5;
 inline constexpr int growth_neighbours = 12;
 inline constexpr int fewest_leads = 3;
@@ -19,18 +20,26 @@ inline constexpr float ground_noise = 0.2F;
 constexpr float ground_tolerance(float run) { return ground_noise + 0.1F * run; }
 
 /// Of the ground about a cell's point, on its own side of any step.
-HOST_DEVICE inline Gradient ground_gradient(const Floor& floor, Cell cell) {
+HOST_DEVICE inline Gradient fit_ground(const Floor& floor, Cell cell, Gradient expected) {
   constexpr float doubt = 0.3F;
   const Vector own = floor.lowest[cell].point();
   PlaneFit fit;
   fit.add({});
   floor.for_nearest(cell, growth_radius, growth_neighbours, [&](Cell other, const Vector& point) {
     const Vector way = point - own;
-    if (floor.cover[other] != Cover::ground || std::abs(way.z) > way.run() + ground_noise) return false;
+    const float step = std::abs(way.z - expected.rise(way.x, way.y));
+    if (floor.cover[other] != Cover::ground || step > way.run() + ground_noise) return false;
     fit.add(way);
     return true;
   });
-  return fit.gradient(doubt);
+  return fit.gradient(doubt, expected);
+}
+
+/// A fit that expects level ground falls short on a mountainside, which a second one makes up for.
+HOST_DEVICE inline Gradient ground_gradient(const Floor& floor, Cell cell) {
+  constexpr float steep = 0.4F;
+  const Gradient first = fit_ground(floor, cell, {});
+  return Vector{first.x, first.y}.run() > steep ? fit_ground(floor, cell, first) : first;
 }
 
 /// Whether the ground at several of a point's neighbours leads to it, by going straight on, or level, or between.
@@ -51,23 +60,58 @@ HOST_DEVICE inline bool continues_ground(const Floor& floor, const Gradient* gra
   return leads >= (neighbours > 8 ? fewest_leads : fewest_leads - 1);
 }
 
-/// Gives back to the ground what carries on from it smoothly, but does not run out along a bridge.
-inline void regrow_ground(Device& device, Floor& floor, Cover*& spare, const Walls& walls, const Progress& progress) {
-  const Raster<Gradient> slopes(device, floor.grid);
-  Gradient* gradients = slopes.data();
-  for_each_cell(device, floor.grid, [=] DEVICE(Cell cell) {
+/// One round of giving back to the ground what carries on from it smoothly, but does not run out along a bridge.
+struct Growth {
+  Floor floor;
+  Walls walls;
+  Gradient* gradients;  ///< Of the ground.
+  Cover* next;
+  const std::uint32_t* is_due;  ///< A bit a cell: whether one near it became ground in the last round.
+  std::uint32_t* is_due_next;
+  std::uint32_t* grown;
+
+  HOST_DEVICE void operator()(Cell cell) const {
+    next[cell] = floor.cover[cell];
+    if (floor.cover[cell] != Cover::object || (is_due[cell / 32] >> cell % 32 & 1) == 0) return;
+    if (!continues_ground(floor, gradients, cell)) return;
+    next[cell] = walls.flank(cell) ? Cover::bridge : Cover::ground;
+    if (next[cell] == Cover::bridge) return;
+    gradients[cell] = ground_gradient(floor, cell);
+    add_to(grown, 1U);
+    floor.for_nearest(cell, growth_radius, INT_MAX, [&](Cell other, const Vector& /*point*/) {
+      if (floor.cover[other] == Cover::object) set_bits(is_due_next + other / 32, 1U << other % 32);
+      return true;
+    });
+  }
+};
+
+/// An opening shaves a ridge a window deep on each side, and a round regains a cell or more.
+inline void regrow_ground(Device& device, Floor& floor, Cover*& spare, const Sample* nearest, int window,
+                          const Progress& progress) {
+  const Raster<Gradient> gradients(device, floor.grid);
+  for_each_cell(device, floor.grid, [=, gradients = gradients.data()] DEVICE(Cell cell) {
     if (floor.cover[cell] == Cover::ground) gradients[cell] = ground_gradient(floor, cell);
   });
-  for (int round = 0; round < growth_rounds; ++round) {
-    for_each_cell(device, floor.grid, [=, next = spare] DEVICE(Cell cell) {
-      next[cell] = floor.cover[cell];
-      if (floor.cover[cell] != Cover::object || !continues_ground(floor, gradients, cell)) return;
-      next[cell] = walls.flank(cell) ? Cover::bridge : Cover::ground;
-      gradients[cell] = ground_gradient(floor, cell);
-    });
+  const std::size_t words = (floor.grid.count + std::size_t{1}) * tile_cells / 32;
+  Scratch<std::uint32_t> is_due(device.arena(), words);
+  Scratch<std::uint32_t> is_due_next(device.arena(), words);
+  device.fill(is_due.data(), 0xFF, words * sizeof(std::uint32_t));
+  const int rounds = 12 + window;
+  for (int round = 0; round < rounds; ++round) {
+    const Scratch<std::uint32_t> grown = counter(device);
+    device.fill(is_due_next.data(), 0, words * sizeof(std::uint32_t));
+    for_each_cell(device, floor.grid,
+                  Growth{floor,
+                         {floor.grid, nearest, window},
+                         gradients.data(),
+                         spare,
+                         is_due.data(),
+                         is_due_next.data(),
+                         grown.data()});
     std::swap(floor.cover, spare);
-    device.wait();
-    if (progress) progress((round + 1.0) / growth_rounds);
+    std::swap(is_due, is_due_next);
+    if (device.download(grown.data()) == 0) break;
+    if (progress) progress((round + 1.0) / rounds);
   }
 }
 

@@ -58,9 +58,8 @@ Surface filtered(Device& device, const Pyramid& pyramid, const Sample* lowest, c
     const Raster<Sample> nearest = nearest_points(device, floor);
     reject_by_opening(device, floor, inpainted(device, pyramid, floor, nearest.data()), filter.window,
                       static_cast<float>(filter.slope), part_of(progress, 0.1, 0.5));
-    const Walls walls(grid, nearest.data(), filter.window);
-    reject_roofs(device, floor, walls);
-    regrow_ground(device, floor, spare, walls, part_of(progress, 0.6, 0.9));
+    reject_roofs(device, floor, nearest.data(), filter.window);
+    regrow_ground(device, floor, spare, nearest.data(), filter.window, part_of(progress, 0.6, 0.9));
   }
   reject_spikes(device, floor, spare);
   return ground_surface(device, pyramid, floor);
@@ -84,7 +83,7 @@ struct ThrustTerrain final : Terrain {
     const Raster<Sample> lowest = lowest_points(device_, locator, *pyramid[0], part_of(progress, 0.05, 0.25));
     const Surface surface = filtered(device_, pyramid, lowest.data(), filter, part_of(progress, 0.25, 0.9));
 
-    const Scratch<std::uint32_t> unplaced = counter();
+    const Scratch<std::uint32_t> unplaced = counter(device_);
     for (float* values : {heights, scores}) device_.fill(values, 0xFF, count * sizeof(float));
     const auto unit = static_cast<float>(1 / locator.per_height);
     const auto score = [=, ground = surface.view()] DEVICE(const Located& located) {
@@ -120,7 +119,7 @@ struct ThrustTerrain final : Terrain {
   /// Returns how many points have no surface under them. Their heights are left alone.
   std::uint32_t measure(const Locator& locator, const SurfaceView& ground, const std::uint8_t* is_ground,
                         float* heights, const Progress& progress) {
-    const Scratch<std::uint32_t> missed = counter();
+    const Scratch<std::uint32_t> missed = counter(device_);
     const auto unit = static_cast<float>(1 / locator.per_height);
     const auto one = [=, missed = missed.data()] DEVICE(const Located& located) {
       const float under = ground.at(ground.grid.cell_at(located.place), located.point.x, located.point.y).height;
@@ -132,12 +131,6 @@ struct ThrustTerrain final : Terrain {
     };
     for_each_located(device_, locator, progress, one, missed.data());
     return device_.download(missed.data());
-  }
-
-  Scratch<std::uint32_t> counter() {
-    Scratch<std::uint32_t> count(device_.arena(), 1);
-    device_.fill(count.data(), 0, sizeof(std::uint32_t));
-    return count;
   }
 };
 

@@ -158,6 +158,13 @@ class Raster {
   Scratch<T> values_;
 };
 
+/// Zero, on the device.
+inline Scratch<std::uint32_t> counter(Device& device) {
+  Scratch<std::uint32_t> count(device.arena(), 1);
+  device.fill(count.data(), 0, sizeof(std::uint32_t));
+  return count;
+}
+
 /// A grid, and then the same with cells twice as wide, and so on.
 using Pyramid = std::vector<TiledGrid>;
 

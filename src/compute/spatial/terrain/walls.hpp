@@ -3,12 +3,14 @@
 // What is built ends in walls: a roof all round, a bridge on both sides. Terrain may end in one, but not in both.
 
 #include "compute/spatial/terrain/samples.hpp"
+#include "compute/spatial/terrain/terrain.hpp"
 
 namespace cloudsieve::inline SYSTEM_NAMESPACE::terrain {
 
 /// Follows the surface away from a cell, in straight lines.
 struct Walls {
   enum class End : std::uint8_t { open, wall, no_data };
+  static constexpr int rays = 2 * line_count;
 
   Grid grid;
   const Sample* nearest;  ///< For each cell, its own point or one close by.
@@ -59,18 +61,18 @@ struct Walls {
     return End::open;
   }
 
-  /// Whether it is open on one side at most, and has walls on half.
-  [[nodiscard]] HOST_DEVICE bool surround(Cell cell) const {
+  /// Whether it is open on one side at most, and has walls on so many of the eight.
+  [[nodiscard]] HOST_DEVICE bool surround(Cell cell, int sides) const {
     int open = 0;
     int walls = 0;
-    for (int ray = 0; ray < 2 * line_count && open < 2; ++ray) {
+    for (int ray = 0; ray < rays && open < 2 && walls + rays - ray >= sides; ++ray) {
       const Offset way = along_line(ray / 2);
       const int sign = ray % 2 == 0 ? 1 : -1;
       const End end = walk(cell, sign * way.x, sign * way.y);
       open += end == End::open ? 1 : 0;
       walls += end == End::wall ? 1 : 0;
     }
-    return open < 2 && walls >= line_count;
+    return open < 2 && walls >= sides;
   }
 
   /// Whether two of the lines through it end in walls both ways. One may only cut across a terrace's corner.
@@ -99,10 +101,14 @@ inline Raster<Sample> nearest_points(Device& device, const Floor& floor) {
   return nearest;
 }
 
-/// Those that the opening leaves: low for their width, or cut by the edge of the data.
-inline void reject_roofs(Device& device, const Floor& floor, const Walls& walls) {
+/// Those that the opening leaves: low for their width, cut by the edge of the data, or far wider than the window. A
+/// plateau is as wide as the last, so they need walls nearly all round.
+inline void reject_roofs(Device& device, const Floor& floor, const Sample* nearest, int window) {
+  const Walls near(floor.grid, nearest, window);
+  const Walls far(floor.grid, nearest, std::min(6 * window, max_window_cells));
   for_each_cell(device, floor.grid, [=] DEVICE(Cell cell) {
-    if (floor.cover[cell] == Cover::ground && walls.surround(cell)) floor.cover[cell] = Cover::object;
+    if (floor.cover[cell] != Cover::ground) return;
+    if (near.surround(cell, Walls::rays / 2) || far.surround(cell, Walls::rays - 1)) floor.cover[cell] = Cover::object;
   });
 }
 

@@ -174,11 +174,17 @@ TEST_P(Objects, AMillionDuplicatesAndDenseBlobsAreClustered) {
   std::vector<Point> points(1'000'000, {5, 5, 5});
   scatter(points, 200'000, {}, {0.9, 0.9, 0.9});
   scatter(points, 100'000, {1.91, 0, 0}, {0.9, 0.9, 0.9});
+  // A shell just out of the duplicates' reach, whose boxes in the index are within it.
+  for (const Point& way : scattered(90'000, {-1, -1, -1}, {2, 2, 2})) {
+    const double gain = 1.0001 / apart(way, {});
+    points.push_back({5 + gain * way[0], 5 + gain * way[1], 5 + gain * way[2]});
+  }
   const std::vector<double> numbers = made(table_of(points, {float32}), {"cluster 1:1"})["cluster"];
   EXPECT_TRUE(std::ranges::is_sorted(numbers));
   EXPECT_EQ(std::ranges::count(numbers, 0), 1'000'000);
   EXPECT_EQ(std::ranges::count(numbers, 1), 200'000);
   EXPECT_EQ(std::ranges::count(numbers, 2), 100'000);
+  EXPECT_EQ(std::ranges::count(numbers, 3), 90'000);
 }
 
 TEST_P(Objects, ThePlaneIsTheOneThatHoldsTheMostWithinTheTilt) {

@@ -12,9 +12,13 @@ namespace cloudsieve {
 namespace {
 
 template <class T>
+DEVICE bool is_one_spot(const Box<T>& box) {
+  return box.min[0] == box.max[0] && box.min[1] == box.max[1] && box.min[2] == box.max[2];
+}
+
+template <class T>
 DEVICE bool is_clique(const Tree<T>& tree, const Box<T>& box, const Radius& radius) {
-  const bool is_one_spot = box.min[0] == box.max[0] && box.min[1] == box.max[1] && box.min[2] == box.max[2];
-  return is_one_spot || Probe<T>{box.min, tree.scale}.to(box.max) < radius.surely_in;
+  return is_one_spot(box) || Probe<T>{box.min, tree.scale}.to(box.max) < radius.surely_in;
 }
 
 /// Makes a point's parent the first point of the largest clique that it is in, or else itself.
@@ -60,8 +64,11 @@ struct JoinNeighbours {
     Numbers roots{};
     for (std::uint32_t lane = 0; lane < thread_lanes; ++lane) {
       const std::uint32_t point = std::min(first + i + lane, tree.points.count - 1);
-      lane_of(own, lane) = static_cast<std::int32_t>(point);
-      lane_of(roots, lane) = static_cast<std::int32_t>(forest.parent_of(point));
+      // A duplicate has the links of the point before it, and searches as if nothing came before it.
+      const bool repeats = point > 0 && is_one_spot<T>({tree[point - 1], tree[point]});
+      lane_of(own, lane) = repeats ? 0 : static_cast<std::int32_t>(point);
+      lane_of(roots, lane) =
+          static_cast<std::int32_t>(repeats ? forest.join(point - 1, point) : forest.parent_of(point));
     }
     std::array<Visit, max_tree_depth> waiting;
     std::uint32_t depth = 0;

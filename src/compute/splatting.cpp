@@ -110,13 +110,14 @@ struct Splat : Projector<T> {
   }
 };
 
+/// A thread for each point that is drawn.
 template <class T>
 struct ThinSplat {
   Splat<T> splat;
 
   HOST_DEVICE void operator()(std::uint32_t item) const {
     const std::uint32_t point = item << splat.view.thinning;
-    if (!splat.mask.keeps(point)) return;
+    if (splat.mask.counts[point / block_points] == 0 || !splat.mask.keeps(point)) return;
     splat.if_shown(point, [&](float x, float y, float depth, int size) {
       splat.draw_disc(x, y, size, std::uint64_t{std::bit_cast<std::uint32_t>(depth)} << 32 | point);
     });
@@ -232,7 +233,9 @@ struct ThrustSplatting final : Splatting {
       mask.counts = counts_left.data();
     }
     with_splat(position, mask, view, nearest, [&]<class T>(const Splat<T>& splat) {
-      if (view.thinning == 0) return for_each_lane(device_, mask.blocks, splat);
+      // A small cloud, such as a lidar frame, has large discs, and too few lanes to occupy a GPU.
+      const bool by_lanes = this_system == System::cpu || mask.blocks > 1024;
+      if (view.thinning == 0 && by_lanes) return for_each_lane(device_, mask.blocks, splat);
       for_each_index(device_, std::uint64_t{mask.blocks} * block_points >> view.thinning, ThinSplat<T>{splat});
     });
   }

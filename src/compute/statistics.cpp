@@ -65,6 +65,36 @@ struct IndexBlock {
   }
 };
 
+/// The same in two passes, for a cloud with too few blocks to occupy a GPU.
+struct IndexLane {
+  static constexpr std::uint32_t most_blocks = 1024;
+
+  ColumnView column;
+  MaskView mask;
+  BlockRange* lanes;
+
+  HOST_DEVICE void operator()(Lane lane) const {
+    BlockRange range{.points = mask.counts[lane.block]};
+    if (range.points > 0) range.finite = scan_extent(column, lane, load_bits(mask, lane), range.all_finite);
+    lanes[lane.block * Lane::per_block + lane.index] = range;
+  }
+};
+
+struct JoinLanes {
+  const BlockRange* lanes;
+  BlockRange* blocks;
+
+  HOST_DEVICE void operator()(std::uint32_t block) const {
+    const BlockRange* own = lanes + block * Lane::per_block;
+    BlockRange range = own[0];
+    for (std::uint32_t lane = 1; lane < Lane::per_block; ++lane) {
+      range.finite = range.finite.joined(own[lane].finite);
+      range.all_finite &= own[lane].all_finite;
+    }
+    blocks[block] = range;
+  }
+};
+
 struct RangeOf {
   const BlockRange* blocks;
   HOST_DEVICE KeyRange operator()(std::uint32_t block) const { return blocks[block].finite; }
@@ -286,7 +316,13 @@ struct ThrustStatistics final : Statistics {
   using Statistics::Statistics;
 
   void index_blocks(const ColumnView& column, const MaskView& mask) override {
-    for_each_index(device_, mask.blocks, IndexBlock{column, mask});
+    if (this_system == System::cuda && mask.blocks <= IndexLane::most_blocks) {
+      const Scratch<BlockRange> lanes(device_.arena(), mask.blocks * Lane::per_block);
+      for_each_lane(device_, mask.blocks, IndexLane{column, mask, lanes.data()});
+      for_each_index(device_, mask.blocks, JoinLanes{lanes.data(), column.blocks});
+    } else {
+      for_each_index(device_, mask.blocks, IndexBlock{column, mask});
+    }
     reduce_indices(device_, mask.blocks, RangeOf{column.blocks}, KeyRange{}, Join{}, column.extent);
   }
 

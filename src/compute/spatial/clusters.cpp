@@ -139,9 +139,6 @@ constexpr std::uint32_t is_rank = 1U << 31;
 
 /// Each group's size and earliest point, at its root. The array of earliest points starts as all ones.
 struct Tally {
-  /// Neighbours in the index mostly share a group, and a huge one must not take an atomic for each of its points.
-  static constexpr std::uint32_t share = 16;
-
   Points points;
   Forest forest;
   const std::uint32_t* file_order;
@@ -149,6 +146,9 @@ struct Tally {
   std::uint32_t* earliest;
   std::uint32_t* roots;  ///< In no order.
   std::uint32_t* root_count;
+  /// Neighbours in the index mostly share a group, and a huge one must not take an atomic for each of its points. A
+  /// small set needs more threads than that would give it, to occupy a GPU.
+  std::uint32_t share = this_system == System::cuda && points.count < 1U << 18 ? 2 : 16;
 
   DEVICE void add(std::uint32_t root, std::uint32_t size, std::uint32_t first) const {
     add_to(sizes + root, size);
@@ -239,7 +239,7 @@ struct ThrustClusters final : Clusters {
     device_.fill(tally.sizes, 0, count * sizeof(std::uint32_t));
     device_.fill(tally.earliest, 0xFF, count * sizeof(std::uint32_t));
     device_.fill(tally.root_count, 0, sizeof(std::uint32_t));
-    for_each_index(device_, (count + Tally::share - 1) / Tally::share, tally);
+    for_each_index(device_, (count + tally.share - 1) / tally.share, tally);
     std::vector<GroupsOfSize> runs = rank(tally);
     for_each_index(device_, count, [=, size_of_rank = tally.roots] DEVICE(std::uint32_t point) {
       std::uint32_t entry = forest.parents[point];

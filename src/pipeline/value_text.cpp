@@ -47,6 +47,9 @@ double round_step(double most) {
 
 std::string side_text(const Bounds& bounds, std::size_t axis, std::optional<int> most_decimals) {
   const auto side = [&](std::size_t along) { return bounds.max[along] - bounds.min[along]; };
+  constexpr double most_steps = 1e6;
+  if (most_decimals && side(axis) * std::pow(10.0, *most_decimals) < most_steps)
+    return fmt::format("{:.{}f}", side(axis), *most_decimals);
   return rounded_text(side(axis), std::max({side(0), side(1), side(2)}) / 10, most_decimals);
 }
 

@@ -23,7 +23,8 @@ std::string coordinate_text(const Encoding& encoding, double value);
 /// The greatest of 1, 2 and 5 times a power of ten that is no more than `most`.
 double round_step(double most);
 
-/// The length of one side of the box, to five digits of the longest.
+/// The length of one side of the box, with its grid's decimals if that takes at most six digits, and otherwise to five
+/// digits of the longest.
 std::string side_text(const Bounds& bounds, std::size_t axis, std::optional<int> most_decimals = {});
 /// "1177.5 × 562.7 × 114.2"
 std::string size_text(const Bounds& bounds, const std::array<std::optional<int>, 3>& most_decimals = {});

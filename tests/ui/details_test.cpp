@@ -143,6 +143,7 @@ TEST_F(Details, AFailedStepShowsNoNanAndNamesNoFlag) {
   };
   for (const char* widget : {"Look", "Add step", "choose Height above ground"}) desktop.click(widget);
   EXPECT_THAT(desktop.text("notice"), HasSubstr(R"("Height above ground" needs ground)"));
+  EXPECT_EQ(desktop.text("step 3 low hint"), "no limit");
   expect_plain();
   for (const char* widget : {"Add step", "choose Statistical outliers"}) desktop.click(widget);
   desktop.type("step 4 Neighbours", "many");
@@ -150,6 +151,15 @@ TEST_F(Details, AFailedStepShowsNoNanAndNamesNoFlag) {
   expect_plain();
   desktop.type("step 1 low", "2000");
   expect_plain();
+}
+
+TEST_F(Details, EveryStepThatSelectsOffersToLabel) {
+  Desktop desktop = open(slopes(2),
+                         "--range z:: --class 2 --crop 0,0,0,2000,2000,2000 --box 1000,1000,1000,99,99,99,0 "
+                         "--slab 1000,1000,1000:0,1,0:50 --where 'x > 0' --voxel 0.1 --sor 8:9 --radius 3:1 --plane 1 "
+                         "--cluster 3:1 --translate 1,0,0");
+  for (int card = 1; card <= 12; ++card)
+    EXPECT_EQ(desktop.shows(fmt::format("step {} Label", card)), card < 12) << card;
 }
 
 TEST_F(Details, ACardLabelsInsteadOfDroppingAndEverythingAfterItSeesThat) {

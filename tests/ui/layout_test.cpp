@@ -93,6 +93,7 @@ TEST(SmallestWindow, HasRoomForEveryButtonAndEveryStep) {
     edge = desktop.spot(button, 1).x;
   }
   EXPECT_LE(edge, 640);
+  EXPECT_GE(desktop.spot("3D", 0).x, desktop.spot("picture", 0).x);
   desktop.click("Add step");
   for (const auto& [name, widget] : desktop.widgets().items()) {
     if (name.starts_with("choose ")) {

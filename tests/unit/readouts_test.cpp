@@ -26,6 +26,7 @@ TEST(Digits, AreThoseOfTheGrid) {
   EXPECT_EQ(coordinate_text({ScalarType::int32, 0.01, 849'000}, 849'497.9000000001), "849497.90");
   EXPECT_EQ(coordinate_text({ScalarType::float32}, double{0.1F}), "0.1");
   EXPECT_EQ(size_text({{0, 0, 0}, {1.5, 2.25, 3.125}}, {2, 2, std::nullopt}), "1.50 × 2.25 × 3.1250");
+  EXPECT_EQ(size_text({{0, 0, 0}, {0.0228343, 99.98, 12'345.67}}, {7, 2, 2}), "0.0228343 × 99.98 × 12346");
 }
 
 /// From the origin, on a layer whose positions have this encoding.

@@ -12,7 +12,7 @@ Plan plan(const Step& /*step*/, const Incoming& incoming) {
     const auto* is_ground = reinterpret_cast<const std::uint8_t*>(search.reads[0]);
     if (!algorithms_for<Neighbours>(search.device)
              ->heights_above(search.points, is_ground, search.written<float>(0), search.progress))
-      throw Error("--hag needs ground, but no point of class 2 reaches it in {}", cloud);
+      throw Error("--hag needs ground, but no point of class 2 reaches it in {}; put --ground before it", cloud);
     return Findings{};
   };
   return {.reads = {classes.name},

@@ -39,7 +39,9 @@ void view_buttons(Workspace& workspace) {
   divider();
   if (flat_button("Ortho", "Orthographic: no perspective (P)", !workspace.rig.camera.perspective))
     workspace.rig.camera.perspective = !workspace.rig.camera.perspective;
-  if (!workspace.shows_look_panel && workspace.is_ready()) {
+  // Look has it too.
+  const bool has_room = workspace.rig.viewport.max().x - workspace.rig.viewport.min().x > dp(520);
+  if (!workspace.shows_look_panel && workspace.is_ready() && has_room) {
     divider();
     ImGui::BeginChild("colour", {dp(128), dp(26)});
     colour_choice(workspace.editor());

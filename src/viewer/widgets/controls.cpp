@@ -39,6 +39,7 @@ std::optional<std::string> text_box(const std::string& name, std::string value, 
   ImGui::SetNextItemWidth(width);
   ImGui::InputTextWithHint(("##" + name).c_str(), hint.c_str(), &value, ImGuiInputTextFlags_AutoSelectAll);
   ui_report::note(name, value);
+  if (value.empty()) ui_report::note(name + " hint", hint);
   if (!ImGui::IsItemDeactivatedAfterEdit()) return std::nullopt;
   return value;
 }

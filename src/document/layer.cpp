@@ -1,21 +1,16 @@
 #include "document/layer.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <glm/common.hpp>
 
 #include "core/crs/systems.hpp"
+#include "core/rigid.hpp"
 #include "document/references.hpp"
 
 namespace cloudsieve {
 namespace {
-
-Step matrix_step(const glm::dmat4& matrix) {
-  std::string numbers;
-  for (int i = 0; i < 16; ++i) numbers += fmt::format("{}{}", i > 0 ? "," : "", matrix[i % 4][i / 4] + 0.0);
-  return parse_step("matrix", numbers);
-}
 
 void include(std::optional<Bounds>& whole, const Bounds& part) {
   if (!whole) whole = part;
@@ -26,6 +21,23 @@ void include(std::optional<Bounds>& whole, const Bounds& part) {
 }
 
 }  // namespace
+
+Matrix matrix_rows(const glm::dmat4& transform) {
+  Matrix matrix;
+  // Adding 0 leaves no -0.
+  for (int i = 0; i < 12; ++i) matrix[i / 4][i % 4] = transform[i % 4][i / 4] + 0.0;
+  return matrix;
+}
+
+glm::dmat4 transform_of(const Matrix& matrix) {
+  glm::dmat4 transform(1);
+  for (int i = 0; i < 12; ++i) transform[i % 4][i / 4] = matrix[i / 4][i % 4];
+  return transform;
+}
+
+Step matrix_step(const glm::dmat4& transform) {
+  return parse_step("matrix", fmt::to_string(fmt::join(numbers_of(matrix_rows(transform)), ",")));
+}
 
 Layer::Layer(std::shared_ptr<Pipeline> opened, const SavedLayer& saved, std::size_t number, const Progress& progress)
     : pipeline(std::move(opened)),

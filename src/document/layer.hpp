@@ -18,6 +18,12 @@ namespace cloudsieve {
 
 inline constexpr std::size_t max_layers = 64;
 
+/// One affine map, as the steps hold it and as the view does.
+Matrix matrix_rows(const glm::dmat4& transform);
+glm::dmat4 transform_of(const Matrix& matrix);
+Step matrix_step(const glm::dmat4& transform);
+inline std::array<double, 3> position_of(glm::dvec3 point) { return {point.x, point.y, point.z}; }
+
 /// How a layer is coloured.
 struct Colours {
   std::string field;  ///< As choose_colouring() takes it.
@@ -76,6 +82,9 @@ struct Layer {
   /// Moves what the steps leave. It is affine and has an inverse, and no column holds it until Apply or export.
   glm::dmat4 matrix{1};
   std::vector<MarkedVolume> volumes;
+  /// Motions on their way, which are only drawn: a fit's, before the matrix, and a handle's, after it.
+  glm::dmat4 fitting{1};
+  glm::dmat4 dragged{1};
   std::vector<Step> saved_steps;  ///< all_steps(), as they were last opened or saved.
 
   [[nodiscard]] const std::string& name() const;
@@ -88,8 +97,9 @@ struct Layer {
   [[nodiscard]] std::vector<ColumnPtr> normals() const;
 
   [[nodiscard]] bool is_moved() const { return matrix != glm::dmat4(1); }
+  [[nodiscard]] glm::dmat4 drawn_matrix() const { return dragged * matrix * fitting; }
   /// Where a position that the steps leave is drawn.
-  [[nodiscard]] glm::dvec3 placed(glm::dvec3 position) const { return matrix * glm::dvec4(position, 1); }
+  [[nodiscard]] glm::dvec3 placed(glm::dvec3 position) const { return drawn_matrix() * glm::dvec4(position, 1); }
   [[nodiscard]] Bounds placed(const Bounds& bounds) const;
 
   /// All that leads from the files to the points as they are drawn. The matrix is the last.

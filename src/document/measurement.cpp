@@ -69,10 +69,8 @@ std::string bearing_text(glm::dvec3 way) {
 
 MeasuredPoint::Anchor anchor_at(glm::dvec3 position, const Layer& layer) {
   const Matrix& rows = layer.pipeline->moved();
-  if (std::isnan(rows[0][0])) return {position, layer.matrix, layer.pipeline->crs()};
-  glm::dmat4 moved(1);
-  for (int i = 0; i < 12; ++i) moved[i % 4][i / 4] = rows[i / 4][i % 4];
-  return {position, layer.matrix * moved};
+  if (std::isnan(rows[0][0])) return {position, layer.drawn_matrix(), layer.pipeline->crs()};
+  return {position, layer.drawn_matrix() * transform_of(rows)};
 }
 
 }  // namespace

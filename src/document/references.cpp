@@ -165,10 +165,7 @@ std::shared_ptr<LayerReference> reference_to(const Layer& layer, const Matrix& m
 /// From where the steps of `other` leave its points to the frame that those of a layer with this matrix work in.
 Matrix matrix_between(const Layer& other, const glm::dmat4& own) {
   if (other.matrix == own) return identity;
-  const glm::dmat4 between = glm::inverse(own) * other.matrix;
-  Matrix matrix;
-  for (int i = 0; i < 12; ++i) matrix[i / 4][i % 4] = between[i % 4][i / 4] + 0.0;
-  return matrix;
+  return matrix_rows(glm::inverse(own) * other.matrix);
 }
 
 /// Those that it names come first, since their own references are part of what they are.

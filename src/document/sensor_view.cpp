@@ -23,9 +23,7 @@ std::optional<Sensor> sensor_of(const Layer& layer) {
   if (!sensor && (layer.frame || layer.choice.frames)) sensor.emplace();
   const Matrix& moved = layer.pipeline->stack().final_schema().moved;
   if (!sensor || std::isnan(moved[0][0])) return std::nullopt;
-  Matrix placed;
-  for (int i = 0; i < 12; ++i) placed[i / 4][i % 4] = layer.matrix[i % 4][i / 4];
-  sensor->pose = placed * moved * sensor->pose;
+  sensor->pose = matrix_rows(layer.matrix) * moved * sensor->pose;
   return sensor;
 }
 

@@ -36,12 +36,12 @@ PointTextures::PointTextures(Size size)
 
 std::array<glm::dvec4, 3> rows_for(const Layer& layer, const Camera& camera, Size size, glm::dvec3 origin) {
   std::array rows = camera.rows(size, layer.placed(origin));
-  for (glm::dvec4& row : rows) row = {glm::dvec3(row) * glm::dmat3(layer.matrix), row.w};
+  for (glm::dvec4& row : rows) row = {glm::dvec3(row) * glm::dmat3(layer.drawn_matrix()), row.w};
   return rows;
 }
 
 glm::dvec3 target_for(const Layer& layer, const Camera& camera) {
-  return glm::inverse(layer.matrix) * glm::dvec4(camera.target, 1);
+  return glm::inverse(layer.drawn_matrix()) * glm::dvec4(camera.target, 1);
 }
 
 Projection project(const Camera& camera, Size size, const Layer& layer, const Footprint& footprint, float point_scale,

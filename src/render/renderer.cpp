@@ -45,7 +45,7 @@ Renderer::Targets::Targets(Size size)
 Renderer::LayerState::LayerState(const Layer& layer)
     : pipeline(layer.pipeline),
       revision(layer.pipeline->revision()),
-      matrix(layer.matrix),
+      matrix(layer.drawn_matrix()),
       visible(layer.visible),
       colour_map(layer.colour_map),
       brightness(layer.brightness),
@@ -164,7 +164,7 @@ void Renderer::prepare_layers() {
       drawn.normals.reset();
       drawn.boxes = {};
     }
-    if (old.visible != layer.visible || old.matrix != layer.matrix) forget_ghost();
+    if (old.visible != layer.visible || old.matrix != layer.drawn_matrix()) forget_ghost();
     if (!layer.visible) continue;
     drawn.footprint = pipeline.footprint();
     pack_normals(drawn);

@@ -81,7 +81,7 @@ void Renderer::shade_layer(DrawnLayer& drawn, GLuint summary_vbo) {
 
 void Renderer::shade_by_normals(DrawnLayer& drawn, bool with_background) {
   const glm::mat3 to_eye = glm::transpose(glm::dmat3(camera_.right(), camera_.up(), -camera_.forward())) *
-                           glm::transpose(glm::inverse(glm::dmat3(drawn.layer->matrix)));
+                           glm::transpose(glm::inverse(glm::dmat3(drawn.layer->drawn_matrix())));
   glUniformMatrix3fv(15, 1, GL_FALSE, glm::value_ptr(to_eye));
   glUniform1i(11, 0);
   const Layout layout = drawn.layer->pipeline->cloud().layout();

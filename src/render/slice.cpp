@@ -10,10 +10,7 @@ glm::dmat3 section_axes(Up up) {
 }
 
 Matrix placement_of(const Layer& layer, Up up) {
-  const glm::dmat4 moves = glm::dmat4(glm::transpose(section_axes(up))) * layer.matrix;
-  Matrix placement;
-  for (int i = 0; i < 12; ++i) placement[i / 4][i % 4] = moves[i % 4][i / 4] + 0.0;
-  return placement;
+  return matrix_rows(glm::dmat4(glm::transpose(section_axes(up))) * layer.drawn_matrix());
 }
 
 void Slice::adjust(Projection& projection) const {

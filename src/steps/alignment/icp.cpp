@@ -44,11 +44,24 @@ constexpr double ill_fitting_gap = 0.45;
 constexpr double first_scale = 0.5;
 constexpr double least_scale = 1e-6;
 
+/// Of the surfaces that face along an axis. Each axis is judged by itself, since the ground fits at any heading.
+double share_apart(std::span<const Pair> pairs, std::size_t axis, double cell) {
+  double apart = 0;
+  double all = 0;
+  for (const Pair& pair : pairs) {
+    const double facing = pair.normal[axis] * pair.normal[axis];
+    all += facing;
+    if (std::abs(pair.gap) > ill_fitting_gap * cell) apart += facing;
+  }
+  return all > 0 ? apart / all : 0;
+}
+
 Alignment::Outcome outcome_of(const Correction& last, std::span<const Pair> pairs, double cell) {
   if (last.length > jitter * cell) return Alignment::Outcome::still_moving;
-  const auto is_apart = [&](const Pair& pair) { return std::abs(pair.gap) > ill_fitting_gap * cell; };
-  return 2 * std::ranges::count_if(pairs, is_apart) > std::ssize(pairs) ? Alignment::Outcome::ill_fitting
-                                                                        : Alignment::Outcome::converged;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (share_apart(pairs, axis, cell) > 0.5) return Alignment::Outcome::ill_fitting;
+  }
+  return Alignment::Outcome::converged;
 }
 
 class Icp {

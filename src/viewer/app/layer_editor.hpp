@@ -14,7 +14,7 @@
 namespace cloudsieve {
 
 /// What a click in the picture does.
-enum class Tool : std::uint8_t { inspect, distance, angle, lasso, section, classify, volume };
+enum class Tool : std::uint8_t { inspect, distance, angle, lasso, section, classify, volume, align };
 
 struct InspectedPoint {
   PointFacts facts;

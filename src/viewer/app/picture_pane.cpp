@@ -17,6 +17,7 @@ void PicturePane::draw(bool in_full) {
   const Size size = workspace_.rig.viewport.size;
   const Camera& camera = document.camera;
   const Look look = workspace_.is_ready() ? look_for_editing(document.look, workspace_.editor()) : document.look;
+  convergence_.update(workspace_.rig.subject, glfwGetTime());
   const bool has_changed = !renderer_.has_drawn(camera, look, Thinning::size_at(std::exchange(level_, 0), size));
   if (const auto timed = timer_.take_timed()) thinning_.learn(*timed, timed_level_, kept_in(workspace_.rig.subject));
   const std::uint32_t level = in_full ? 0 : thinning_.level(has_changed, glfwGetTime());

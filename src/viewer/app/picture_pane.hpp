@@ -1,5 +1,6 @@
 #pragma once
 
+#include "document/convergence.hpp"
 #include "document/sketch.hpp"
 #include "render/canvas.hpp"
 #include "render/drape.hpp"
@@ -25,6 +26,8 @@ class PicturePane {
   [[nodiscard]] const Renderer& renderer() const { return renderer_; }
   [[nodiscard]] Sketch& sketch() { return sketch_; }
   [[nodiscard]] FrameTimer& timer() { return timer_; }
+  /// Whether a layer is still on its way to its fit.
+  [[nodiscard]] bool is_gliding() const { return convergence_.is_moving(); }
   /// Of the last picture, or 0 if that could not be drawn.
   [[nodiscard]] std::uint32_t thinning() const { return level_; }
 
@@ -36,6 +39,7 @@ class PicturePane {
   Renderer renderer_;
   Canvas canvas_;
   Drape drape_;
+  Convergence convergence_;
   Sketch sketch_;
   FrameTimer timer_;
   Thinning thinning_;

@@ -20,6 +20,7 @@ enum class Dialog : std::uint8_t {
   save_points,
   save_boxes,
   save_recipe,
+  save_matrix,
   save_session,
   save_raster,
   save_difference,

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "document/placing.hpp"
 #include "document/references.hpp"
 #include "steps/against.hpp"
 
@@ -54,10 +55,13 @@ void add_reference(const LayerEditor& editor, std::function<void(const LayerEdit
   other != nullptr ? add(editor, layer_text(other->id)) : editor.prompt.ask_for_reference(add);
 }
 
-void add_comparing_step(const LayerEditor& editor, const Step& step) {
-  const auto add = [step](const LayerEditor& current) {
+void add_comparing_step(const LayerEditor& editor, const Step& step, const Plan& plan) {
+  const auto add = [step, fits = is_fit(plan), field = plan.slider](const LayerEditor& current) {
+    if (fits) {
+      current.focus.step = current.focus.revealed = add_fit(current.layer, step, "");
+      return;
+    }
     current.add_step(step);
-    const std::string field = current.pipeline().stack().stages().back().plan().slider;
     if (!field.empty()) show_map_of(current, field);
   };
   editor.pipeline().stack().final_schema().reference ? add(editor) : add_reference(editor, add);

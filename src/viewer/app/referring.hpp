@@ -17,6 +17,6 @@ void refer_to(const LayerEditor& editor, const Layer& other);
 /// is there, which may be never.
 void add_reference(const LayerEditor& editor, std::function<void(const LayerEditor&)> then = {});
 /// Adds a step that compares, and a reference before it if there is none.
-void add_comparing_step(const LayerEditor& editor, const Step& step);
+void add_comparing_step(const LayerEditor& editor, const Step& step, const Plan& plan);
 
 }  // namespace cloudsieve

@@ -29,6 +29,7 @@ const std::array<std::vector<Line>, 2> sheet{{
      {"I", "Inspect a point"},
      {"M, N, V", "Measure a distance, an angle, a volume"},
      {"L", "Lasso"},
+     {"G", "Move a layer, or align it"},
      {"Enter", "Finish an outline"},
      {"Esc", "Close a menu, or put the tool down"},
      {"Ctrl+Z, Ctrl+Shift+Z", "Undo, redo"},
@@ -99,6 +100,7 @@ void editing_keys(Workspace& workspace) {
                                   {GLFW_KEY_M, Tool::distance},
                                   {GLFW_KEY_N, Tool::angle},
                                   {GLFW_KEY_V, Tool::volume},
+                                  {GLFW_KEY_G, Tool::align},
                                   {GLFW_KEY_X, Tool::section},
                                   {GLFW_KEY_L, Tool::lasso}}) {
     if (pressed(key)) workspace.focus.tool = tool;

@@ -13,6 +13,7 @@
 #include "viewer/panels/overlay.hpp"
 #include "viewer/panels/panel.hpp"
 #include "viewer/panels/volume_plate.hpp"
+#include "viewer/tools/align_tool.hpp"
 #include "viewer/tools/pointer.hpp"
 #include "viewer/tools/volume_tool.hpp"
 #include "viewer/widgets/ui_report.hpp"
@@ -86,7 +87,7 @@ class Viewer::Loop {
     const bool is_counted = counted == revisions([](Pipeline& pipeline) { return pipeline.revision(); });
     is_changing_ = (is_drawn && !is_counted) || picture_.timer().is_pending() || Interface::has_input() ||
                    workspace_.rig.destination || pointer_.is_flying() || workspace_.foreground.work.run ||
-                   awaits_cells();
+                   awaits_cells() || picture_.is_gliding();
     const bool is_busy = is_changing_ || workspace_.is_working() || picture_.thinning() > 0;
     frames_left_ = is_busy ? settling_frames : std::max(frames_left_ - 1, 0);
     const Camera& camera = document_.camera;
@@ -165,7 +166,9 @@ class Viewer::Loop {
     if (workspace_.is_ready()) {
       bool is_taken = profile_.move_section(renderer_);
       is_taken |= volume_tool_.update(workspace_.editor(), workspace_.volumes, renderer_);
+      is_taken |= align_tool_.move_handles(!is_taken);
       pointer_.update(workspace_.editor(), document_.measurements, renderer_, is_taken);
+      if (const auto pair = pointer_.take_pair()) align_tool_.add_pair(*pair);
       return profile_.move_pointer(pointer_);
     }
     workspace_.focus.tool = Tool::inspect;
@@ -188,6 +191,7 @@ class Viewer::Loop {
     attempt([&] { draw_panel(workspace_); });
     attempt([&] { profile_.draw_controls(); });
     attempt([&] { draw_volume_plate(workspace_); });
+    attempt([&] { align_tool_.draw(); });
     if (workspace_.shows_look_panel) {
       const auto editor = workspace_.is_ready() ? std::optional(workspace_.editor()) : std::nullopt;
       attempt([&] { draw_look_panel(document_.look, workspace_.rig, editor); });
@@ -304,6 +308,7 @@ class Viewer::Loop {
   Dialogs dialogs_;
   Pointer pointer_;
   VolumeTool volume_tool_;
+  AlignTool align_tool_{workspace_};
   Look good_look_ = start_.look;  ///< The document's, when it was last drawn.
   std::string title_;
   Size window_size_;

@@ -3,8 +3,10 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include "core/rigid.hpp"
 #include "core/text.hpp"
 #include "document/frames.hpp"
+#include "document/placing.hpp"
 #include "document/references.hpp"
 #include "document/session_file.hpp"
 #include "formats/format.hpp"
@@ -25,6 +27,7 @@ bool is_of_cells(Dialog kind) { return kind >= Dialog::save_raster && kind <= Di
 
 std::vector<std::string> endings_for(Dialog kind) {
   if (kind == Dialog::save_volumes) return {".csv"};
+  if (kind == Dialog::save_matrix) return {".txt"};
   if (kind == Dialog::save_boxes) return {BoxFile::endings.begin(), BoxFile::endings.end()};
   if (is_of_cells(kind)) return {".tif", ".tiff"};
   if (kind == Dialog::save_points) return formats::written_endings();
@@ -42,6 +45,7 @@ std::string title_for(const Workspace& workspace, Dialog kind, bool all_frames) 
   const std::string whose = workspace.document.layers.size() > 1 ? " of " + workspace.current().name() : "";
   switch (kind) {
     case Dialog::save_recipe: return "Save the recipe" + whose;
+    case Dialog::save_matrix: return "Save the matrix" + whose;
     case Dialog::save_boxes: return "Save the boxes" + whose;
     case Dialog::save_session: return "Save the session";
     case Dialog::save_raster: return "Save a raster" + whose;
@@ -60,7 +64,8 @@ bool must_wait(const Workspace& workspace, Dialog kind) {
   const auto is_searching = [](const LayerPtr& layer) { return layer->visible && layer->pipeline->stack().progress(); };
   if (kind == Dialog::save_picture) return std::ranges::any_of(workspace.document.layers, is_searching);
   if (kind == Dialog::save_difference || kind == Dialog::save_volumes) return workspace.volumes.is_working();
-  return (kind == Dialog::save_points || kind == Dialog::save_boxes || kind == Dialog::save_raster) &&
+  return (kind == Dialog::save_points || kind == Dialog::save_boxes || kind == Dialog::save_raster ||
+          kind == Dialog::save_matrix) &&
          workspace.current().pipeline->stack().progress();
 }
 
@@ -84,6 +89,7 @@ fs::path suggested_path(const Layer& layer, Dialog kind, bool all_frames) {
   const std::string stem = input.parent_path() / input.stem();
   if (kind == Dialog::save_boxes) return stem + "-boxes.csv";
   if (kind == Dialog::save_recipe) return stem + "-recipe.json";
+  if (kind == Dialog::save_matrix) return stem + "-matrix.txt";
   if (kind == Dialog::save_session) return stem + "-session.json";
   if (kind == Dialog::save_raster) return stem + ".tif";
   if (kind == Dialog::save_difference) return stem + "-difference.tif";
@@ -253,9 +259,10 @@ void SaveDialog::write(Workspace& workspace, bool replaces) {
     return;
   }
   if (ending_of(path(), kind_) != 0) throw Error("the name must end in {}", endings_for(kind_)[0]);
-  if (kind_ == Dialog::save_recipe) {
+  if (kind_ == Dialog::save_recipe || kind_ == Dialog::save_matrix) {
     OutputFile file(path(), replaces);
-    file.write(recipe_text_for(path(), standalone_steps(layer)));
+    file.write(kind_ == Dialog::save_recipe ? recipe_text_for(path(), standalone_steps(layer))
+                                            : matrix_file_text(whole_motion(layer)));
     file.commit();
   } else if (kind_ == Dialog::save_session) {
     write_session(document.session(), path(), replaces);

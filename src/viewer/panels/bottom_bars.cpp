@@ -10,6 +10,8 @@ std::string_view hint_for(std::optional<Tool> tool) {
   switch (*tool) {
     case Tool::distance: return "Click two points to measure between them  ·  Esc to stop";
     case Tool::angle: return "Click three points; the angle is at the second  ·  Esc to stop";
+    case Tool::align:
+      return "Drag a handle; Ctrl turns in steps of 15°  ·  Click one place on each layer for a pair  ·  Esc to stop";
     case Tool::lasso: return "Drag round the points, or click each corner and then the first again  ·  Esc to stop";
     default:
       return "Drag to orbit  ·  Right-drag to pan  ·  Scroll to zoom  ·  Double-click to focus  ·  Click to read a "

@@ -74,11 +74,6 @@ void colour_histogram(StepBody& body) {
   if (body.histogram(handles, style) && has_map) pipeline.set_colour_range(dragged_range(body.numbers, range, handles));
 }
 
-std::optional<double> number_in(const Findings& findings, std::string_view key) {
-  const auto finding = std::ranges::find(findings.values, key, &Finding::key);
-  return finding != findings.values.end() ? std::optional(std::get<double>(finding->value)) : std::nullopt;
-}
-
 /// In two columns. They keep their places while there is no result, so that the sliders beneath do too.
 void statistics(const StepBody& body) {
   const Findings findings = body.stage().findings();
@@ -117,6 +112,11 @@ void statistics(const StepBody& body) {
 }
 
 }  // namespace
+
+std::optional<double> number_in(const Findings& findings, std::string_view key) {
+  const auto finding = std::ranges::find(findings.values, key, &Finding::key);
+  return finding != findings.values.end() ? std::optional(std::get<double>(finding->value)) : std::nullopt;
+}
 
 void reference_controls(StepBody& body) {
   if (!begin_choice(body.name + " reference", reference_name(body))) return;

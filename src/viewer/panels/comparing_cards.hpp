@@ -4,6 +4,9 @@
 
 namespace cloudsieve {
 
+/// Nothing while the step has yet to find it.
+std::optional<double> number_in(const Findings& findings, std::string_view key);
+
 /// A choice among the other layers, and of a file.
 void reference_controls(StepBody& body);
 

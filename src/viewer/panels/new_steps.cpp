@@ -105,7 +105,7 @@ void add_new_step(const LayerEditor& editor, std::string_view name) {
   const Step step = first_step(editor, kind);
   const Plan plan = plan_for(editor.pipeline(), step);
   if (!plan.against.empty()) return add_reference(editor);
-  if (plan.compares) return add_comparing_step(editor, step);
+  if (plan.compares) return add_comparing_step(editor, step, plan);
   if (!kind.leads_to.empty()) return add_with_threshold(editor, step, plan);
   editor.add_step(step);
   if (plan.classes) editor.colour_by(plan.classes->name);

@@ -29,6 +29,7 @@ constexpr auto tools = std::to_array<ToolButton>({
     {Icon::angle, "Angle", "Measure the angle at the second of three points (N)", Tool::angle},
     {Icon::volume, "Volume", "Measure the cut and fill of a pile or a pit (V)", Tool::volume},
     {Icon::profile, "Profile", "Show a section beneath the plan, and fix classes in it (X)", Tool::section},
+    {Icon::align, "Align", "Move this layer onto another: by handles, by picked pairs, and closely (G)", Tool::align},
     {.icon = Icon::crop, .name = "Crop", .tip = "Cut with a box along the axes", .step = "crop", .starts_group = true},
     {.icon = Icon::box, .name = "Box", .tip = "Cut with a box that can be turned", .step = "box"},
     {.icon = Icon::slab, .name = "Slab", .tip = "Cut a thin section", .step = "slab"},
@@ -80,6 +81,8 @@ void file_buttons(Workspace& workspace) {
     if (menu_row("Picture…", false, "Ctrl+P")) workspace.prompt.dialog = Dialog::save_picture;
     if (menu_row("Recipe…")) workspace.prompt.dialog = Dialog::save_recipe;
     tooltip("The steps alone, to run on other files");
+    if (menu_row("Matrix…")) workspace.prompt.dialog = Dialog::save_matrix;
+    tooltip("All that has moved the layer since it was read, as four rows of four numbers");
     if (workspace.has_files()) {
       if (menu_row("Session…", false, "Ctrl+Shift+S")) workspace.prompt.dialog = Dialog::save_session;
       tooltip("Every layer's files and steps, the camera and the look");

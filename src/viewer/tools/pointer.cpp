@@ -53,8 +53,11 @@ void Pointer::click(const LayerEditor& editor, std::vector<Measurement>& measure
   if (editor.notice.text == missed) editor.notice = {};
   if (!point) editor.notice = {std::string(missed)};
   if (!point || (!pending_.empty() && pending_.back() == point->place)) return;
+  // A second click on one layer corrects the first.
+  if (focus.tool == Tool::align && !pending_.empty() && pending_[0].layer == point->place.layer) pending_.clear();
   pending_.push_back(point->place);
-  if (pending_.size() == (focus.tool == Tool::angle ? 3 : 2)) measurements.push_back(std::exchange(pending_, {}));
+  if (pending_.size() < (focus.tool == Tool::angle ? 3 : 2)) return;
+  (focus.tool == Tool::align ? pair_.emplace() : measurements.emplace_back()) = std::exchange(pending_, {});
 }
 
 void Pointer::look_around(CameraRig& rig, const Renderer& renderer) {
@@ -88,7 +91,8 @@ void Pointer::update(const LayerEditor& editor, std::vector<Measurement>& measur
   if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && std::exchange(may_be_click_, false))
     click(editor, measurements, rig.viewport, renderer);
   const ImVec2 moved = ImGui::GetIO().MouseDelta;
-  const bool is_aiming = over_picture && !ImGui::IsAnyMouseDown() && (tool == Tool::distance || tool == Tool::angle);
+  const bool takes_points = tool == Tool::distance || tool == Tool::angle || (tool == Tool::align && !is_taken);
+  const bool is_aiming = over_picture && !ImGui::IsAnyMouseDown() && takes_points;
   if (!is_aiming || moved.x != 0 || moved.y != 0) {
     const auto point = is_aiming ? point_at_cursor(rig.viewport, renderer) : std::nullopt;
     aimed_ = point ? std::optional(point->place.position) : std::nullopt;

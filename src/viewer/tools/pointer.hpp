@@ -18,6 +18,8 @@ class Pointer {
              const Renderer& renderer);
   /// The points so far of a measurement.
   [[nodiscard]] const Measurement& pending() const { return pending_; }
+  /// Two points of different layers, once both have been clicked with Tool::align.
+  std::optional<Measurement> take_pair() { return std::exchange(pair_, std::nullopt); }
   /// While nothing can be edited, it only moves the camera.
   void look_around(CameraRig& rig, const Renderer& renderer);
   [[nodiscard]] bool is_flying() const { return navigation_.is_flying(); }
@@ -29,6 +31,7 @@ class Pointer {
   ShapeHandles handles_;
   Lasso lasso_;
   Measurement pending_;
+  std::optional<Measurement> pair_;
   std::optional<glm::dvec3> aimed_;  ///< The point that a measuring click would take.
   Tool last_tool_ = Tool::inspect;
   bool may_be_click_ = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "viewer/app/layer_editor.hpp"
+#include "viewer/tools/handle.hpp"
 #include "viewer/tools/shape.hpp"
 
 namespace cloudsieve {
@@ -16,28 +17,9 @@ class ShapeHandles {
   bool update(const LayerEditor& editor, bool can_grab);
   void draw(const LayerEditor& editor) const;
 
-  struct Handle {
-    enum class Kind : std::uint8_t {
-      face,   ///< Moves one face along `direction`.
-      slide,  ///< Moves the whole along it.
-      move,   ///< Moves the whole across it.
-      turn,   ///< About it.
-    };
-    std::string name;
-    Kind kind;
-    glm::dvec3 place;
-    glm::dvec3 direction;
-    int axis = 0;
-  };
-
  private:
-  struct Grip {
-    Handle handle;
-    Shape shape;       ///< As it was when the handle was taken,
-    glm::dvec2 pixel;  ///< and where.
-  };
-
   std::optional<Grip> grip_;
+  Shape taken_;  ///< As it was when the handle was taken.
   std::string hovered_;
 };
 

@@ -3,6 +3,7 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "viewer/panels/align_card.hpp"
 #include "viewer/panels/comparing_cards.hpp"
 #include "viewer/panels/step_body.hpp"
 #include "viewer/tools/section_steps.hpp"
@@ -96,13 +97,14 @@ void lasso_controls(StepBody& body) {
   body.set_argument(argument_of(*body.step.kind, texts));
 }
 
-constexpr std::array<StepTool, 8> tools{{
+constexpr std::array<StepTool, 9> tools{{
     {"crop", crop_controls, true, Shape::Kind::crop},
     {"box", box_controls, true, Shape::Kind::box},
     {"slab", slab_controls, false, Shape::Kind::slab},
     {"lasso", lasso_controls, true, std::nullopt, Tool::lasso},
     {"strokes", stroke_list, false, std::nullopt, Tool::classify},
     {.step = "against", .controls = reference_controls},
+    {.step = "align", .controls = align_controls, .shows_findings = true},
     {.step = "distance", .controls = change_controls, .shows_findings = true},
     {.step = "m3c2", .controls = change_controls, .shows_findings = true},
 }};

@@ -11,7 +11,7 @@ enum class Icon : std::uint8_t {
   open, save, undo, redo, inspect, distance, angle, crop, box, slab, lasso, look, help, play, pause, previous, next,
   close, more, plus, folder, file, up, down, copy, tick, tag, zoom_in, zoom_out,
   profile, above, below, back, anticlockwise, clockwise, fit, tints, flip,
-  volume, bin,
+  volume, bin, align,
 };
 // clang-format on
 

@@ -37,7 +37,8 @@ ExitStatus run_view(const Options& options) {
   // Other faults of a file are shown in the window, which opens first.
   for (const SavedLayer& layer : options.layers) {
     for (const std::string& file : layer.files) {
-      if (!names_sample(file) && access(file.c_str(), R_OK) != 0) throw Error("{}: {}", file, std::strerror(errno));
+      if (!names_sample(file) && !is_address(file) && access(file.c_str(), R_OK) != 0)
+        throw Error("{}: {}", file, std::strerror(errno));
     }
   }
   Viewer viewer({options.backend, options});

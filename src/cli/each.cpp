@@ -14,6 +14,7 @@
 #include "core/text.hpp"
 #include "document/frames.hpp"
 #include "pipeline/frame_saving.hpp"
+#include "pipeline/tiling/passes.hpp"
 #include "steps/against.hpp"
 
 namespace cloudsieve {
@@ -29,11 +30,27 @@ struct Ended : ItemResult {
   FrameBoxes boxes;
 };
 
-Ended attempt(const Batch& batch, Runner& runner, std::size_t place, bool wants_boxes, const Progress& progress) {
+/// Null without --seamless.
+std::shared_ptr<const tiling::Passes> passes_over(const Options& options, const Batch& batch, Runner& runner) {
+  if (!options.seamless) return nullptr;
+  if (!options.boxes.empty() || options.choice.frames)
+    throw UsageError("--seamless joins tiles, and --boxes and --frame are for frames; give one or the other");
+  ProgressLine line("joining the tiles");
+  const auto passes = runner.plan_passes({options.files, {options.columns}}, {}, part_of(line.progress(), 0, 0));
+  std::vector<bool> wanted(batch.items.size());
+  for (std::size_t item = 0; item < wanted.size(); ++item) wanted[item] = !batch.is_done(item);
+  passes->want_only(wanted);
+  if (std::ranges::count(wanted, true) > 0) runner.run_rounds(*passes, line.progress());
+  return passes;
+}
+
+Ended attempt(const Batch& batch, Runner& runner, const tiling::Passes* passes, std::size_t place, bool wants_boxes,
+              const Progress& progress) {
   const Item& item = batch.items[place];
   if (!item.sequence) return {{"failed"}, item.error};
   FrameBoxes boxes;
   const RunItem run = [&](const Sinks& sinks) {
+    if (passes != nullptr) return runner.run(*passes, place, sinks, progress);
     if (!wants_boxes) return runner.run(files_of(item.sequence->at(item.number)), sinks, progress);
     return (boxes = run_for_boxes(runner, *item.sequence, item.number, sinks, progress)).warnings;
   };
@@ -152,13 +169,14 @@ void run_batch(const Options& options, Batch& batch) {
   const auto start = std::chrono::steady_clock::now();
   const std::unique_ptr<BoxFile> boxes = box_file(options, batch.items);
   Runner runner({options.backend, options.steps});
+  const auto passes = passes_over(options, batch, runner);
   std::deque<Job<Ended>> jobs;
   Listing listing(batch);
   std::vector<std::string> failures;
   for (std::size_t started = 0, printed = 0; printed < count; ++printed) {
     for (; started < count && jobs.size() < items_at_once; ++started)
       jobs.emplace_back([&, started](const Progress& progress) {
-        return attempt(batch, runner, started, boxes != nullptr, progress);
+        return attempt(batch, runner, passes.get(), started, boxes != nullptr, progress);
       });
     {
       ProgressLine shown(fmt::format("{} {} of {}:", noun, printed + 1, count), start);

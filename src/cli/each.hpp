@@ -39,6 +39,8 @@ struct Batch {
   std::vector<Item> items;
   /// Called for several items at once, with their places in the list. What it throws fails that item alone.
   std::function<ItemResult(std::size_t item, const RunItem& run)> run;
+  /// For --seamless: whether an item will not be run.
+  std::function<bool(std::size_t item)> is_done;
   /// What a terminal shows of an item after its title,
   std::function<std::string(const Report& report)> line;
   /// and of them all at the end, from the sums of their points, kept points and classes.

@@ -7,6 +7,7 @@
 #include "cli/terminal.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "formats/format.hpp"
 #include "formats/output_file.hpp"
 #include "pipeline/file_sink.hpp"
 #include "steps/against.hpp"
@@ -26,7 +27,8 @@ std::vector<fs::path> outputs_of(const Options& options, std::span<const Item> i
       continue;
     }
     fs::path name = item.name;
-    if (!options.format.empty()) name.replace_extension(options.format);
+    if (!options.format.empty() && formats::whole_ending(name) != "." + options.format)
+      name.replace_extension(options.format);
     if (const auto [other, is_new] = titles.emplace(name, item.title); !is_new) {
       throw UsageError("{} and {} would both be written to {}", other->second, item.title, name.string());
     }
@@ -81,9 +83,14 @@ ExitStatus filter_each(const Options& options) {
   for (std::size_t i = 0; i < outputs.size(); ++i) batch.items[i].labels.emplace_back("output", outputs[i].native());
   make_folder(options.output);
 
+  // An output is whole or absent, so one that exists is done.
+  batch.is_done = [&](std::size_t item) { return options.resume && fs::exists(outputs[item]); };
+  // Not only after the passes, which may take hours.
+  for (std::size_t item = 0; options.seamless && item < outputs.size(); ++item) {
+    if (!batch.is_done(item)) check_output(outputs[item], options.write);
+  }
   batch.run = [&](std::size_t item, const RunItem& run) {
-    // An output is whole or absent, so one that exists is done.
-    if (options.resume && fs::exists(outputs[item])) return ItemResult{"skipped"};
+    if (batch.is_done(item)) return ItemResult{"skipped"};
     Output output{outputs[item], options.write, options.snapshot};
     output.write.indices = indices[item];
     FileSink file(output);

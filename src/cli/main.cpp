@@ -39,6 +39,8 @@ int main(int argc, char** argv) {
     return status;
   } catch (const UsageError& error) {
     return fail(error.what(), wrong_usage);
+  } catch (const AddressRefused& error) {
+    return fail(fmt::format("{}; give --allow-addresses if you trust it", error.what()).c_str(), failed);
   } catch (const std::bad_alloc&) {
     return fail("out of memory", failed);
   } catch (const std::exception& error) {

@@ -12,7 +12,7 @@ namespace {
 /// Puts the layers of the session that is the first layer's file in that layer's place. The last gains its steps.
 void open_session(Options& options) {
   if (options.layers[0].files.size() > 1) throw UsageError("a session opens alone, and a recipe goes after --recipe");
-  Session session = read_session(options.layers[0].files[0]);
+  Session session = read_session(options.layers[0].files[0], options.addresses);
   std::ranges::copy(options.layers[0].steps, std::back_inserter(session.layers.back().steps));
   session.layers.insert(session.layers.end(), options.layers.begin() + 1, options.layers.end());
   static_cast<Session&>(options) = std::move(session);
@@ -69,6 +69,8 @@ void add_bench(CLI::App& app, Options& options, Changes& changes) {
 
 std::optional<Options> parse_options(int argc, const char* const* argv) {
   Options options;
+  // A recipe is read as its flag is met, which may be before this one.
+  if (std::find(argv, argv + argc, allow_addresses_flag) != argv + argc) options.addresses = Addresses::allowed;
   Changes changes;
   CLI::App app(
       "View a point cloud, drag thresholds, and see the survivors and their box in the same frame.\n"
@@ -77,7 +79,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   app.set_version_flag("--version", "cloudsieve " CLOUDSIEVE_VERSION);
   app.require_subcommand(0, 1);
   app.footer("Exit status: 0 done, 1 bad input or failure, 2 wrong usage, 3 the picture differs from --reference.");
-  add_backend(app, options);
+  add_resources(app, options);
   add_files(app, options);
   add_layer(app, options);
   const auto as_frames = [&] {
@@ -92,7 +94,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
 
   const auto add_command = [&](const char* name, Command command, const char* help) -> CLI::App& {
     CLI::App& sub = *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
-    add_backend(sub, options);
+    add_resources(sub, options);
     return sub;
   };
   const auto add_json = [&](CLI::App& sub) { sub.add_flag("--json", options.json, "Print JSON"); };

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "bench/benchmark.hpp"
+#include "core/address.hpp"
 #include "document/session.hpp"
 #include "pipeline/export.hpp"
 #include "pipeline/volume.hpp"
@@ -22,6 +23,7 @@ struct Options : Session, SavedLayer {
   Command command = Command::view;
   std::optional<Backend> backend;              ///< None is `auto`.
   std::vector<std::filesystem::path> recipes;  ///< The files that steps were read from.
+  Addresses addresses = Addresses::refused;
   bool json = false;
   std::string output;
   WriteOptions write;
@@ -30,6 +32,7 @@ struct Options : Session, SavedLayer {
   std::filesystem::path matrix_file;  ///< To save.
   bool each = false;
   bool resume = false;
+  bool seamless = false;
   std::string format;
 
   RasterSpec raster;

@@ -1,6 +1,6 @@
 # The two shared libraries hold all the folders below this one, so that nothing else needs a copy of them.
 add_library(cloudsieve_library SHARED box_buffer.cpp cloud.cpp cluster_boxes.cpp files.cpp frames.cpp picture.cpp
-            rasters.cpp step_functions.cpp steps.cpp
+            rasters.cpp seamless.cpp step_functions.cpp steps.cpp
             detail/callers_cuda.cpp detail/lent_cloud.cpp detail/look.cpp detail/placement.cpp detail/scene.cpp
             detail/state.cpp detail/writing.cpp)
 target_compile_definitions(cloudsieve_library PRIVATE CLOUDSIEVE_VERSION="${PROJECT_VERSION}")

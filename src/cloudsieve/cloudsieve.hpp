@@ -9,6 +9,7 @@
 #include "cloudsieve/picture.hpp"
 #include "cloudsieve/rasters.hpp"
 #include "cloudsieve/scene.hpp"
+#include "cloudsieve/seamless.hpp"
 
 namespace cloudsieve {
 using namespace v1;

@@ -8,6 +8,7 @@
 #include "formats/coprocessor.hpp"
 #include "formats/output_file.hpp"
 #include "memory/fork_guard.hpp"
+#include "memory/free_memory.hpp"
 #include "pipeline/report.hpp"
 #include "pipeline/runner.hpp"
 #include "pipeline/saving.hpp"
@@ -48,16 +49,28 @@ Cloud detail::cloud_of(const Files& files, Source source, Backend backend) {
   return Access::cloud_of(std::move(state));
 }
 
-FilterReport detail::filter_files(const Files& files, const std::vector<Step>& steps,
-                                  const std::filesystem::path& output, const WriteOptions& options, Backend backend) {
-  FileSink file(output_of(output, options));
-  ReportSink sink(ReportSink::Detail::counts);
+RunnerOptions detail::runner_options(const std::vector<Step>& steps, Backend backend) {
   const auto references = std::make_shared<References>();
   make_known(steps, *references, backend == Backend::cpu ? std::optional(-1) : std::nullopt);
-  Runner runner({.backend = engine_backend(backend), .steps = parsed(steps), .references = references});
-  std::vector<std::string> warnings = runner.run(files, {&file, &sink}, interruption());
+  return {.backend = engine_backend(backend), .steps = parsed(steps), .references = references};
+}
+
+FilterReport detail::filter_to(const std::filesystem::path& output, const WriteOptions& options,
+                               const std::function<std::vector<std::string>(const Sinks&)>& run) {
+  FileSink file(output_of(output, options));
+  ReportSink sink(ReportSink::Detail::counts);
+  std::vector<std::string> warnings = run({&file, &sink});
   return FilterReport{{sink.report().points, sink.report().kept, std::move(warnings)}, reported(sink.report().steps)};
 }
+
+FilterReport detail::filter_files(const Files& files, const std::vector<Step>& steps,
+                                  const std::filesystem::path& output, const WriteOptions& options, Backend backend) {
+  return filter_to(output, options, [&](const Sinks& sinks) {
+    return Runner(runner_options(steps, backend)).run(files, sinks, interruption());
+  });
+}
+
+void limit_memory(std::uint64_t bytes) { engine::limit_memory(bytes); }
 
 Cloud read(const std::filesystem::path& file, const ReadOptions& options) { return read_all({file}, options); }
 

@@ -47,7 +47,12 @@ struct FilterReport : Filtered {
   std::vector<StepReport> steps;
 };
 
-/// Reads, runs the steps and writes, as `cloudsieve filter` does: in bounded memory where steps and formats allow it.
+/// As `--memory`, for the whole process: the most that calls from file to file plan to take, of the host and of the GPU
+/// each. 0 lifts the limit.
+void limit_memory(std::uint64_t bytes);
+
+/// Reads, runs the steps and writes, as `cloudsieve filter` does: in slices or tiles if the input does not fit in
+/// memory.
 Filtered filter(const std::filesystem::path& input, const std::vector<Step>& steps, const std::filesystem::path& output,
                 bool force = false, const ReadOptions& options = {});
 /// The inputs are one cloud.

@@ -49,6 +49,10 @@ std::vector<Step> read_recipe(const std::filesystem::path& file) {
   return translating([&] { return spelled(engine::read_recipe(file)); });
 }
 
+std::vector<Step> read_recipe_with_addresses(const std::filesystem::path& file) {
+  return translating([&] { return spelled(engine::read_recipe(file, Addresses::allowed)); });
+}
+
 void write_recipe(const std::vector<Step>& steps, const std::filesystem::path& file, bool force) {
   translating([&] {
     const std::string text = recipe_text_for(file, parsed(steps));

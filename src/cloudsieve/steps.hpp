@@ -148,7 +148,9 @@ Step label_rejected(Step step, int code, const std::vector<int>& from = {});
 /// Throws a UsageError if the step is malformed.
 void check(const Step& step);
 
+/// The first refuses a recipe that names an http or https address.
 std::vector<Step> read_recipe(const std::filesystem::path& file);
+std::vector<Step> read_recipe_with_addresses(const std::filesystem::path& file);
 void write_recipe(const std::vector<Step>& steps, const std::filesystem::path& file, bool force = false);
 
 }  // namespace cloudsieve::v1

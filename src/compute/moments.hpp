@@ -4,7 +4,7 @@
 // sums of squares are exact in 128 bits. Integers that span less lose nothing; otherwise a value moves by less than
 // 2^-45 of the span (for float32, of the largest magnitude).
 
-#include "compute/keys.hpp"
+#include "compute/statistics.hpp"
 
 namespace cloudsieve {
 
@@ -85,5 +85,26 @@ struct Moments {
            static_cast<double>(static_cast<std::uint64_t>(wide));
   }
 };
+
+/// From the mean and the deviation in the units of the extent's Quantiser.
+HOST_DEVICE inline Spread spread_from(const Encoding& encoding, KeyRange extent, double mean, double deviation) {
+  const Quantiser quantiser(encoding.type, extent);
+  const double stored = stored_as<double>(encoding.type, extent.low) + quantiser.length(mean);
+  return {extent, stored * encoding.scale + encoding.offset, quantiser.length(deviation) * encoding.scale};
+}
+
+/// The keys that pass a bound at mean + deviations * sd.
+HOST_DEVICE inline KeyRange keys_within(const Encoding& encoding, const Spread& spread, Side side, double deviations) {
+  if (spread.extent.empty()) return {};
+  if (spread.extent.low == spread.extent.high) return keys_passing(encoding.type, side, spread.extent.low);
+  return keys_passing(encoding, side, spread.mean + deviations * spread.deviation);
+}
+
+/// ceil(percent / 100 * count) - 1 in integers, where 7% of 100 is not 7.000000000000001.
+HOST_DEVICE inline std::uint64_t nearest_rank(double percent, std::uint64_t count) {
+  constexpr std::uint64_t whole = 1'000'000'000;
+  const auto parts = static_cast<std::uint64_t>(std::rint(percent * (whole / 100.0)));
+  return std::max<std::uint64_t>(count / whole * parts + (count % whole * parts + whole - 1) / whole, 1) - 1;
+}
 
 }  // namespace cloudsieve

@@ -277,13 +277,6 @@ struct CountDigits {
   }
 };
 
-/// ceil(percent / 100 * count) - 1 in integers, where 7% of 100 is not 7.000000000000001.
-HOST_DEVICE std::uint64_t nearest_rank(double percent, std::uint64_t count) {
-  constexpr std::uint64_t whole = 1'000'000'000;
-  const auto parts = static_cast<std::uint64_t>(std::rint(percent * (whole / 100.0)));
-  return std::max<std::uint64_t>((parts * count + whole - 1) / whole, 1) - 1;
-}
-
 struct LaneMoments {
   ColumnView column;
   MaskView mask;
@@ -442,25 +435,13 @@ struct ThrustStatistics final : Statistics {
     run_once(device_, [spread, encoding = column.encoding, found = found.data(), moments = sums.data()] DEVICE {
       *spread = {(*found)[0], 0, 0};
       if (spread->extent.empty()) return;
-      const Quantiser quantiser(encoding.type, spread->extent);
-      const double mean = stored_as<double>(encoding.type, spread->extent.low) + quantiser.length(moments->mean());
-      spread->mean = mean * encoding.scale + encoding.offset;
-      spread->deviation = quantiser.length(moments->deviation()) * encoding.scale;
+      *spread = spread_from(encoding, spread->extent, moments->mean(), moments->deviation());
     });
   }
 
   void narrow_to_deviations(const Encoding& encoding, const Spread* spread, Side side, double deviations,
                             KeyRange* range) override {
-    run_once(device_, [=] DEVICE {
-      const KeyRange extent = spread->extent;
-      if (extent.empty()) {
-        *range = {};
-      } else if (extent.low == extent.high) {
-        *range = range->common(keys_passing(encoding.type, side, extent.low));
-      } else {
-        *range = range->common(keys_passing(encoding, side, spread->mean + deviations * spread->deviation));
-      }
-    });
+    run_once(device_, [=] DEVICE { *range = range->common(keys_within(encoding, *spread, side, deviations)); });
   }
 };
 

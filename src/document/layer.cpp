@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
+#include "core/box_algebra.hpp"
 #include "core/crs/systems.hpp"
 #include "core/rigid.hpp"
 #include "document/references.hpp"
@@ -13,11 +14,7 @@ namespace cloudsieve {
 namespace {
 
 void include(std::optional<Bounds>& whole, const Bounds& part) {
-  if (!whole) whole = part;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    whole->min[axis] = std::min(whole->min[axis], part.min[axis]);
-    whole->max[axis] = std::max(whole->max[axis], part.max[axis]);
-  }
+  cloudsieve::include(whole ? *whole : whole.emplace(no_bounds), part);
 }
 
 }  // namespace

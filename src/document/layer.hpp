@@ -60,6 +60,9 @@ struct SavedLayer {
   bool operator==(const SavedLayer&) const = default;
 };
 
+/// How much of what is in sight a layer has, if its points follow the view.
+enum class Detail : std::uint8_t { filling, thinned, full, fixed };
+
 /// A cloud with its own steps, colours and place among the others.
 struct Layer {
   /// With the pipeline's own steps and colours.
@@ -85,6 +88,7 @@ struct Layer {
   /// Motions on their way, which are only drawn: a fit's, before the matrix, and a handle's, after it.
   glm::dmat4 fitting{1};
   glm::dmat4 dragged{1};
+  Detail detail = Detail::filling;
   std::vector<Step> saved_steps;  ///< all_steps(), as they were last opened or saved.
 
   [[nodiscard]] const std::string& name() const;

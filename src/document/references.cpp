@@ -133,12 +133,8 @@ std::vector<Step> spelt_out(Pipeline& pipeline, std::vector<Step> steps, std::st
 }
 
 std::string obstacle_to_reading(const Layer& layer) {
-  const char* cause = subset_of(layer.pipeline->cloud().header()) != nullptr ? "is only a subset of its files"
-                      : layer.choice != FrameChoice{} || (layer.frame && layer.files.size() == 1)
-                          ? "is a choice of frames"
-                          : nullptr;
-  if (cause == nullptr) return "";
-  return fmt::format("{} {}; save its points, and compare with that file", layer.name(), cause);
+  if (layer.choice == FrameChoice{} && !(layer.frame && layer.files.size() == 1)) return "";
+  return fmt::format("{} is a choice of frames; save its points, and compare with that file", layer.name());
 }
 
 std::shared_ptr<LayerReference> reference_to(const Layer& layer, const Matrix& matrix) {

@@ -116,7 +116,7 @@ SavedLayer cloud_in(const Json& json, const fs::path& folder) {
       require_keys(file, {"path", "hidden"});
       const auto name = file.at("path").get<std::string>();
       if (file.value("hidden", false)) layer.hidden.push_back(layer.files.size());
-      layer.files.push_back(names_sample(name) ? name : (folder / name).string());
+      layer.files.push_back(names_sample(name) ? name : name_in_folder(folder, name));
     }
   });
   if (layer.files.empty()) throw Error(R"("files" must name a point cloud)");
@@ -231,11 +231,8 @@ Session session_in(const Json& json, const fs::path& folder) {
 /// With links followed, as they will be when the session is read.
 std::string name_from(const fs::path& folder, const std::string& name) {
   if (names_sample(name)) return name;
-  const fs::path path = fs::absolute(name);
-  const fs::path whole = fs::weakly_canonical(path.parent_path()) / path.filename();
-  const fs::path relative = whole.lexically_relative(folder);
-  if (relative.empty() || *relative.begin() == "..") return whole;
-  return names_sample(relative) ? "./" + relative.string() : relative.string();
+  const std::string relative = name_from_folder(folder, name);
+  return names_sample(relative) ? "./" + relative : relative;
 }
 
 template <class Part>
@@ -300,8 +297,16 @@ bool is_recipe(const fs::path& file) {
   return read_json(file, [](const Json& json) { return json.contains("cloudsieve_recipe"); });
 }
 
-Session read_session(const fs::path& file) {
-  return read_json(file, [&](const Json& json) { return session_in(json, fs::canonical(file).parent_path()); });
+Session read_session(const fs::path& file, Addresses addresses) {
+  Session session =
+      read_json(file, [&](const Json& json) { return session_in(json, fs::canonical(file).parent_path()); });
+  std::vector<fs::path> names;
+  for (const SavedLayer& layer : session.layers) {
+    names.insert(names.end(), layer.files.begin(), layer.files.end());
+    std::ranges::move(files_referred_to(layer.steps), std::back_inserter(names));
+  }
+  if (addresses == Addresses::refused) refuse_addresses(file, names);
+  return session;
 }
 
 void write_session(const Session& session, const fs::path& file, bool force) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "core/address.hpp"
 #include "document/session.hpp"
 
 namespace cloudsieve {
@@ -15,7 +16,7 @@ bool names_json(const std::filesystem::path& file);
 bool is_recipe(const std::filesystem::path& file);
 
 /// Throws an Error that names the file and the place.
-Session read_session(const std::filesystem::path& file);
+Session read_session(const std::filesystem::path& file, Addresses addresses = Addresses::refused);
 /// Clouds in or under the session's folder are named relative to it, so that the folder can move.
 void write_session(const Session& session, const std::filesystem::path& file, bool force);
 

@@ -5,12 +5,14 @@
 
 #include "core/crs/systems.hpp"
 #include "core/error.hpp"
+#include "core/job.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "formats/conventions.hpp"
 #include "formats/gzip.hpp"
 #include "formats/recording.hpp"
 #include "formats/text/lines.hpp"
+#include "memory/free_memory.hpp"
 
 namespace cloudsieve::formats {
 namespace {
@@ -29,7 +31,8 @@ OpenRequest request_for(std::span<const std::filesystem::path> parts, const Read
                       {parts.begin(), parts.end()},
                       options.choice,
                       options.takes_any_topic,
-                      part_of(options.progress, 0, 0)};
+                      part_of(options.progress, 0, 0),
+                      options.region};
   // A recording unpacks its own files.
   if (is_recording(path)) return request;
   // Raw floats may start with any bytes.
@@ -114,16 +117,21 @@ Table CloudFile::read(std::uint64_t first, std::uint64_t count, const Progress& 
   return naming_file(path_, [&] { return finished(reader_.read(first, count, progress)); });
 }
 
-std::size_t CloudFile::usual_slice() const {
-  constexpr std::size_t most_bytes = 256'000'000;
-  return std::min(50'000 * std::max<std::size_t>(40, 4 * core_count()),
-                  most_bytes / bytes_per_point(read(0, 0, {}).fields()));
+std::size_t usual_slice(std::span<const Field> fields) {
+  // One is read while another is worked on, and each is copied on its way to a file.
+  const std::uint64_t most_bytes = std::min<std::uint64_t>(256'000'000, free_host_memory() / 16);
+  const std::uint64_t points = most_bytes / bytes_per_point(fields);
+  if (points < usual_run_points) return std::max<std::uint64_t>(points, 10'000);
+  return usual_run_points * std::min(points / usual_run_points, std::max<std::uint64_t>(40, 4 * core_count()));
 }
+
+std::size_t CloudFile::usual_slice() const { return formats::usual_slice(read(0, 0, {}).fields()); }
 
 void CloudFile::each_slice(std::size_t points, const Progress& progress,
                            const std::function<void(Table&, bool, const Progress&)>& visit) const {
   const std::uint64_t size = reader_.size;
   const std::uint64_t slice = !reader_.sliced ? size : points != 0 ? points : usual_slice();
+  std::optional<Job<Table>> ahead;
   std::uint64_t first = 0;
   do {
     const std::uint64_t count = std::min(slice, size - first);
@@ -131,7 +139,11 @@ void CloudFile::each_slice(std::size_t points, const Progress& progress,
       return size == 0 ? part_of(progress, from, to)
                        : part_of(progress, (first + from * count) / size, (first + to * count) / size);
     };
-    Table table = read(first, count, part(0, 0.5));
+    Table table = ahead ? ahead->take() : read(first, count, part(0, 0.5));
+    if (const std::uint64_t next = first + count; next < size) {
+      ahead.emplace(
+          [this, next, more = std::min(slice, size - next)](const Progress& own) { return read(next, more, own); });
+    }
     visit(table, first + count == size, part(0.5, 1));
     first += count;
   } while (first < size);

@@ -8,6 +8,9 @@
 
 namespace cloudsieve::formats {
 
+/// Points in a slice that keeps the cores busy, in at most 256 MB and a small part of the free memory.
+std::size_t usual_slice(std::span<const Field> fields);
+
 /// A point cloud file of any format, whose tables follow Table's conventions and whose messages name it.
 class CloudFile {
  public:
@@ -24,10 +27,9 @@ class CloudFile {
   /// A run of the points of a sliced reader.
   [[nodiscard]] Table read(std::uint64_t first, std::uint64_t count, const Progress& progress) const;
 
-  /// Points in a slice that keeps the cores busy, in at most 256 MB.
   [[nodiscard]] std::size_t usual_slice() const;
   /// Visits consecutive slices, of the usual size if `points` is 0. An empty file, or one that is not sliced, gives
-  /// one. The visitor may report its own half of the slice's progress.
+  /// one. The next is read meanwhile. The visitor may report its own half of the slice's progress.
   void each_slice(std::size_t points, const Progress& progress,
                   const std::function<void(Table&, bool is_last, const Progress&)>& visit) const;
 

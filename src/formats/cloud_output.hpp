@@ -12,6 +12,10 @@ class CloudOutput {
  public:
   CloudOutput(const std::filesystem::path& path, const WriteOptions& options);
 
+  /// Plans the file from these points, which it does not write, instead of the first that it does.
+  void plan_from(const Table& table, const Selection& kept) {
+    open_writer(choose_fields(table, options_.fields), kept, /*is_slice=*/true);
+  }
   /// Adds the kept points of the next part of a cloud.
   void append(const Table& part, const Selection& kept, bool is_last, const Progress& progress);
   [[nodiscard]] std::uint64_t kept() const { return kept_; }

@@ -8,12 +8,14 @@
 namespace cloudsieve::formats {
 namespace {
 
+/// The longest that fits.
 const Ending* ending_in(const Format& format, const std::filesystem::path& file) {
   const std::string name = lower_case(file.native());
+  const Ending* found = nullptr;
   for (const Ending& ending : format.endings) {
-    if (name.ends_with(ending.text)) return &ending;
+    if (name.ends_with(ending.text) && (found == nullptr || ending.text.size() > found->text.size())) found = &ending;
   }
-  return nullptr;
+  return found;
 }
 
 std::string in_words(std::span<const std::string> choices) {
@@ -25,6 +27,17 @@ std::string in_words(std::span<const std::string> choices) {
 std::filesystem::path unpacked_name(std::filesystem::path file) {
   if (lower_case(file.extension().native()) == ".gz") file.replace_extension();
   return file;
+}
+
+std::string whole_ending(const std::filesystem::path& file) {
+  for (const Format& format : format_table()) {
+    if (const Ending* ending = ending_in(format, file)) return std::string(ending->text);
+  }
+  return lower_case(file.extension().native());
+}
+
+std::filesystem::path with_ending(const std::filesystem::path& file, std::string_view ending) {
+  return file.native().substr(0, file.native().size() - whole_ending(file).size()).append(ending);
 }
 
 const Format* format_by_ending(const std::filesystem::path& file) {

@@ -53,6 +53,11 @@ std::span<const Format> format_table();
 /// "a.xyz.gz" is read as "a.xyz".
 std::filesystem::path unpacked_name(std::filesystem::path file);
 
+/// In lower case: ".copc.laz", ".ply", or the last of a name that no format has.
+std::string whole_ending(const std::filesystem::path& file);
+/// In place of that.
+std::filesystem::path with_ending(const std::filesystem::path& file, std::string_view ending);
+
 /// The format that is read under the ending of this name, or null.
 const Format* format_by_ending(const std::filesystem::path& file);
 

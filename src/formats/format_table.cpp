@@ -1,3 +1,4 @@
+#include "formats/copc/copc.hpp"
 #include "formats/dxf/dxf.hpp"
 #include "formats/e57/e57.hpp"
 #include "formats/format.hpp"
@@ -16,7 +17,7 @@ std::span<const Format> format_table() {
   // First bytes are tried in this order, so a format with a signature stands before one that is only recognised.
   static const std::vector<Format> table{
       {.name = "LAS",
-       .endings = {{".laz", laz_writer}, {".las", las_writer}},
+       .endings = {{".laz", laz_writer}, {".las", las_writer}, {".copc.laz", copc_writer}},
        .open = open_las,
        .recognises = [](std::string_view start) { return start.starts_with("lasf"); },
        .signature = "\"LASF\"",

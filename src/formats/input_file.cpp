@@ -6,11 +6,13 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
 
+#include "core/address.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "formats/nameless_file.hpp"
+#include "formats/remote_file.hpp"
 
 namespace cloudsieve::formats {
 
@@ -23,7 +25,7 @@ struct InputFile::Descriptor {
   int number;
 };
 
-InputFile::InputFile(int descriptor) {
+void InputFile::adopt(int descriptor) {
   if (descriptor < 0) throw Error("cannot open it: {}", std::strerror(errno));
   descriptor_ = std::make_shared<Descriptor>(descriptor);
   struct stat status{};
@@ -33,35 +35,31 @@ InputFile::InputFile(int descriptor) {
   size_ = status.st_size;
 }
 
-// Without O_NONBLOCK, opening a pipe would wait for its writer.
-InputFile::InputFile(const std::string& path) : InputFile(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {}
+InputFile::InputFile(const std::string& path) {
+  if (is_address(path)) {
+    remote_ = RemoteFile::open(path);
+    size_ = remote_->size();
+  } else {
+    // Without O_NONBLOCK, opening a pipe would wait for its writer.
+    adopt(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  }
+}
 
 InputFile InputFile::temporary(const std::function<void(const Append&)>& fill) {
-  const char* chosen = std::getenv("TMPDIR");
-  const std::string folder = chosen != nullptr && *chosen != 0 ? chosen : "/tmp";
-  const auto refuse = [&] {
-    throw Error("cannot unpack it in {}: {}; TMPDIR names another folder", folder, std::strerror(errno));
-  };
-  std::string name = folder + "/cloudsieve-XXXXXX";
-  const int descriptor = mkostemp(name.data(), O_CLOEXEC);
-  if (descriptor < 0) refuse();
-  unlink(name.c_str());
-  InputFile file(descriptor);
+  InputFile file;
+  file.adopt(open_nameless_file());
   fill([&](std::string_view bytes) {
-    while (!bytes.empty()) {
-      const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-      if (written < 0 && errno == EINTR) continue;
-      if (written < 0) refuse();
-      bytes.remove_prefix(written);
-      file.size_ += written;
-    }
+    write_to_scratch(file.descriptor_->number, file.size_, bytes);
+    file.size_ += bytes.size();
   });
   return file;
 }
 
 void InputFile::read_into(char* bytes, std::uint64_t offset, std::size_t count) const {
+  if (remote_ && count <= size_from(offset)) return remote_->read_into(bytes, offset, count);
   while (count > 0) {
-    const ssize_t got = offset < size_ ? pread(descriptor_->number, bytes, count, static_cast<off_t>(offset)) : 0;
+    const ssize_t got =
+        !remote_ && offset < size_ ? pread(descriptor_->number, bytes, count, static_cast<off_t>(offset)) : 0;
     if (got < 0 && errno == EINTR) continue;
     if (got < 0) throw Error("cannot read byte {}: {}", with_commas(offset), std::strerror(errno));
     if (got == 0) throw Error("the file ends before byte {}; it is truncated", with_commas(offset + count));

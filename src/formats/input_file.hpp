@@ -8,14 +8,17 @@
 
 namespace cloudsieve::formats {
 
+class RemoteFile;
+
 /// A file open for reading at any offset, from any thread. Copies share it, and it outlives the replacement of its
 /// path. It is not mapped: mapped pages would count as the program's memory, and a file that shrank would kill it.
 class InputFile {
  public:
+  /// A path or an address.
   explicit InputFile(const std::string& path);
 
   using Append = std::function<void(std::string_view)>;
-  /// What `fill` appends, in a nameless file of the temporary folder.
+  /// What `fill` appends, in a nameless file of the scratch folder.
   static InputFile temporary(const std::function<void(const Append&)>& fill);
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
@@ -29,9 +32,11 @@ class InputFile {
 
  private:
   struct Descriptor;
-  explicit InputFile(int descriptor);
+  InputFile() = default;
+  void adopt(int descriptor);
 
   std::shared_ptr<const Descriptor> descriptor_;
+  std::shared_ptr<RemoteFile> remote_;
   std::uint64_t size_ = 0;
 };
 

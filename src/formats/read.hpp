@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/bounds.hpp"
 #include "core/progress.hpp"
 #include "core/table.hpp"
 #include "formats/frame_choice.hpp"
@@ -15,15 +16,17 @@ namespace cloudsieve {
 
 struct Coprocessor;
 
+/// It is shown a table of all the fields, with no points, and names those to read. Nothing stands for all.
+using NeededFields = std::function<std::optional<std::vector<std::string>>(const Table& model)>;
+
 struct ReadOptions {
   std::vector<std::string> columns;  ///< Names for the columns of a file that has none.
   Progress progress;
   const Coprocessor* coprocessor = nullptr;
-  /// A reader that can skip fields shows this a table of all of them, with no points, and may then leave out those that
-  /// it does not name. The position always stays, and so does everything if the answer is nothing.
-  std::function<std::optional<std::vector<std::string>>(const Table& model)> needed_fields;
+  NeededFields needed_fields;  ///< A reader that can skip fields may leave out the others, but never the position.
   FrameChoice choice;
   bool takes_any_topic = false;  ///< Where a recording needs a topic and has been given none, its first will do.
+  std::optional<Bounds> region;  ///< A file that has an index may leave out points that lie outside it.
 };
 
 /// Reads one file, or several as one cloud. Throws an Error that names the file and the cause.

@@ -6,13 +6,16 @@
 #include <string>
 #include <vector>
 
+#include "core/box_algebra.hpp"
 #include "core/progress.hpp"
 #include "core/table.hpp"
 #include "formats/coprocessor.hpp"
+#include "formats/indexed_run.hpp"
 #include "formats/input_file.hpp"
 #include "formats/origin.hpp"
 #include "formats/read.hpp"
 #include "formats/runs.hpp"
+#include "formats/subset.hpp"
 
 namespace cloudsieve::formats {
 
@@ -30,6 +33,12 @@ struct Reader {
   bool takes_columns = false;  ///< Whether OpenRequest::columns applies to this file.
   /// Points from all over a file that is not seekable, if it can give them in a moment.
   std::function<Table(const PreviewBudget&)> preview;
+
+  /// Of a sliced file, in order. If it is not set, any run is as quick to read as another.
+  std::function<std::vector<IndexedRun>()> runs;
+  Bounds stated_box = all_space;  ///< It may be wrong.
+  /// Set where a region has left points out: those of the file that `size` and `read` count.
+  std::optional<Subset::File> touched;
 };
 
 enum class Purpose : std::uint8_t {
@@ -44,13 +53,15 @@ struct OpenRequest {
   std::vector<std::string> columns;
   Purpose purpose = Purpose::reading;
   const Coprocessor* coprocessor = nullptr;
-  decltype(ReadOptions::needed_fields) needed_fields;
+  NeededFields needed_fields;
 
   // For a recording, whose `file` is only the first of its files.
   std::vector<std::filesystem::path> paths;
   FrameChoice choice;
   bool takes_any_topic = false;
   Progress progress;
+
+  std::optional<Bounds> region;
 };
 
 /// Refuses more points or fields than the limits allow.

@@ -11,8 +11,10 @@
 #include "formats/write.hpp"
 
 namespace cloudsieve {
+class FileSet;
 namespace formats {
 class CloudOutput;
+class HeldSlices;
 struct Format;
 }  // namespace formats
 
@@ -29,27 +31,31 @@ class SliceReader {
   /// There is always a last slice, though it may be empty. `points` is the most in a slice; 0 chooses enough to keep
   /// the cores busy, in at most 256 MB.
   virtual void each(std::size_t points, const Progress& progress, const Visitor& visit) = 0;
-  /// The place in its own file of the first point of the slice that is being visited.
+  /// The number of the file that the slice being visited is of, and the place there of its first point.
+  [[nodiscard]] std::size_t file() const { return file_; }
   [[nodiscard]] std::uint64_t first_index() const { return first_index_; }
 
  protected:
+  std::size_t file_ = 0;
   std::uint64_t first_index_ = 0;
 };
 
 /// Reads only the header, and throws if that is bad. Null for a file that can only be read whole.
 std::unique_ptr<SliceReader> slices_of(const std::filesystem::path& file, const ReadOptions& options);
 
-/// Every point of the files that a subset came from, less the files whose numbers are `left_out`. `model` is the
-/// subset's table with no points, and each slice takes its fields. A file that can only be read whole is one slice.
-std::unique_ptr<SliceReader> slices_of_source(Table model, const std::vector<std::size_t>& left_out);
+/// Those of each file in turn. A file that can only be read whole is one slice.
+std::unique_ptr<SliceReader> slices_of(std::shared_ptr<const FileSet> files, NeededFields needed);
+
+/// When a writer settles its grid and its fields' types: from the first slice where it can, or only after the last.
+enum class Planning : std::uint8_t { early, late };
 
 /// Writes a cloud that comes in one table or in several. Nothing is at the path until commit().
 class SliceWriter {
  public:
-  SliceWriter(const std::filesystem::path& path, const WriteOptions& options);
+  SliceWriter(const std::filesystem::path& path, const WriteOptions& options, Planning planning = Planning::early);
   ~SliceWriter();
 
-  /// Where the output's grid must be fitted to all the kept points, they are held until the last slice.
+  /// Where the plan needs all the kept points, they are put aside until the last slice.
   void append(const Table& slice, const Selection& kept, bool is_last, const Progress& progress);
   [[nodiscard]] std::uint64_t kept() const;
   /// Returns the warnings.
@@ -57,9 +63,10 @@ class SliceWriter {
 
  private:
   const formats::Format& format_;
+  Planning planning_;
+  bool has_indices_;
   std::unique_ptr<formats::CloudOutput> output_;
-  std::vector<Table> held_;
-  std::uint64_t held_points_ = 0;
+  std::unique_ptr<formats::HeldSlices> held_;
 };
 
 }  // namespace cloudsieve

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <memory>
+#include <utility>
 
+#include "core/address.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "formats/cloud_file.hpp"
@@ -55,12 +57,23 @@ class Thinner {
 
 }  // namespace
 
-std::uint64_t Subset::File::place_of(std::uint64_t point) const {
-  const std::uint64_t first = scaled(point, points, taken);
-  const std::uint64_t length = scaled(point + 1, points, taken) - first;
+std::uint64_t Subset::Run::place_of(std::uint64_t point) const {
+  if (taken == points) return first + point;
+  const std::uint64_t start = scaled(point, points, taken);
+  const std::uint64_t length = scaled(point + 1, points, taken) - start;
   // Multiples of the golden ratio, squared to break their own rhythm.
   const std::uint64_t turn = (point + 1) * 0x9E37'79B9'7F4A'7C15;
-  return first + static_cast<std::uint64_t>(__uint128_t{turn * (turn >> 32 | 1)} * length >> 64);
+  return first + start + static_cast<std::uint64_t>(__uint128_t{turn * (turn >> 32 | 1)} * length >> 64);
+}
+
+void Subset::File::add_run(std::uint64_t first, std::uint64_t count, std::uint64_t given) {
+  runs.push_back({first, count, given, std::exchange(taken, taken + given)});
+}
+
+std::uint64_t Subset::File::place_of(std::uint64_t point) const {
+  const Run run =
+      runs.empty() ? Run{0, points, taken} : *(std::ranges::upper_bound(runs, point, {}, &Run::taken_before) - 1);
+  return run.place_of(point - run.taken_before);
 }
 
 std::uint64_t Subset::source_points() const {
@@ -79,6 +92,16 @@ std::uint64_t Subset::source_index(std::uint64_t point) const {
   throw std::out_of_range("the subset has no such point");
 }
 
+std::filesystem::file_time_type time_written(const std::filesystem::path& file) {
+  std::error_code gone;
+  return last_write_time(file, gone);
+}
+
+void require_unchanged(const std::filesystem::path& file, std::filesystem::file_time_type written) {
+  if (time_written(file) != written)
+    throw Error("{}: it has changed or gone since it was opened; open it again", file.native());
+}
+
 const Subset* subset_of(const Table& table) { return origin_of(table).subset.get(); }
 
 Table read_within(std::span<const std::filesystem::path> files, const ReadOptions& options, const Capacity& capacity) {
@@ -91,7 +114,7 @@ Table read_within(std::span<const std::filesystem::path> files, const ReadOption
   std::vector<Table> tokens;
   for (const auto& path : files) {
     const CloudFile file(path, opening);
-    subset->files.push_back({absolute(path), last_write_time(path), file.reader().size});
+    subset->files.push_back({absolute_name(path), time_written(path), file.reader().size});
     sliced.push_back(file.reader().sliced);
     if (sliced.back()) tokens.push_back(make_table(file.read(0, 0, {}).fields(), 1));
   }
@@ -131,7 +154,6 @@ Table read_within(std::span<const std::filesystem::path> files, const ReadOption
       thinner.add(parts[i]);
     }
     parts[i] = thinner.finish();
-    share.colour = parts[i].colour;
   }
   Table table = join_files(parts);
   if (total <= room) return table;

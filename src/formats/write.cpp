@@ -24,6 +24,8 @@ template <class Action>
 void naming_file(const std::filesystem::path& path, Action action) {
   try {
     action();
+  } catch (const Cancelled&) {
+    throw;
   } catch (const ValueDoesNotFit& error) {
     throw ValueDoesNotFit("{}: {}", path.native(), error.what());
   } catch (const Error& error) {
@@ -54,7 +56,6 @@ void CloudOutput::open_writer(const FieldChoice& choice, const Selection& kept, 
     warnings_.push_back(
         fmt::format("the format has no place for the coordinate system {}; LAS and LAZ do", excerpt(table.crs.name())));
   }
-  if (ends_with(path_, ".copc.laz")) warnings_.emplace_back("it is plain LAZ, without the index of COPC");
   fields_ = table.fields();
   naming_file(path_, [&] {
     check_limits(0, fields_.size());
@@ -82,6 +83,7 @@ void CloudOutput::append(const Table& part, const Selection& kept, bool is_last,
     if (progress && next != 0) progress(static_cast<double>(next) / table.size);
   }
   seen_ += table.size;
+  if (is_last) naming_file(path_, [&] { writer_->finish(progress); });
 }
 
 void CloudOutput::append_indices(Rows rows, const Selection& kept) {
@@ -103,7 +105,6 @@ void CloudOutput::append_indices(Rows rows, const Selection& kept) {
 }
 
 std::vector<std::string> CloudOutput::commit() {
-  naming_file(path_, [&] { writer_->finish(); });
   if (indices_as_npy_) indices_->write_at(0, npy_index_header(kept_));
   if (indices_) indices_->commit();
   file_.commit();

@@ -40,7 +40,7 @@ class RecordWriter final : public Writer {
     count_ += rows.size();
   }
 
-  void finish() override {
+  void finish(const Progress& /*progress*/) override {
     file_.write_at(0, format_.header(count_));
     if (moved_ < 0.0005) return;  // Half a millimetre, in metres.
     warnings_.push_back(fmt::format(

@@ -33,7 +33,8 @@ class Writer {
  public:
   virtual ~Writer() = default;
   virtual void append(const Table& table, Rows rows) = 0;
-  virtual void finish() = 0;
+  /// If that is long work, it tells `progress` 1 now and then, so that it can be cancelled.
+  virtual void finish(const Progress& progress) = 0;
 };
 
 /// The header of an NPY file of `count` uint32, as long for any count.

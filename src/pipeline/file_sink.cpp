@@ -47,12 +47,13 @@ void FileSink::take(Pipeline& pipeline) {
 
 void FileSink::add(bool is_last, const Progress& progress) {
   const Snapshot slice = std::exchange(taken_, {});
-  if (!writer_) writer_.emplace(output_.path, output_.write);
+  if (!writer_) writer_.emplace(output_.path, output_.write, planning_);
   writer_->append(slice.table, slice.kept, is_last, progress);
 }
 
 bool FileSink::restart() {
   writer_.reset();
+  planning_ = Planning::late;
   return true;
 }
 

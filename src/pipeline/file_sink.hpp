@@ -21,6 +21,9 @@ class FileSink final : public Sink {
   void check(std::span<const std::filesystem::path> inputs) const override;
   [[nodiscard]] std::optional<std::vector<std::string>> fields() const override;
   bool accept(SliceReader& slices) override { return slices.prepare_for(output_.path, output_.write); }
+  [[nodiscard]] bool can_do_with_part() const override {
+    return !output_.snapshot.mark && output_.write.indices.empty() && !output_.write.keep_organized;
+  }
   void take(Pipeline& pipeline) override;
   void add(bool is_last, const Progress& progress) override;
   bool restart() override;
@@ -33,6 +36,7 @@ class FileSink final : public Sink {
   Output output_;
   Snapshot taken_;
   bool lacks_scores_ = false;
+  Planning planning_ = Planning::early;
   std::optional<SliceWriter> writer_;
 };
 

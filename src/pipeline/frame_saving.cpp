@@ -5,15 +5,13 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "formats/format.hpp"
 #include "pipeline/report.hpp"
 
 namespace cloudsieve {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// More of them would bury the notice that they are part of.
-constexpr std::size_t most_warnings = 4;
 
 SaveResult each_frame(const Sequence& frames, const Progress& progress,
                       const std::function<SaveResult(std::size_t number, const Progress&)>& save) {
@@ -27,7 +25,7 @@ SaveResult each_frame(const Sequence& frames, const Progress& progress,
       const SaveResult one = save(range.first + i, part_of(progress, i / count, (i + 1) / count));
       all.kept += one.kept;
       for (const std::string& warning : one.warnings) {
-        if (all.warnings.size() < most_warnings && std::ranges::count(all.warnings, warning) == 0)
+        if (all.warnings.size() < most_warnings_of_many && std::ranges::count(all.warnings, warning) == 0)
           all.warnings.push_back(warning);
       }
     } catch (const Cancelled&) {
@@ -46,7 +44,7 @@ SaveResult each_frame(const Sequence& frames, const Progress& progress,
 }
 
 fs::path file_for(const Sequence& frames, std::size_t number, const fs::path& path) {
-  return fs::path(path).replace_extension() / frames.name_of(number).replace_extension(path.extension());
+  return formats::with_ending(path, "") / frames.name_of(number).replace_extension(formats::whole_ending(path));
 }
 
 void check_files_for(const Sequence& frames, const fs::path& path) {
@@ -82,7 +80,7 @@ SaveJob prepare_each_frame(const RunnerOptions& options, const Sequence& frames,
   check_output(output.path, {.force = true});
   check_files_for(frames, output.path);
   return [=](const Progress& progress) {
-    make_folder(fs::path(output.path).replace_extension());
+    make_folder(formats::with_ending(output.path, ""));
     Runner runner(options);
     return each_frame(frames, progress, [&](std::size_t number, const Progress& part) {
       FileSink file({file_for(frames, number, output.path), output.write, output.snapshot});

@@ -13,30 +13,20 @@ std::optional<std::vector<std::string>> needed_fields(const Table& model, std::s
     if (!names) return std::nullopt;
     of_sinks.insert(of_sinks.end(), names->begin(), names->end());
   }
-  Incoming incoming{model.name, model.fields(), model.crs};
   std::vector<std::string> needed;
-  const auto need = [&](const std::string& name) {
-    if (!name.empty()) needed.push_back(incoming.require(name).name);
-  };
   try {
-    for (const Step& step : steps) {
-      Plan plan = plan_of(step, incoming);
-      if (plan.classes) plan.writes.push_back(*plan.classes);
-      for (const std::string& name : plan.reads) need(name);
-      for (const Field& field : plan.writes) {
-        if (field.name.empty()) continue;
-        if (const auto replaced = find_field(incoming.fields, field.name)) {
-          need(field.name);
-          incoming.fields[*replaced] = field;
-        } else {
-          incoming.fields.push_back(field);
-        }
+    const auto [planned, after] = plan_all(model, steps);
+    for (const auto& [step, incoming, plan] : planned) {
+      for (const std::string& name : plan.reads) {
+        if (!name.empty()) needed.push_back(incoming.require(name).name);
       }
-      need(plan.slider);
-      incoming.has_reference |= !plan.against.empty();
-      incoming.crs = plan.crs.value_or(incoming.crs);
+      std::vector<std::string> others{plan.slider, plan.classes ? plan.classes->name : ""};
+      for (const Field& field : plan.writes) others.push_back(field.name);
+      for (const std::string& name : others) {
+        if (const auto index = find_field(incoming.fields, name)) needed.push_back(incoming.fields[*index].name);
+      }
     }
-    for (const std::string& name : of_sinks) need(name);
+    for (const std::string& name : of_sinks) needed.push_back(after.require(name).name);
   } catch (const Error&) {
     return std::nullopt;
   }

@@ -116,6 +116,18 @@ bool ReportSink::restart() {
 }
 
 std::vector<std::string> ReportSink::commit() {
+  if (part_) {
+    for (FieldExtent& field : report_.fields) {
+      for (Holder& holder : field.holders) {
+        if (!field.keys.empty()) holder.source_index = part_->source_index(holder.source_index);
+      }
+    }
+    // Only LAS has an index, and all of its positions are finite.
+    std::uint64_t unread = 0;
+    for (const Subset::File& file : part_->files) unread += file.points - file.taken;
+    report_.points += unread;
+    report_.finite += unread;
+  }
   if (report_.delivery && report_.kept > 0)
     report_.delivery->density = coverage_.density(report_.kept, box_of(report_), report_.crs);
   if (report_.withheld == 0) return {};

@@ -64,6 +64,7 @@ class ReportSink final : public Sink {
   explicit ReportSink(Detail detail) : detail_(detail) {}
 
   [[nodiscard]] std::optional<std::vector<std::string>> fields() const override;
+  void expect_part(const Subset& part) override { part_ = part; }
   void take(Pipeline& pipeline) override;
   void add(bool is_last, const Progress& progress) override;
   bool restart() override;
@@ -80,6 +81,7 @@ class ReportSink final : public Sink {
   };
 
   Detail detail_;
+  std::optional<Subset> part_;
   Report taken_;
   std::optional<Positions> positions_;
   Coverage coverage_;

@@ -10,8 +10,12 @@
 
 namespace cloudsieve {
 
-/// Which points to save of a cloud that is open as a subset.
-enum class Saved : std::uint8_t { all, shown };
+/// For a cloud that is open as a subset: the steps to take all of its files' points through, with no reference that is
+/// lent. Without them, the points shown are saved.
+using StepsForAll = std::optional<std::vector<Step>>;
+
+/// Of a save that writes many files. More of them would bury the notice that they are part of.
+inline constexpr std::size_t most_warnings_of_many = 4;
 
 struct SaveResult {
   std::uint64_t kept = 0;  ///< Or a raster's cells, or boxes.
@@ -22,16 +26,15 @@ struct SaveResult {
 /// was.
 using SaveJob = std::function<SaveResult(const Progress&)>;
 
-/// Why the steps cannot be taken to every point of the files that the pipeline shows a subset of. Nothing if they can,
-/// or if it shows all.
-std::optional<std::string> obstacle_to_saving_all(Pipeline& pipeline);
+/// For a Runner. With no mode named, the CPU finishes what the pipeline leaves no room for on the GPU.
+std::optional<Backend> backend_beside(Pipeline& pipeline);
 
-/// The work of saving the kept points of the parts that are not hidden. Where the pipeline shows a subset, that work
-/// reads the files again and takes every point through the steps. Throws for a bad path, or with the obstacle.
-SaveJob prepare_save(Pipeline& pipeline, const Output& output, Saved saved = Saved::all);
+/// The work of saving the kept points of the parts that are not hidden. With steps for all of a
+/// subset, that work reads the files again. Throws for a bad path.
+SaveJob prepare_save(Pipeline& pipeline, const Output& output, const StepsForAll& for_all = {});
 /// The same for their raster.
 SaveJob prepare_raster(Pipeline& pipeline, const RasterSpec& spec, const RasterOutput& output,
-                       Saved saved = Saved::all);
+                       const StepsForAll& for_all = {});
 /// And for the boxes of their clusters, which are of the points shown.
 SaveJob prepare_boxes(Pipeline& pipeline, const std::filesystem::path& path, bool force);
 

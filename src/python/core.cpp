@@ -196,6 +196,16 @@ void bind_cloud(nb::module_& module) {
       .def("adopt_thread", &cs::Cloud::adopt_thread);
 }
 
+void bind_seamless(nb::module_& module) {
+  nb::class_<cs::Seamless>(module, "Seamless")
+      .def(nb::init<const std::vector<Path>&, const std::vector<cs::Step>&, const cs::ReadOptions&, const Path&>(),
+           WithoutGil())
+      .def("rounds", &cs::Seamless::rounds)
+      .def("tasks_in", &cs::Seamless::tasks_in, WithoutGil())
+      .def("run", &cs::Seamless::run, WithoutGil())
+      .def("write", &cs::Seamless::write, WithoutGil());
+}
+
 }  // namespace
 
 NB_MODULE(_core, module) {
@@ -212,6 +222,7 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);
   bind_values(module);
   bind_cloud(module);
+  bind_seamless(module);
   bind_frames(module);
   bind_rasters(module);
   bind_scene(module);
@@ -223,6 +234,8 @@ NB_MODULE(_core, module) {
       .def("on_gpu", on_gpu)
       .def("check", cs::check)
       .def("read_recipe", cs::read_recipe, WithoutGil())
+      .def("read_recipe_with_addresses", cs::read_recipe_with_addresses, WithoutGil())
+      .def("limit_memory", cs::v1::limit_memory)
       .def("write_recipe", cs::write_recipe, WithoutGil())
       .def("read_all", cs::read_all, WithoutGil())
       .def("write", cs::write_with, WithoutGil())

@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "core/address.hpp"
 #include "steps/json.hpp"
 
 namespace cloudsieve {
@@ -91,16 +92,11 @@ std::vector<Step> with_files_renamed(std::vector<Step> steps,
 }
 
 std::vector<Step> read_in(const fs::path& folder, std::vector<Step> steps) {
-  return with_files_renamed(std::move(steps), [&](const std::string& name) { return (folder / name).string(); });
+  return with_files_renamed(std::move(steps), [&](const std::string& name) { return name_in_folder(folder, name); });
 }
 
 std::vector<Step> written_in(const fs::path& folder, std::vector<Step> steps) {
-  return with_files_renamed(std::move(steps), [&](const std::string& name) {
-    const fs::path path = fs::absolute(name);
-    const fs::path whole = fs::weakly_canonical(path.parent_path()) / path.filename();
-    const fs::path relative = whole.lexically_relative(folder);
-    return (relative.empty() || *relative.begin() == ".." ? whole : relative).string();
-  });
+  return with_files_renamed(std::move(steps), [&](const std::string& name) { return name_from_folder(folder, name); });
 }
 
 std::vector<fs::path> files_referred_to(std::span<const Step> steps) {

@@ -18,6 +18,19 @@ struct Results {
   std::array<KeyRange, percentiles.size()> up_to;
 };
 
+Findings findings_of(const Results& found) {
+  const auto measured = static_cast<double>(found.measured);
+  Findings findings{{{"measured", measured}}};
+  if (found.measured == 0) return findings;
+  const auto add = [&](const char* key, double value) { findings.values.push_back({key, value + 0.0}); };
+  add("mean", found.spread.mean);
+  add("rms", std::hypot(found.spread.mean, found.spread.deviation * std::sqrt((measured - 1) / measured)));
+  add("min", float_of(found.extent.low));
+  for (std::size_t i = 0; i < percentiles.size(); ++i) add(percentiles[i].first, float_of(found.up_to[i].high));
+  add("max", float_of(found.extent.high));
+  return findings;
+}
+
 }  // namespace
 
 bool is_signed_change(std::string_view field) { return lower_case(field) == m3c2_field; }
@@ -49,19 +62,15 @@ Findings summary_of(Device& device, const float* values, std::uint32_t count) {
   for (std::size_t i = 0; i < percentiles.size(); ++i)
     statistics->narrow_to_percentile(column, finite, Side::high, percentiles[i].second,
                                      results.data()->up_to.data() + i);
-  found = device.download(results.data());
+  return findings_of(device.download(results.data()));
+}
 
-  const auto measured = static_cast<double>(found.measured);
-  Findings findings{{{"measured", measured}}};
-  if (found.measured == 0) return findings;
-  const auto add = [&](const char* key, double value) { findings.values.push_back({key, value + 0.0}); };
-  add("mean", found.spread.mean);
-  add("rms", std::hypot(found.spread.mean, found.spread.deviation * std::sqrt((measured - 1) / measured)));
-  add("min", value_of(column.encoding, found.extent.low));
-  for (std::size_t i = 0; i < percentiles.size(); ++i)
-    add(percentiles[i].first, value_of(column.encoding, found.up_to[i].high));
-  add("max", value_of(column.encoding, found.extent.high));
-  return findings;
+Findings summary_of(const Scan& scan) {
+  const auto [count, spread] = measure_scanned(scan, 0, {ScalarType::float32});
+  Results found{count, spread.extent, spread};
+  for (std::size_t i = 0; i < percentiles.size() && count > 0; ++i)
+    found.up_to[i].high = *percentile_of_scanned(scan, 0, ScalarType::float32, spread.extent, percentiles[i].second);
+  return findings_of(found);
 }
 
 }  // namespace cloudsieve

@@ -1,7 +1,9 @@
 #include "steps/plan.hpp"
 
+#include "compute/spatial/point_set.hpp"
 #include "core/crs/units.hpp"
 #include "steps/class_column.hpp"
+#include "steps/settled.hpp"
 
 namespace cloudsieve {
 
@@ -18,6 +20,22 @@ void add_labels(Plan& plan, const Step& step, const Incoming& incoming) {
   for (const auto& label : {plan.labels.kept, plan.labels.rejected}) {
     if (label) require_room_for(*label, *plan.classes, incoming);
   }
+}
+
+/// The search only hands over what has been found already.
+void settle(Plan& plan, const Step& step, const Incoming& incoming) {
+  plan.compares = false;
+  plan.search = [settled = step.settled, flag = step.kind->name, cloud = incoming.name](const Search& search) {
+    for (std::size_t i = 0; i < search.writes.size(); ++i) {
+      const Column& column = settled->searched[i];
+      if (column.size() != search.points.size()) {
+        throw Error("other points of {} reach --{} by itself than among the other files, whose fields must differ",
+                    cloud, flag);
+      }
+      search.device.copy(search.writes[i], column.data(), column.size() * size_of(column.field.encoding.type));
+    }
+    return settled->findings;
+  };
 }
 
 }  // namespace
@@ -45,6 +63,7 @@ Plan plan_of(const Step& step, const Incoming& incoming) {
   Plan plan = step.kind->plan(with_defaults(step, incoming.crs), incoming);
   if (plan.compares && !incoming.has_reference)
     throw UsageError("--{} needs a reference cloud; put --against FILE before it", step.kind->name);
+  if (step.settled && plan.search) settle(plan, step, incoming);
   add_labels(plan, step, incoming);
   if ((step.inverted || step.labels.any()) && !plan.test && !has_threshold(*step.kind)) {
     plan.findings.warnings.push_back(
@@ -57,6 +76,24 @@ Plan plan_of(const Step& step, const Incoming& incoming) {
   if (const auto cause = distortion(incoming.crs); cause && measures)
     plan.findings.warnings.push_back(fmt::format("--{} measures distances, but {}", step.kind->name, *cause));
   return plan;
+}
+
+std::pair<std::vector<Planned>, Incoming> plan_all(const Table& model, std::span<const Step> steps) {
+  std::vector<Planned> planned;
+  Incoming incoming{model.name, model.fields(), model.crs};
+  for (const Step& step : steps) {
+    const Plan& plan = planned.emplace_back(with_defaults(step, incoming.crs), incoming, plan_of(step, incoming)).plan;
+    std::vector<Field> written = plan.writes;
+    if (plan.classes) written.push_back(*plan.classes);
+    for (const Field& field : written) {
+      if (field.name.empty()) continue;
+      const auto replaced = find_field(incoming.fields, field.name);
+      (replaced ? incoming.fields[*replaced] : incoming.fields.emplace_back()) = field;
+    }
+    incoming.has_reference |= !plan.against.empty();
+    incoming.crs = plan.crs.value_or(incoming.crs);
+  }
+  return {std::move(planned), std::move(incoming)};
 }
 
 std::vector<Field> moved_position() {

@@ -6,6 +6,7 @@
 
 #include "compute/deriving.hpp"
 #include "compute/masking.hpp"
+#include "compute/streamed_statistics.hpp"
 #include "core/coordinate_system.hpp"
 #include "core/error.hpp"
 #include "core/progress.hpp"
@@ -90,6 +91,8 @@ struct Plan {
   std::vector<double> searched_with;
   /// Makes of the search's findings those that depend on the threshold. It may be called in every frame.
   std::function<Findings(const Findings& found)> report;
+  /// The findings of a search that was done in tiles, from all that it wrote. It is given the reference's name.
+  std::function<Findings(const Scan& searched, const std::string& reference)> sum_up;
   /// Whether only the points that reach the step are written. That is so anyway if it reaches beyond the point.
   bool follows_mask = false;
   /// If set, search() gets for the first field read only a byte: whether its key is among these.
@@ -133,6 +136,15 @@ double in_units_of(const CoordinateSystem& crs, const Parameter& parameter, doub
 
 /// The plan of a step that is switched on, and otherwise an empty one.
 Plan plan_of(const Step& step, const Incoming& incoming);
+
+struct Planned {
+  Step step;  ///< With its defaults.
+  Incoming incoming;
+  Plan plan;
+};
+
+/// Each step's plan for a cloud with these fields, and what there is after the last. Throws as plan_of() does.
+std::pair<std::vector<Planned>, Incoming> plan_all(const Table& model, std::span<const Step> steps);
 
 /// Whether what a search found for `before` serves `after`, whose plan this is, or can stand in for it.
 inline bool can_follow(const Step& before, const Step& after, const Plan& plan) {

@@ -14,12 +14,14 @@ std::filesystem::path folder_of(const std::filesystem::path& file) {
 
 }  // namespace
 
-std::vector<Step> read_recipe(const std::filesystem::path& file) {
-  return read_json(file, [&](const Json& recipe) {
+std::vector<Step> read_recipe(const std::filesystem::path& file, Addresses addresses) {
+  std::vector<Step> steps = read_json(file, [&](const Json& recipe) {
     require_version(recipe, "recipe", recipe_version);
     require_keys(recipe, {"cloudsieve_recipe", "steps", "note"});
     return read_in(folder_of(file), steps_in(recipe.value("steps", Json())));
   });
+  if (addresses == Addresses::refused) refuse_addresses(file, files_referred_to(steps));
+  return steps;
 }
 
 std::string recipe_text(std::span<const Step> steps) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/address.hpp"
 #include "steps/step.hpp"
 
 namespace cloudsieve {
@@ -12,7 +13,7 @@ namespace cloudsieve {
 inline constexpr int recipe_version = 1;
 
 /// Throws an Error that names the file and the line or the step.
-std::vector<Step> read_recipe(const std::filesystem::path& file);
+std::vector<Step> read_recipe(const std::filesystem::path& file, Addresses addresses = Addresses::refused);
 
 /// JSON, with a line for each step.
 std::string recipe_text(std::span<const Step> steps);

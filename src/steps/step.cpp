@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "steps/settled.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -63,6 +64,8 @@ std::vector<std::string_view> parts_of(const StepKind& kind, std::string_view ar
 Bound bound_of(const Step& step, Side side) {
   const auto index = parameter_moving(*step.kind, side);
   if (!index || !step.has(*index)) return {};
+  if (const auto value = step.settled ? step.settled->bounds[static_cast<std::size_t>(side)] : std::nullopt)
+    return {Bound::Kind::value, *value};
   const Parameter::Type type = step.kind->parameters[*index].type;
   if (type == Parameter::Type::bound) return step.get<Bound>(*index);
   return {type == Parameter::Type::deviations ? Bound::Kind::deviations : Bound::Kind::value, step.get<Number>(*index)};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,17 +16,27 @@ inline constexpr std::size_t max_steps = 256;
 
 struct Incoming;
 struct Plan;
+struct Settled;
 struct Step;
 
 /// Which other points decide what becomes of a point, and so how little of a cloud the step can work on.
 struct Reach {
-  enum class Kind : std::uint8_t { point, radius, neighbours, cloud };
+  enum class Kind : std::uint8_t {
+    point,
+    radius,      ///< Those within it, of the reference too.
+    neighbours,  ///< So many of the nearest others.
+    nearest,     ///< The nearest of the reference; or without one, the nearest in x and y of those that it flags.
+    /// Those that chains of links up to the radius lead to. Its search writes and leaves what Clusters::find() does.
+    links,
+    cloud,
+  };
 
   Kind kind;
   double size = 0;  ///< The radius, or the number of neighbours.
 };
 
 inline Reach only_the_point(const Step& /*step*/) { return {Reach::Kind::point}; }
+inline Reach the_nearest(const Step& /*step*/) { return {Reach::Kind::nearest}; }
 inline Reach the_whole_cloud(const Step& /*step*/) { return {Reach::Kind::cloud}; }
 
 /// A row of the one table behind the flags, the recipe, the cards and the libraries. Each has a file in kinds/. The two
@@ -53,6 +64,8 @@ struct StepKind {
   std::string_view leads_to;
   /// The class that its card first offers for the points that it keeps. With none, it offers noise for the others.
   std::optional<std::uint8_t> kept_class;
+  /// A box outside which it keeps nothing, so that an indexed file need not be read there.
+  Bounds (*confines)(const Step& step) = nullptr;
 };
 
 std::span<const StepKind* const> step_kinds();
@@ -69,6 +82,8 @@ struct Step {
   bool enabled = true;
   bool shows_rejected = false;  ///< Draws the points that it drops in red. It has no part in what is kept.
   Labels labels;
+  /// Set only for a run on a slice, by one that has seen the whole cloud.
+  std::shared_ptr<const Settled> settled;
 
   [[nodiscard]] bool has(std::size_t parameter) const { return values[parameter].index() != 0; }
   template <class T>

@@ -250,9 +250,15 @@ TEST(Laz, TheChunkTableHoldsAnySizes) {
   std::mt19937 random(1);
   std::vector<uint32_t> sizes{0, 1, 1, 0x8000'0001, 0xFFFF'FFFF};
   while (sizes.size() < 100'000) sizes.push_back(sizes.size() % 2 == 0 ? sizes.back() : random() >> random() % 32);
-  const auto decoded = formats::las::decode_chunk_table(formats::las::encode_chunk_table(sizes), false, sizes.size());
-  ASSERT_TRUE(decoded);
-  EXPECT_TRUE(std::ranges::equal(*decoded, sizes, {}, &formats::las::ChunkSize::bytes));
+  using namespace formats::las;
+  std::vector<ChunkSize> chunks(sizes.size());
+  for (size_t i = 0; i < sizes.size(); ++i) chunks[i] = {sizes[sizes.size() - 1 - i], sizes[i]};
+  for (const bool with_points : {false, true}) {
+    const auto decoded = decode_chunk_table(encode_chunk_table(chunks, with_points), with_points, sizes.size());
+    ASSERT_TRUE(decoded);
+    EXPECT_TRUE(std::ranges::equal(*decoded, sizes, {}, &ChunkSize::bytes));
+    EXPECT_EQ(std::ranges::equal(*decoded, chunks, {}, &ChunkSize::points, &ChunkSize::points), with_points);
+  }
 }
 
 }  // namespace

@@ -1,15 +1,21 @@
 """These tests import the package as it is installed; CTest installs it into the build folder first."""
 
+import json
 import os
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import pytest
 
 import cloudsieve
 
 SOURCE = Path(os.environ.get("CLOUDSIEVE_SOURCE", Path(__file__).parents[2]))
+CORPUS = Path(os.environ.get("CLOUDSIEVE_CORPUS", SOURCE.parent / "shared" / "corpus"))
+PROGRAM = os.environ.get(
+    "CLOUDSIEVE_PROGRAM", Path(os.environ.get("CLOUDSIEVE_BUILD", SOURCE / "build")) / "cloudsieve"
+)
 
 
 def pytest_sessionfinish(session: pytest.Session, exitstatus: int) -> None:
@@ -17,6 +23,16 @@ def pytest_sessionfinish(session: pytest.Session, exitstatus: int) -> None:
     reporter = session.config.pluginmanager.getplugin("terminalreporter")
     if exitstatus == 0 and reporter is not None and reporter.stats.get("skipped"):
         session.exitstatus = int(os.environ.get("CLOUDSIEVE_SKIP_STATUS", 0))
+
+
+def program(*words: object, status: int = 0) -> "subprocess.CompletedProcess[str]":
+    done = subprocess.run([PROGRAM, *map(str, words)], capture_output=True, text=True, check=False)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def report(*words: object) -> Any:
+    return json.loads(program("info", "--json", *words).stdout)
 
 
 def require_gpu() -> None:

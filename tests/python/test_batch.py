@@ -54,6 +54,28 @@ def test_every_file_is_done_though_a_worker_is_killed(client: Any, tmp_path: Pat
         assert np.array_equal(cs.read(result.output).positions(), expected)
 
 
+def test_a_seamless_run_gives_the_merged_cloud_though_a_worker_is_killed(client: Any, tmp_path: Path) -> None:
+    tiles = list(make_tiles(tmp_path, 16, 20_000))
+    recipe = [cs.steps.sor(8, 1), cs.steps.cluster(0.02, 3)]
+    out = tmp_path / "out"
+    client.wait_for_workers(2)
+    victim, pid = min(client.run(os.getpid).items())
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(filter_files, client, tiles, recipe, out, seamless=True, backend="cpu")
+        while not (list(out.glob(".cloudsieve-*/*.points.*")) and client.processing()[victim]):
+            assert not running.done()
+            time.sleep(0.002)
+        os.kill(pid, signal.SIGKILL)
+        assert not list(out.glob("*.npy"))
+        results = running.result(timeout=120)
+
+    assert sorted(os.listdir(out)) == sorted(tile.name for tile in tiles)
+    cs.filter_file(tiles, recipe, tmp_path / "merged.npy")
+    merged = np.load(tmp_path / "merged.npy")
+    assert 0 < len(merged) < 16 * 20_000
+    assert np.array_equal(np.concatenate([np.load(result.output) for result in results]), merged)
+
+
 def test_a_bad_file_fails_alone_and_nothing_is_replaced_unasked(client: Any, tmp_path: Path) -> None:
     good, bad = make_tiles(tmp_path, 2, 10)
     whole = bad.read_bytes()

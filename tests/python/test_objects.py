@@ -1,20 +1,16 @@
 """Clusters against SciPy, and boxes and shapes against NumPy."""
 
-import os
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pytest
-from conftest import SOURCE, require_gpu
+from conftest import CORPUS, require_gpu
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import ConvexHull, KDTree
 
 import cloudsieve as cs
 from cloudsieve import steps
-
-CORPUS = Path(os.environ.get("CLOUDSIEVE_CORPUS", SOURCE.parent / "shared" / "corpus"))
 
 
 @pytest.fixture(params=["cpu", "cuda"])

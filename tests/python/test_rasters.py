@@ -10,13 +10,12 @@ from typing import Any
 
 import numpy as np
 import pytest
-from conftest import SOURCE, require_gpu
+from conftest import CORPUS, require_gpu
 from numpy.typing import NDArray
 
 import cloudsieve as cs
 
 Floats = NDArray[np.floating[Any]]
-CORPUS = Path(os.environ.get("CLOUDSIEVE_CORPUS", SOURCE.parent / "shared/corpus"))
 SITE = np.array([652_000.0, 6_862_000.0, 0.0])
 
 

@@ -61,7 +61,7 @@ Desktop::Desktop(const std::string& arguments, Screen screen, const std::string&
   if (screen.dots_per_inch != Screen{}.dots_per_inch) set_dots_per_inch(display_, screen.dots_per_inch);
   viewer_.emplace(
       fmt::format("cd {0} && exec env -u WAYLAND_DISPLAY XDG_SESSION_TYPE=x11 DISPLAY={1} HOME={0} "
-                  "XDG_STATE_HOME={0} CLOUDSIEVE_UI_REPORT=report.json {2} {3} {4} 2>errors",
+                  "XDG_STATE_HOME={0} XDG_CACHE_HOME={0} CLOUDSIEVE_UI_REPORT=report.json {2} {3} {4} 2>errors",
                   word(folder()), display_, environment, program(), arguments));
   wait_until_idle();
   window_ =

@@ -112,8 +112,8 @@ TEST_P(Files, SavingOffersTheFormatsTheFieldsAndFloat32) {
 }
 
 TEST_P(Files, ACloudTooLargeShowsAsASubsetAndSavesWhole) {
-  Desktop desktop = open("CLOUDSIEVE_CAPACITY=50");
-  EXPECT_EQ(desktop.text("kept"), "50");
+  Desktop desktop = open("CLOUDSIEVE_CAPACITY=400");
+  EXPECT_LE(std::stoi(desktop.text("kept")), 200);
   EXPECT_EQ(desktop.text("subset"), "1,000");
   desktop.type("step 1 low", "5");
   EXPECT_EQ(load(desktop.save("Points…", "all.ply")).size, 500);

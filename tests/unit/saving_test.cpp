@@ -61,7 +61,7 @@ TEST_P(Saving, TakesEveryPointOfTheSourceThroughTheSteps) {
           pipeline.apply();
           pipeline.set_steps(shift != 0 ? steps({"where y > 0", "translate 0.5,0,0"}) : steps({"where y > 0"}));
           pipeline.hide({1});
-          job = prepare_save(pipeline, {folder_.path() / output, {.force = true}});
+          job = prepare_save(pipeline, {folder_.path() / output, {.force = true}}, pipeline.all_steps());
         }
         const SaveResult result = job({});
         std::vector<Point> expected;
@@ -76,22 +76,20 @@ TEST_P(Saving, TakesEveryPointOfTheSourceThroughTheSteps) {
   }
 }
 
-TEST_P(Saving, RefusesWhatASubsetCannotAnswer) {
+TEST_P(Saving, SettlesPercentilesOverTheSourceAndHeedsItsChanges) {
   Engine engine(GetParam(), Graphics::none);
   Pipeline pipeline(engine, open_tiles(engine, ".las"));
   const std::filesystem::path output = folder_.path() / "out.las";
-  const auto refusal = [&] { return error_of([&] { prepare_save(pipeline, {output})({}); }); };
-  for (const std::string text : {"range z:p50:", "voxel 0.1"}) {
-    pipeline.set_steps(steps({text}));
-    EXPECT_TRUE(refusal().starts_with(
-        fmt::format(R"(only 900 of the 9,000 points are open, and the step "{}" needs all)", text)));
-  }
-  const SaveResult shown = prepare_save(pipeline, {folder_.path() / "shown.las"}, Saved::shown)({});
+  const auto refusal = [&] { return error_of([&] { prepare_save(pipeline, {output}, pipeline.steps())({}); }); };
+  pipeline.hide({0});
+  EXPECT_EQ(prepare_save(pipeline, {folder_.path() / "low.las"}, steps({"range x::p10"}))({}).kept, 600);
+  EXPECT_EQ(points_in(folder_.path() / "low.las").back(), point_at(tile_points + 599));
+  pipeline.hide({});
+  const SaveResult shown = prepare_save(pipeline, {folder_.path() / "shown.las"})({});
   EXPECT_EQ(points_in(folder_.path() / "shown.las").size(), 900);
   EXPECT_TRUE(shown.warnings.at(0).ends_with("a subset of 900 of the 9,000 points"));
 
-  pipeline.set_steps({});
-  EXPECT_THROW(prepare_save(pipeline, {output})([](double done) {
+  EXPECT_THROW(prepare_save(pipeline, {output}, pipeline.steps())([](double done) {
                  if (done > 0.5) throw Cancelled();
                }),
                Cancelled);
@@ -104,7 +102,7 @@ TEST_P(Saving, WritesAnEmptyFileWhenEveryPartIsHidden) {
   Engine engine(GetParam(), Graphics::none);
   Pipeline pipeline(engine, open_tiles(engine, ".las"));
   pipeline.hide({0, 1, 2});
-  EXPECT_EQ(prepare_save(pipeline, {folder_.path() / "out.laz"})({}).kept, 0);
+  EXPECT_EQ(prepare_save(pipeline, {folder_.path() / "out.laz"}, pipeline.steps())({}).kept, 0);
   EXPECT_TRUE(points_in(folder_.path() / "out.laz").empty());
 }
 

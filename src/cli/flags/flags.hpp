@@ -16,7 +16,10 @@ struct Change {
 };
 using Changes = std::vector<Change>;
 
-void add_backend(CLI::App& app, Options& options);
+inline constexpr std::string_view allow_addresses_flag = "--allow-addresses";
+
+/// What any command may use: a back end, memory and the network.
+void add_resources(CLI::App& app, Options& options);
 /// Returns the option FILE.
 CLI::Option* add_files(CLI::App& app, Options& options);
 void add_frames(CLI::App& app, const Options& options, Changes& changes);

@@ -1,6 +1,7 @@
 #include "cli/flags/flags.hpp"
 #include "core/error.hpp"
 #include "document/settings.hpp"
+#include "memory/free_memory.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -10,7 +11,7 @@ constexpr std::array<std::optional<Backend>, 4> backends{std::nullopt, Backend::
 
 }  // namespace
 
-void add_backend(CLI::App& app, Options& options) {
+void add_resources(CLI::App& app, Options& options) {
   const auto choose = [&options](const std::string& name) {
     try {
       options.backend = backends[choice_of(backend_names, name)];
@@ -20,6 +21,17 @@ void add_backend(CLI::App& app, Options& options) {
   };
   app.add_option_function<std::string>("--backend", choose, "Where to compute; auto takes the best that runs here")
       ->type_name(std::string(backend_names));
+  const auto limit = [](const std::string& size) {
+    try {
+      limit_memory(parse_memory_size(size));
+    } catch (const UsageError& error) {
+      throw UsageError("--memory {}: {}", size, error.what());
+    }
+  };
+  app.add_option_function<std::string>("--memory", limit, "The most to take, of the host and of the GPU each, as in 2G")
+      ->type_name("SIZE");
+  app.add_flag(std::string(allow_addresses_flag), "Open the http and https addresses that a recipe or a session names")
+      ->disable_flag_override();
 }
 
 CLI::Option* add_files(CLI::App& app, Options& options) {
@@ -34,7 +46,8 @@ CLI::Option* add_files(CLI::App& app, Options& options) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name("x,y,z,...");
-  return add_list("FILE", options.files, "Point clouds, opened as one; or `sample`, or `sample:N` for N points")
+  return add_list("FILE", options.files,
+                  "Point clouds or their addresses, opened as one; or `sample`, or `sample:N` for N points")
       ->type_name("");
 }
 

@@ -32,6 +32,8 @@ void add_output(CLI::App& app, Options& options) {
   CLI::Option* each =
       app.add_flag("--each", options.each, "Filter each file or frame by itself, and print a line for it");
   app.add_flag("--resume", options.resume, "Skip the files whose output exists")->needs(each);
+  app.add_flag("--seamless", options.seamless, "Give each file the points that it would have if all were one cloud")
+      ->needs(each);
   app.add_option("--format", options.format, "The outputs' ending; by default the input's")
       ->check(CLI::IsMember(endings))
       ->needs(each);

@@ -56,7 +56,7 @@ void add_steps(CLI::App& app, Options& options) {
       ->type_name("FILE");
   const auto add_recipe = [&steps, &options](const std::string& file) {
     options.recipes.emplace_back(file);
-    std::ranges::move(read_recipe(file), std::back_inserter(steps));
+    std::ranges::move(read_recipe(file, options.addresses), std::back_inserter(steps));
   };
   in_order(app.add_option_function<std::string>("--recipe", add_recipe, "The steps saved in a file"))
       ->type_name("FILE.json");

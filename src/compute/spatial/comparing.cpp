@@ -131,6 +131,7 @@ struct ThrustComparing final : Comparing {
         for_each_packet(device_, size, NearestDistances<T>{tree, slice, distances});
       });
     });
+    if (float* reaches = set.storage().reaches) device_.copy(reaches, distances, set.size() * sizeof(float));
   }
 
   std::uint32_t m3c2(PointSet& set, PointSet& reference, const M3c2Scales& scales, float* changes, float* levels,

@@ -24,6 +24,7 @@ class Nearest {
   [[nodiscard]] DEVICE std::uint32_t place(int rank) const { return tree_.points.place(points_[rank]); }
   [[nodiscard]] DEVICE Position position(int rank) const { return tree_.points.position(tree_[points_[rank]]); }
   [[nodiscard]] DEVICE double squared_distance(int rank) const { return std::bit_cast<double>(distances_[rank]); }
+  [[nodiscard]] DEVICE float reach() const { return std::sqrt(static_cast<float>(squared_distance(size_ - 1))); }
   /// From the nearest, and rounded only after the subtraction.
   template <class Real>
   [[nodiscard]] DEVICE std::array<Real, 3> offset(int rank) const {
@@ -92,7 +93,7 @@ class Nearest {
       }
       for (std::uint32_t point = node.first; is_open && point < node.first + node.size; ++point) {
         if (probe.to(tree_[point]) > surely_out || !offer(point) || size_ < wanted_) continue;
-        const float radius = std::sqrt(static_cast<float>(squared_distance(size_ - 1)));
+        const float radius = reach();
         const float inner = greatest(radius - slack, 0.0F);
         surely_in = inner * inner / tree_.points.margin;
         surely_out = ((radius + slack) * (radius + slack) + probe.floor) * tree_.points.margin;
@@ -141,6 +142,7 @@ struct OnOwnNearest {
   Tree<T> tree;
   Pass pass;
   Function function;
+  float* reaches;
 
   DEVICE void operator()(std::uint32_t i) const {
     const bool searches = pass.lists.words == nullptr;
@@ -158,6 +160,7 @@ struct OnOwnNearest {
     for (std::uint32_t rank = 0; rank < listed; ++rank) {
       if (const std::uint32_t other = pass.lists.entry(i, rank); other != point) nearest.offer(other);
     }
+    if (reaches != nullptr) reaches[tree.points.place(point)] = nearest.reach();
     function(tree.points.place(point), nearest);
   }
 };
@@ -175,10 +178,12 @@ void for_each_neighbourhood(Device& device, PointSet::Storage& set, int k, const
     visit_coordinate(set.points.type, [&](auto zero) {
       using T = decltype(zero);
       if (wanted <= Shortlists::most_wanted) {
-        for_each_unevenly(device, size,
-                          OnOwnNearest<T, Shortlists::most_wanted, Function>{Tree<T>(set), pass, function});
+        for_each_unevenly(
+            device, size,
+            OnOwnNearest<T, Shortlists::most_wanted, Function>{Tree<T>(set), pass, function, set.reaches});
       } else {
-        for_each_unevenly(device, size, OnOwnNearest<T, max_neighbours + 1, Function>{Tree<T>(set), pass, function});
+        for_each_unevenly(device, size,
+                          OnOwnNearest<T, max_neighbours + 1, Function>{Tree<T>(set), pass, function, set.reaches});
       }
     });
   };
@@ -216,6 +221,7 @@ struct OnOthersNearest {
   Points others;
   std::uint32_t first;
   Function function;
+  float* reaches;
 
   DEVICE void operator()(std::uint32_t i) const {
     const std::uint32_t place = others.place(first + i);
@@ -228,6 +234,7 @@ struct OnOthersNearest {
     std::array<std::uint32_t, Count> points;
     Nearest<T, Axes> nearest(tree, from, Count, distances.data(), points.data());
     nearest.search(near, std::sqrt(slack + Probe<T>::floor));
+    if (reaches != nullptr) reaches[place] = nearest.reach();
     function(place, nearest);
   }
 };
@@ -241,8 +248,9 @@ void for_each_nearest(Device& device, PointSet::Storage& set, const PointSet::St
   in_slices(device, others.points.count, ~0U, progress, [&](std::uint32_t first, std::uint32_t size) {
     visit_coordinate(set.points.type, [&](auto zero) {
       using T = decltype(zero);
-      for_each_unevenly(device, size,
-                        OnOthersNearest<T, Count, Axes, Function>{Tree<T>(set), others.points, first, function});
+      for_each_unevenly(
+          device, size,
+          OnOthersNearest<T, Count, Axes, Function>{Tree<T>(set), others.points, first, function, others.reaches});
     });
   });
 }

@@ -66,6 +66,8 @@ PointSet::~PointSet() = default;
 
 std::uint32_t PointSet::size() const { return storage_->points.count; }
 
+void PointSet::note_reaches_in(float* reaches) { storage_->reaches = reaches; }
+
 void PointSet::gather(Device& device, const ColumnView& column, std::byte* values) const {
   algorithms_for<Listing>(device)->gather(*storage_, column, values);
 }

@@ -33,6 +33,9 @@ class PointSet {
   /// 1 for each point whose key in `column` is among `keys`, and otherwise 0.
   void gather_flags(Device& device, const ColumnView& column, KeyRange keys, std::uint8_t* flags) const;
 
+  /// A search for each point's nearest then writes there how far off the last of them is.
+  void note_reaches_in(float* reaches);
+
   /// For the algorithms.
   struct Storage;
   [[nodiscard]] Storage& storage() const { return *storage_; }

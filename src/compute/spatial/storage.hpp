@@ -65,6 +65,7 @@ struct PointSet::Storage {
   std::uint32_t groups = 0;           ///< Of the cloud.
   Allocation kept;                    ///< The mask's byte for each group,
   Allocation running;                 ///< and the points kept up to its end.
+  float* reaches = nullptr;           ///< See PointSet::note_reaches_in().
 };
 
 template <class T>

@@ -34,6 +34,8 @@ class ChunkReader::Slice {
     if (progress_ && is_due) progress_(std::min(static_cast<double>(done) / table.size, 1.0));
   }
 
+  [[nodiscard]] std::uint64_t end() const { return first_ + table.size; }
+
   Table table;
 
  private:
@@ -80,14 +82,21 @@ std::vector<std::size_t> ChunkReader::read_in_batches(std::size_t from, std::siz
   return all;
 }
 
+std::uint64_t ChunkReader::bytes_for(const Chunk& chunk, std::uint64_t points) const {
+  if (compression_.layered() || points == chunk.points) return chunk.bytes;
+  return std::min(chunk.bytes, most_bytes_for(points, layout_.size));
+}
+
 void ChunkReader::read_on_core(const Chunk& chunk, Slice& slice) const {
-  const std::string bytes = file_.read(chunk.offset, chunk.bytes);
+  // Whoever reads the rest of it finds any damage there.
+  const std::uint64_t points = std::min(chunk.points, slice.end() - chunk.first);
+  const std::string bytes = file_.read(chunk.offset, bytes_for(chunk, points));
   std::uint64_t next = chunk.first;
-  const auto used = compression_.decode(bytes, chunk.points, [&](const char* records, std::size_t count) {
+  const auto used = compression_.decode(bytes, points, [&](const char* records, std::size_t count) {
     slice.take(records, std::exchange(next, next + count), count);
   });
   // LAZ has no checksum, but a damaged stream almost never ends on the right byte.
-  if (!used || (compression_.chunked() && *used != bytes.size()) ||
+  if (!used || (compression_.chunked() && points == chunk.points && *used != bytes.size()) ||
       compression_.stated_points(bytes).value_or(chunk.points) != chunk.points) {
     throw Error("the compressed points {} to {}, at byte {}, are corrupt or not as many as the header says",
                 with_commas(chunk.first + 1), with_commas(chunk.first + chunk.points), with_commas(chunk.offset));
@@ -98,13 +107,11 @@ Table ChunkReader::read_start(std::size_t index, std::uint64_t count) const {
   const Chunk& chunk = chunks_[index];
   Table table = make_table(layout_.column_fields(), std::min(count, chunk.points));
   if (table.size == 0) return table;
-  const std::uint64_t bytes =
-      compression_.layered() ? chunk.bytes : std::min(chunk.bytes, most_bytes_for(table.size, layout_.size));
   std::size_t next = 0;
   const auto take = [&](const char* records, std::size_t run) {
     unpack(layout_, records, run, table, std::exchange(next, next + run));
   };
-  if (!compression_.decode(file_.read(chunk.offset, bytes), table.size, take)) {
+  if (!compression_.decode(file_.read(chunk.offset, bytes_for(chunk, table.size)), table.size, take)) {
     throw Error("the compressed points at byte {} are corrupt", with_commas(chunk.offset));
   }
   return table;

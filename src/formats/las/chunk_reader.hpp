@@ -36,6 +36,8 @@ class ChunkReader {
 
   /// Returns those that are still to be read.
   std::vector<std::size_t> read_in_batches(std::size_t from, std::size_t to, Slice& slice);
+  /// Those of its bytes that its first so many points need.
+  [[nodiscard]] std::uint64_t bytes_for(const Chunk& chunk, std::uint64_t points) const;
   void read_on_core(const Chunk& chunk, Slice& slice) const;
 
   InputFile file_;

@@ -32,17 +32,17 @@ class Sizes {
 
 }  // namespace
 
-std::string encode_chunk_table(std::span<const std::uint32_t> chunk_bytes) {
+std::string encode_chunk_table(std::span<const ChunkSize> chunks, bool with_points) {
   std::string table;
   append<std::uint32_t>(table, 0);
-  append<std::uint32_t>(table, chunk_bytes.size());
-  if (chunk_bytes.empty()) return table;
-  std::string bytes(laz::most_encoded_bytes(4, chunk_bytes.size()), '\0');
+  append<std::uint32_t>(table, chunks.size());
+  if (chunks.empty()) return table;
+  std::string bytes(laz::most_encoded_bytes(sizeof(ChunkSize), chunks.size()), '\0');
   laz::Cursor cursor{bytes.data(), bytes.size()};
   Sizes sizes;
   laz::Encoder encoder(cursor, sizes.pool());
   encoder.start();
-  for (const std::uint32_t size : chunk_bytes) sizes.code(encoder, false, {.bytes = size});
+  for (const ChunkSize chunk : chunks) sizes.code(encoder, with_points, chunk);
   encoder.finish();
   encoder.save(cursor);
   return table.append(bytes, laz::encoder_lead, cursor.at - laz::encoder_lead);

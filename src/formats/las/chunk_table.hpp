@@ -15,8 +15,7 @@ struct ChunkSize {
   std::uint32_t bytes = 0;
 };
 
-/// The table for chunks with a fixed number of points.
-std::string encode_chunk_table(std::span<const std::uint32_t> chunk_bytes);
+std::string encode_chunk_table(std::span<const ChunkSize> chunks, bool with_points);
 
 /// Nothing if the table is damaged, or lists more than `most` chunks.
 std::optional<std::vector<ChunkSize>> decode_chunk_table(std::string_view table, bool with_points, std::uint64_t most);

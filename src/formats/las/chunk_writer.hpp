@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/las/chunk_table.hpp"
 #include "formats/las/laz.hpp"
 #include "formats/laz/batch_encoder.hpp"
 #include "formats/writer.hpp"
@@ -21,16 +22,21 @@ class ChunkWriter {
 
   /// `records` is called on all cores. Only a file's last chunk may have fewer than written_chunk_points.
   void add(std::size_t count, const std::function<std::string(std::size_t)>& records);
+  /// For a file whose chunks vary: one for each of these numbers of points. They are written when it returns.
+  void add_uneven(std::span<const std::uint32_t> points, const std::function<std::string(std::size_t)>& records);
   void finish();
 
+  [[nodiscard]] std::span<const ChunkSize> sizes() const { return sizes_; }
+
  private:
-  void open_batches(std::uint64_t chunks);
+  void open_batches(const Coprocessor& coprocessor, std::uint32_t chunk_points, std::uint64_t chunks);
+  void encode(std::size_t count, const std::function<std::string(std::size_t)>& records);
 
   OutputFile& file_;
   Compression compression_;
   std::uint64_t start_;             ///< Where the offset of the table goes.
   const Coprocessor* coprocessor_;  ///< Null once it has been asked.
-  std::vector<std::uint32_t> chunk_bytes_;
+  std::vector<ChunkSize> sizes_;
   std::unique_ptr<laz::BatchEncoder> batches_;
 };
 

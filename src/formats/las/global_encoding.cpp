@@ -41,6 +41,21 @@ void set_clock(Header& header, const GpsClock& clock) {
   header.set(at::time_offset, is_offset ? static_cast<std::uint16_t>(clock.offset / time_offset_unit) : 0);
 }
 
+void suit_to_copc(const WriteRequest& request, Header& header) {
+  const std::optional<GpsClock>& clock = origin_of(request.table).clock;
+  if (clock && !clock->is_of_week && clock != GpsClock::adjusted())
+    throw Error("COPC is LAS 1.4, which cannot say that GPS times count from {} s; write plain LAZ", clock->offset);
+  if (PointFormat::numbered(header.point_format()).wave)
+    request.warnings.emplace_back("COPC holds no waveforms, though the fields that refer to them are kept");
+  std::erase_if(header.evlrs,
+                [&](const Vlr& record) { return header.minor_version() == 3 || record.is(waveform_record); });
+  set(header, internal_waves_bit | external_waves_bit | time_offset_bit, false);
+  header.block.resize(block_size(header.minor_version()));
+  header.block.resize(block_size(4));
+  header.set(at::version_minor, 4);
+  header.gap.clear();
+}
+
 void settle_waveforms(const WriteRequest& request, Header& header) {
   // LAS 1.3 has no other extended record, whatever it is called.
   const auto holds_waves = [&](const Vlr& record) { return header.minor_version() == 3 || record.is(waveform_record); };

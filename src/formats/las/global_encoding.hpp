@@ -17,4 +17,7 @@ void set_clock(Header& header, const GpsClock& clock);
 /// Drops the waveforms that the request's points cannot use, and the header's claim to any that the output lacks.
 void settle_waveforms(const WriteRequest& request, Header& header);
 
+/// Makes it a header of LAS 1.4 with no waveforms, or throws if the clock would be lost.
+void suit_to_copc(const WriteRequest& request, Header& header);
+
 }  // namespace cloudsieve::formats::las

@@ -71,6 +71,13 @@ Vlr make_vlr(const RecordKind& kind, std::string_view description, std::string d
   return {std::move(head), std::move(data)};
 }
 
+Vlr make_evlr(const RecordKind& kind, std::string_view description, std::string data) {
+  std::string head = make_vlr(kind, description, "").head;
+  head.insert(22, evlr_head_size - vlr_head_size, '\0');
+  store<std::uint64_t>(&head[20], data.size());
+  return {std::move(head), std::move(data)};
+}
+
 int Header::minor_version() const {
   int minor = std::min<int>(get(at::version_minor), newest_minor);
   while (block.size() < block_size(minor)) --minor;
@@ -104,6 +111,23 @@ Header blank_header(int minor_version) {
   header.set(at::version_minor, minor_version);
   header.set(at::scale, {1, 1, 1});
   return header;
+}
+
+void write_evlrs(Header& header, OutputFile& file) {
+  const int minor = header.minor_version();
+  if (minor >= 4) {
+    header.set(at::evlr_offset, header.evlrs.empty() ? 0 : file.size());
+    header.set(at::evlr_count, header.evlrs.size());
+  }
+  if (minor >= 3) header.set(at::waveform_offset, 0);
+  for (const Vlr& record : header.evlrs) {
+    if (minor == 3 || record.is(waveform_record)) header.set(at::waveform_offset, file.size());
+    file.write(record.head + record.data);
+    for (std::uint64_t done = 0; record.remote && done < record.remote->size; done += max_record_bytes) {
+      file.write(record.remote->file.read(record.remote->offset + done,
+                                          std::min(max_record_bytes, record.remote->size - done)));
+    }
+  }
 }
 
 Header read_header(const InputFile& file, std::vector<std::string>& warnings) {

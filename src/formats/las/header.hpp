@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "formats/bytes.hpp"
+#include "formats/output_file.hpp"
 #include "formats/reader.hpp"
 
 // The parts of a LAS file around its points, after the ASPRS LAS specifications 1.4 R15 and 1.5.
@@ -84,6 +85,7 @@ struct Vlr {
 
 /// `data` must be at most 65,535 bytes.
 Vlr make_vlr(const RecordKind& kind, std::string_view description, std::string data);
+Vlr make_evlr(const RecordKind& kind, std::string_view description, std::string data);
 
 struct Header {
   std::string block;  ///< The public header block, with any bytes that its writer added.
@@ -112,6 +114,9 @@ struct Header {
 
 /// A header with no records and no points.
 Header blank_header(int minor_version);
+
+/// Appends them, and tells the header where they are.
+void write_evlrs(Header& header, OutputFile& file);
 
 Header read_header(const InputFile& file, std::vector<std::string>& warnings);
 

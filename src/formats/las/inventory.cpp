@@ -4,6 +4,7 @@
 #include <cstring>
 #include <limits>
 
+#include "core/text.hpp"
 #include "formats/las/fields.hpp"
 
 namespace cloudsieve::formats::las {
@@ -82,7 +83,11 @@ void Inventory::enter_in(Header& header) const {
 
 void Inventory::enter_counts(Header& header) const {
   const bool modern = header.minor_version() >= 4;
-  const bool legacy = !modern || header.point_format() < 6;
+  if (!modern && count_ > UINT32_MAX) {
+    throw Error("LAS 1.{} cannot count {} points; write COPC, or a file for each tile", header.minor_version(),
+                with_commas(count_));
+  }
+  const bool legacy = !modern || (header.point_format() < 6 && count_ <= UINT32_MAX);
   std::array<std::uint32_t, 5> first_five{};
   if (legacy) std::copy_n(by_return_.begin() + 1, 5, first_five.begin());
   header.set(at::legacy_count, legacy ? count_ : 0);

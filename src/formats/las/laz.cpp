@@ -113,9 +113,9 @@ std::string Compression::encode(std::string_view records) const {
   return layout_ ? laz::encode_chunk(*layout_, records) : laszip_encode(point_format_, record_size_, records);
 }
 
-Vlr compression_vlr(const Header& header) {
+Vlr compression_vlr(const Header& header, std::uint32_t chunk_points) {
   std::string data = laszip_vlr(header.point_format(), header.get(at::record_size));
-  store<std::uint32_t>(&data[chunk_points_at], written_chunk_points);
+  store<std::uint32_t>(&data[chunk_points_at], chunk_points != 0 ? chunk_points : ~0U);
   return make_vlr(laszip_record, "LASzip", std::move(data));
 }
 

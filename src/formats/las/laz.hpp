@@ -52,7 +52,7 @@ class Compression {
 /// The points in each chunk that we write, which is the usual number.
 inline constexpr std::size_t written_chunk_points = 50'000;
 
-/// The LASzip VLR for the chunks that we write.
-Vlr compression_vlr(const Header& header);
+/// The LASzip VLR for the chunks that we write. With 0 they vary.
+Vlr compression_vlr(const Header& header, std::uint32_t chunk_points = written_chunk_points);
 
 }  // namespace cloudsieve::formats::las

@@ -35,8 +35,9 @@ Header new_header() {
 
 class Planner {
  public:
-  explicit Planner(const WriteRequest& request)
+  Planner(const WriteRequest& request, Kind kind)
       : request_(request),
+        is_copc_(kind == Kind::copc),
         table_(request.table),
         origin_(origin_of(table_)),
         from_las_(request.is_rewrite()),
@@ -53,6 +54,7 @@ class Planner {
     std::erase_if(plan_.header.evlrs, is_stale);
     keep_old_extras();
     const int old_format = plan_.header.point_format();
+    if (is_copc_) suit_to_copc(request_, plan_.header);
     choose_point_format();
     if (origin_.clock && clock_of(plan_.header)) set_clock(plan_.header, *origin_.clock);
     settle_waveforms(request_, plan_.header);
@@ -114,13 +116,13 @@ class Planner {
       return column && !Values(request_, *column).fit({{name, {ScalarType::uint8}}, 0, bits});
     };
     // LAS 1.5 has only the formats from 6 on.
-    format.extended = format.extended || header.minor_version() >= 5 || column_for("scan_angle") ||
+    format.extended = format.extended || is_copc_ || header.minor_version() >= 5 || column_for("scan_angle") ||
                       overflows("classification", 5) || overflows("return_number", 3) ||
                       overflows("number_of_returns", 3);
     format.time = column_for("gps_time").has_value();
     format.colour = (!from_las_ && table_.colour) || column_for("red");
     format.nir = column_for("nir").has_value();
-    format.wave = from_las_ && column_for("wavepacket_index");
+    format.wave = from_las_ && !is_copc_ && column_for("wavepacket_index");
     const int number = format.number();
     header.set(at::point_format, number);
     int minor = header.minor_version();
@@ -130,7 +132,7 @@ class Planner {
       minor = needed;
     }
     header.set(at::version_minor, minor);
-    if (from_las_ && !PointFormat::numbered(old_number).covers(format)) {
+    if (from_las_ && !is_copc_ && !PointFormat::numbered(old_number).covers(format)) {
       request_.warnings.push_back(fmt::format(
           "point format {} has no room for the fields, so it became {}, in LAS 1.{}", old_number, number, minor));
     }
@@ -250,6 +252,7 @@ class Planner {
   }
 
   const WriteRequest& request_;
+  bool is_copc_;
   const Table& table_;
   const Origin& origin_;
   bool from_las_;
@@ -263,6 +266,16 @@ class Planner {
 
 }  // namespace
 
-Plan make_plan(const WriteRequest& request) { return Planner(request).run(); }
+std::string Plan::records_of(const Table& table, Rows rows) const {
+  const std::size_t width = blank_record.size();
+  std::string records(rows.size() * width, '\0');
+  if (blank_record.find_first_not_of('\0') != std::string::npos) {
+    for (std::size_t i = 0; i < rows.size(); ++i) blank_record.copy(&records[i * width], width);
+  }
+  pack(table, rows, transfers, width, records.data());
+  return records;
+}
+
+Plan make_plan(const WriteRequest& request, Kind kind) { return Planner(request, kind).run(); }
 
 }  // namespace cloudsieve::formats::las

@@ -13,8 +13,13 @@ struct Plan {
   Header header;  ///< Uncompressed; its counts and bounds are stale.
   std::vector<Transfer> transfers;
   std::string blank_record;  ///< What a record holds before the transfers.
+
+  [[nodiscard]] std::string records_of(const Table& table, Rows rows) const;
 };
 
-Plan make_plan(const WriteRequest& request);
+/// COPC is LAS 1.4, with point format 6, 7 or 8.
+enum class Kind : std::uint8_t { plain, copc };
+
+Plan make_plan(const WriteRequest& request, Kind kind = Kind::plain);
 
 }  // namespace cloudsieve::formats::las

@@ -6,6 +6,7 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "formats/conventions.hpp"
+#include "formats/copc/index.hpp"
 #include "formats/las/chunk_reader.hpp"
 #include "formats/las/chunk_table.hpp"
 #include "formats/las/crs.hpp"
@@ -120,6 +121,12 @@ std::vector<Chunk> find_chunks(const InputFile& file, const Header& header, cons
 
 using HeaderBounds = decltype(at::bounds)::Type;
 
+Bounds stated_box(const Header& header) {
+  const HeaderBounds bounds = header.get(at::bounds);
+  const Bounds box{{bounds[1], bounds[3], bounds[5]}, {bounds[0], bounds[2], bounds[4]}};
+  return box.min[0] < box.max[0] && box.min[1] < box.max[1] && box.min[2] <= box.max[2] ? box : all_space;
+}
+
 /// Give or take a step of the grid.
 bool within_bounds(const Table& table, std::size_t first, std::size_t count, const HeaderBounds& bounds) {
   for (std::size_t axis = 0; axis < 3 && count != 0; ++axis) {
@@ -146,6 +153,29 @@ void check_bounds(Table& table, const HeaderBounds& bounds) {
   if (!inside) table.warnings.emplace_back("points lie outside the header's bounds, which were ignored");
 }
 
+std::vector<IndexedRun> runs_of(const InputFile& file, const Header& header, const std::vector<Chunk>& chunks) {
+  if (auto nodes = copc::read_index(file, header, chunks)) return std::move(*nodes);
+  std::vector<IndexedRun> runs;
+  for (const Chunk& chunk : chunks) {
+    if (chunk.points != 0) runs.push_back({chunk.first, chunk.points, stated_box(header)});
+  }
+  return runs;
+}
+
+/// Leaves the chunks that may have points in the region, as if the file had no others.
+Subset::File keep_touched(std::vector<Chunk>& chunks, std::span<const IndexedRun> runs, const Bounds& region) {
+  Subset::File touched{.points = points_in(chunks)};
+  std::erase_if(chunks, [](const Chunk& chunk) { return chunk.points == 0; });
+  std::vector<Chunk> kept;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    if (!overlap(runs[i].box, region)) continue;
+    kept.emplace_back(chunks[i]).first = touched.taken;
+    touched.add_run(runs[i].first, runs[i].points, runs[i].points);
+  }
+  chunks = std::move(kept);
+  return touched;
+}
+
 void read_compressed(Reader& reader, const OpenRequest& request, const Header& header, const RecordLayout& layout,
                      std::uint64_t count) {
   const InputFile& file = request.file;
@@ -156,11 +186,18 @@ void read_compressed(Reader& reader, const OpenRequest& request, const Header& h
                 with_commas(file.size_from(header.get(at::points_offset))));
   };
   if (count / most_points_per_byte > file.size()) require_room(count, 0);
-  const std::vector<Chunk> chunks = find_chunks(file, header, compression, count, request.purpose, reader.warnings);
+  std::vector<Chunk> chunks = find_chunks(file, header, compression, count, request.purpose, reader.warnings);
   for (const Chunk& chunk : chunks) require_room(chunk.points, chunk.bytes);
-  reader.size = count;
+  if (const auto nodes = request.region ? copc::read_index(file, header, chunks) : std::nullopt) {
+    reader.touched = keep_touched(chunks, *nodes, *request.region);
+  } else {
+    reader.runs = [file, header, chunks] { return runs_of(file, header, chunks); };
+  }
+  reader.size = points_in(chunks);
   reader.sliced = std::ranges::all_of(chunks, [](const Chunk& chunk) { return chunk.points <= largest_sliced_chunk; });
-  const auto source = std::make_shared<ChunkReader>(file, compression, layout, chunks, request.coprocessor);
+  // A batch is read in one piece, with whatever lies between its chunks.
+  const Coprocessor* coprocessor = reader.size == count ? request.coprocessor : nullptr;
+  const auto source = std::make_shared<ChunkReader>(file, compression, layout, chunks, coprocessor);
   reader.read = [source, bounds = header.get(at::bounds)](auto first, auto size, const Progress& progress) {
     std::atomic<bool> in_doubt = false;
     Table table = source->read(first, size, progress, [&](const Table& so_far, std::size_t from, std::size_t points) {
@@ -217,6 +254,7 @@ Reader open_las(const OpenRequest& request) {
   const Header header = read_header(request.file, reader.warnings);
   RecordLayout layout = full_layout(header, reader.warnings);
   reader.crs = coordinate_system(header);
+  reader.stated_box = stated_box(header);
   if (request.needed_fields) keep_needed(layout, request, reader.crs);
   const std::uint64_t count = promised_points(header, reader.warnings);
   // Some writers leave the LASzip VLR in a file that they decompress, and some forget the format's top bits.

@@ -31,34 +31,24 @@ class LasWriter final : public Writer {
   // Every chunk but the last must be full, so the points that do not fill one wait for the next call.
   void append(const Table& table, Rows rows) override {
     const std::size_t lead = std::min(rows.size(), block_ - waiting_.size() / plan_.blank_record.size());
-    waiting_ += records_of(table, rows.first(lead));
+    waiting_ += plan_.records_of(table, rows.first(lead));
     if (waiting_.size() < block_ * plan_.blank_record.size()) return;
     rows = rows.subspan(lead);
     write(1 + rows.size() / block_, [&](std::size_t index) {
-      return index == 0 ? std::move(waiting_) : records_of(table, rows.subspan((index - 1) * block_, block_));
+      return index == 0 ? std::move(waiting_) : plan_.records_of(table, rows.subspan((index - 1) * block_, block_));
     });
-    waiting_ = records_of(table, rows.last(rows.size() % block_));
+    waiting_ = plan_.records_of(table, rows.last(rows.size() % block_));
   }
 
-  void finish() override {
+  void finish(const Progress& /*progress*/) override {
     if (!waiting_.empty()) write(1, [&](std::size_t) { return std::move(waiting_); });
     if (chunks_) chunks_->finish();
     inventory_.enter_in(plan_.header);
-    write_evlrs();
+    write_evlrs(plan_.header, file_);
     file_.write_at(0, plan_.header.bytes());
   }
 
  private:
-  [[nodiscard]] std::string records_of(const Table& table, Rows rows) const {
-    const std::string& blank = plan_.blank_record;
-    std::string records(rows.size() * blank.size(), '\0');
-    if (blank.find_first_not_of('\0') != blank.npos) {
-      for (std::size_t i = 0; i < rows.size(); ++i) blank.copy(&records[i * blank.size()], blank.size());
-    }
-    pack(table, rows, plan_.transfers, blank.size(), records.data());
-    return records;
-  }
-
   void write(std::size_t blocks, const std::function<std::string(std::size_t)>& records_of_block) {
     const auto counted = [&](std::size_t index) {
       std::string records = records_of_block(index);
@@ -66,24 +56,6 @@ class LasWriter final : public Writer {
       return records;
     };
     chunks_ ? chunks_->add(blocks, counted) : write_blocks(file_, blocks, counted);
-  }
-
-  void write_evlrs() {
-    Header& header = plan_.header;
-    const int minor = header.minor_version();
-    if (minor >= 4) {
-      header.set(at::evlr_offset, header.evlrs.empty() ? 0 : file_.size());
-      header.set(at::evlr_count, header.evlrs.size());
-    }
-    if (minor >= 3) header.set(at::waveform_offset, 0);
-    for (const Vlr& record : header.evlrs) {
-      if (minor == 3 || record.is(waveform_record)) header.set(at::waveform_offset, file_.size());
-      file_.write(record.head + record.data);
-      for (std::uint64_t done = 0; record.remote && done < record.remote->size; done += max_record_bytes) {
-        file_.write(record.remote->file.read(record.remote->offset + done,
-                                             std::min(max_record_bytes, record.remote->size - done)));
-      }
-    }
   }
 
   OutputFile& file_;

@@ -34,7 +34,7 @@ class LineWriter final : public Writer {
     count_ += rows.size();
   }
 
-  void finish() override {
+  void finish(const Progress& /*progress*/) override {
     file_.write(format_.footer);
     file_.write_at(0, format_.header(count_));
   }

@@ -5,7 +5,7 @@ from ._boxes import ClusterBoxes
 from ._cloud import Bounds, Cloud, Crs, StepReport
 from ._drawing import Box, Camera, Layer, Line, Look, Picture, Window, render, show
 from ._errors import CloudWarning, Error, UsageError
-from ._files import Filtered, WriteOptions, filter_file, read, write
+from ._files import Filtered, WriteOptions, filter_file, limit_memory, read, write
 from ._frames import Frame, Frames, topics
 from ._rasters import Raster, Volume, raster, volume
 from ._ros import from_point_cloud2
@@ -38,6 +38,7 @@ __all__ = [
     "batch",
     "filter_file",
     "from_point_cloud2",
+    "limit_memory",
     "raster",
     "read",
     "read_recipe",

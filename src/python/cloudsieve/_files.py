@@ -109,6 +109,13 @@ def write(cloud: Cloud | Array, file: Path, **options: Unpack[WriteOptions]) -> 
     warn_of(_core.write(as_cloud(cloud)._core, file, core_options(options)))
 
 
+def limit_memory(bytes: float | None) -> None:
+    """As `--memory`, for this process: the most that `filter_file` plans to take, of the host and of the GPU each."""
+    if bytes is not None and not 2**20 <= bytes < 2**62:
+        raise UsageError(f"a limit is a number of bytes from 2**20 up, or None, and not {bytes!r}")
+    _core.limit_memory(int(bytes or 0))
+
+
 def filter_file(
     files: Path | Iterable[Path],
     steps: Iterable[Step],
@@ -122,7 +129,7 @@ def filter_file(
     drop_zero_range: bool = False,
     **options: Unpack[WriteOptions],
 ) -> Filtered:
-    """As `read` and then `write`, but in bounded memory where the steps and the formats allow it."""
+    """As `read` and then `write`, but in slices or tiles if the input does not fit in memory."""
     if chosen := chosen_frames(files, frame, topic, fixed_frame, drop_zero_range, (), columns, backend):
         frames, first, last = chosen
         done = frames._core.filter(first, last, _to_core(steps), output, core_options(options))

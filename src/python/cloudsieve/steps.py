@@ -98,8 +98,9 @@ def _bound(bound: Bound, open_end: str) -> str:
     return "" if text == open_end else text
 
 
-def read_recipe(file: Path) -> list[Step]:
-    return _from_core(_core.read_recipe(file))
+def read_recipe(file: Path, *, allow_addresses: bool = False) -> list[Step]:
+    """A recipe that names an http or https address is refused, unless that is allowed."""
+    return _from_core((_core.read_recipe_with_addresses if allow_addresses else _core.read_recipe)(file))
 
 
 def write_recipe(steps: Iterable[Step], file: Path, *, force: bool = False) -> None:

@@ -49,6 +49,8 @@ void check(const Step& step) {
   if (step.has(2) && step.number(2) < step.number(1)) throw UsageError("MAX must not be less than MIN");
 }
 
+Reach reach(const Step& step) { return {Reach::Kind::links, step.number(0)}; }
+
 Plan plan(const Step& step, const Incoming& /*incoming*/) {
   const Field size{.name = "cluster_size", .encoding = {ScalarType::uint32}, .on_request = true};
   const Field rank{.encoding = {ScalarType::uint32}};
@@ -79,7 +81,7 @@ extern constinit const StepKind cluster_kind{
     .title = "Clusters",
     .help = "Join points up to R apart, keep the groups of MIN to MAX points, and number them in the field cluster",
     .parameters = parameters,
-    .reach = the_whole_cloud,
+    .reach = reach,
     .plan = plan,
     .check = check,
 };

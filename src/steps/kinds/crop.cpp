@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <tuple>
 
 #include "steps/plan.hpp"
 
@@ -25,6 +26,14 @@ Plan plan(const Step& step, const Incoming& /*incoming*/) {
   return {.reads = {"x", "y", "z"}, .test = is_inside};
 }
 
+Bounds confines(const Step& step) {
+  const std::vector<double> corners = step.numbers(0);
+  Bounds box;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    std::tie(box.min[axis], box.max[axis]) = std::minmax(corners[axis], corners[axis + 3]);
+  return box;
+}
+
 }  // namespace
 
 extern constinit const StepKind crop_kind{
@@ -36,6 +45,7 @@ extern constinit const StepKind crop_kind{
     .reach = only_the_point,
     .plan = plan,
     .kept_class = 6,
+    .confines = confines,
 };
 
 }  // namespace cloudsieve

@@ -16,6 +16,7 @@ Plan plan(const Step& /*step*/, const Incoming& /*incoming*/) {
           .search = measure,
           // It has no numbers, but its result is to stand in while the reference is edited.
           .searched_with = {0},
+          .sum_up = [](const Scan& searched, const std::string& /*reference*/) { return summary_of(searched); },
           .slider = distance.name,
           .slider_end = {Bound::Kind::deviations, 4},
           .compares = true};
@@ -27,7 +28,7 @@ extern constinit const StepKind distance_kind{
     .name = "distance",
     .title = "Distance",
     .help = "Add the field distance, to the nearest point of the reference",
-    .reach = the_whole_cloud,
+    .reach = the_nearest,
     .plan = plan,
 };
 

@@ -27,7 +27,7 @@ extern constinit const StepKind hag_kind{
     .name = "hag",
     .title = "Height above ground",
     .help = "Add the field hag, the height above the nearest point of class 2",
-    .reach = the_whole_cloud,
+    .reach = the_nearest,
     .plan = plan,
     .leads_to = "hag",
 };

@@ -1,3 +1,4 @@
+#include <atomic>
 #include <cmath>
 
 #include "compute/spatial/comparing.hpp"
@@ -37,19 +38,35 @@ Reach reach(const Step& step) {
   return {Reach::Kind::radius, std::max(step.number(0), std::hypot(step.number(1), step.number(2)))};
 }
 
+Findings completed(Findings summary, std::uint64_t significant, bool has_points, const std::string& reference) {
+  if (std::get<double>(summary.values[0].value) == 0 && has_points) {
+    summary.warnings.push_back(fmt::format(
+        "--m3c2 measured no point: either no cylinder reaches {}, or N holds too few points for a normal", reference));
+  }
+  summary.values.push_back({"significant", static_cast<double>(significant)});
+  return summary;
+}
+
 Findings measure(const Search& search, const M3c2Scales& scales) {
   const Compared& reference = *search.reference;
   const std::uint32_t significant = algorithms_for<Comparing>(search.device)
                                         ->m3c2(search.points, reference.points, scales, search.written<float>(0),
                                                search.written<float>(1), search.progress);
-  Findings findings = summary_of(search.device, search.written<float>(0), search.points.size());
-  if (std::get<double>(findings.values[0].value) == 0 && search.points.size() > 0 && reference.points.size() > 0) {
-    findings.warnings.push_back(
-        fmt::format("--m3c2 measured no point: either no cylinder reaches {}, or N holds too few points for a normal",
-                    reference.name));
-  }
-  findings.values.push_back({"significant", static_cast<double>(significant)});
-  return findings;
+  return completed(summary_of(search.device, search.written<float>(0), search.points.size()), significant,
+                   search.points.size() > 0 && reference.points.size() > 0, reference.name);
+}
+
+Findings sum_up(const Scan& searched, const std::string& reference) {
+  std::atomic<std::uint64_t> points = 0;
+  std::atomic<std::uint64_t> significant = 0;
+  searched([&](Piece piece) {
+    std::uint64_t own = 0;
+    for (std::size_t i = 0; i < piece[0].size(); ++i)
+      own += std::abs(piece[0].stored<float>()[i]) > piece[1].stored<float>()[i] ? 1 : 0;
+    points += piece[0].size();
+    significant += own;
+  });
+  return completed(summary_of(searched), significant, points > 0, reference);
 }
 
 Plan plan(const Step& step, const Incoming& /*incoming*/) {
@@ -58,6 +75,7 @@ Plan plan(const Step& step, const Incoming& /*incoming*/) {
   Plan plan{.writes = {{change, {ScalarType::float32}}, {"m3c2_lod", {ScalarType::float32}}},
             .search = [scales](const Search& search) { return measure(search, scales); },
             .searched_with = {scales.normal_radius, scales.cylinder_radius, scales.reach},
+            .sum_up = sum_up,
             .slider = change,
             .compares = true};
   if (!step.has(3)) return plan;

@@ -24,14 +24,27 @@ class Loader {
   /// Clears away the cancelled jobs that have stopped, and returns how many have not.
   std::size_t sweep();
 
- private:
-  friend class LoadJob;
   /// A GPU's buffers are made on OpenGL's thread. The CPU, which is slower at it, makes the whole pipeline beforehand.
   using Loaded = std::variant<std::monostate, Source, std::shared_ptr<Pipeline>>;
+  /// On the reading's thread.
+  static Loaded prepare(Source source, Backend backend, const Progress& progress);
+  /// On OpenGL's. Null of nothing.
+  [[nodiscard]] std::shared_ptr<Pipeline> pipeline_of(Loaded loaded, const Progress& progress) const;
+  /// The same, with histograms, and with searches in the background.
+  [[nodiscard]] std::shared_ptr<Pipeline> pipeline_to_edit(Loaded loaded, const Progress& progress = {}) const;
+
+ private:
+  friend class LoadJob;
 
   std::shared_ptr<Engine> engine_;
   std::vector<Job<Loaded>> cancelled_;
 };
+
+/// For a pipeline that is to take another's place: gives it the same steps, and returns whether they are done. It waits
+/// for them only briefly.
+bool catch_up(Pipeline& staged, Pipeline& current);
+/// Once they are.
+void colour_alike(Pipeline& staged, Pipeline& current);
 
 /// Reads files into a pipeline. Its end cancels the reading, and leaves the waiting to the loader.
 class LoadJob {
@@ -58,8 +71,6 @@ class LoadJob {
     std::atomic<bool> decodes_on_gpu = false;
   };
 
-  static Loaded prepare(Source source, Backend backend, const Progress& progress);
-  [[nodiscard]] std::shared_ptr<Pipeline> pipeline_of(Loaded loaded, const Progress& progress) const;
   [[nodiscard]] bool has_first_preview() const;
   void start_denser_preview();
 

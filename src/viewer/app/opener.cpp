@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <tuple>
 
+#include "core/box_algebra.hpp"
 #include "core/text.hpp"
 #include "document/sensor_view.hpp"
 
@@ -13,13 +14,6 @@ namespace {
 
 void give_a_slider(SavedLayer& layer) {
   if (layer.steps.empty()) layer.steps = {range_step({"z"})};
-}
-
-bool overlap(const Bounds& a, const Bounds& b) {
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (a.max[axis] < b.min[axis] || b.max[axis] < a.min[axis]) return false;
-  }
-  return true;
 }
 
 }  // namespace

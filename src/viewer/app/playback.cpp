@@ -1,7 +1,6 @@
 #include "viewer/app/playback.hpp"
 
 #include <cmath>
-#include <thread>
 
 #include "document/frames.hpp"
 
@@ -9,7 +8,6 @@ namespace cloudsieve {
 namespace {
 
 constexpr std::size_t frames_ahead = 4;
-constexpr std::chrono::milliseconds longest_wait(12);
 constexpr double usual_frames_per_second = 10;
 
 }  // namespace
@@ -104,22 +102,10 @@ bool Playback::stage(Pipeline& current) {
     staged_ = ahead_.at(wanted_).take();
     if (!staged_) return false;
     ahead_.erase(wanted_);
-    staged_->cloud().share_references(current.cloud().references());
   }
-  staged_->set_steps(current.steps());
-  staged_->follow_references();
-  // Each neighbour step starts when the last has ended, and short ones should not each cost a frame of the window.
-  const auto deadline = std::chrono::steady_clock::now() + longest_wait;
-  for (staged_->evaluate(); staged_->stack().done() < current.steps().size(); staged_->evaluate()) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
-    staged_->poll();
-  }
-
+  if (!catch_up(*staged_, current)) return false;
   hold_colour_range(current);
-  staged_->set_colouring(current.colouring().name, current.is_by_rank());
-  staged_->set_colour_range(current.colour_range());
-  staged_->wait_for_numbers();
+  colour_alike(*staged_, current);
   return true;
 }
 

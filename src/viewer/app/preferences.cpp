@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "core/address.hpp"
 #include "core/text.hpp"
 #include "formats/output_file.hpp"
 #include "pipeline/source.hpp"
@@ -44,7 +45,7 @@ Preferences::Preferences() {
 
 void Preferences::remember(std::vector<std::string> paths) {
   if (paths.empty() || names_sample(paths[0]) || paths.size() > max_paths_together) return;
-  for (std::string& path : paths) path = fs::absolute(path);
+  for (std::string& path : paths) path = absolute_name(path);
   std::erase(recent, paths);
   recent.insert(recent.begin(), std::move(paths));
   recent.resize(std::min(recent.size(), max_recent));

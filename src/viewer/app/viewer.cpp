@@ -183,7 +183,7 @@ class Viewer::Loop {
     }
     if (std::vector<std::string> paths = Interface::take_dropped(); !paths.empty())
       attempt([&] { workspace_.open_paths(paths); });
-    workspace_.continue_work();
+    workspace_.continue_work(ImGui::IsAnyMouseDown());
   }
 
   void draw_panels() {

@@ -29,6 +29,16 @@ void Workspace::sketch_volumes(Sketch& sketch) const {
 }
 
 void Workspace::open_paths(const std::vector<std::string>& paths) {
+  try {
+    open_paths(paths, Addresses::refused);
+  } catch (const AddressRefused& error) {
+    prompt.dialog = Dialog::none;
+    notice = {
+        error.what(), Notice::Kind::warning, {{"Open it", [this, paths] { open_paths(paths, Addresses::allowed); }}}};
+  }
+}
+
+void Workspace::open_paths(const std::vector<std::string>& paths, Addresses addresses) {
   if (is_borrowed_ && !(paths.size() == 1 && names_json(paths[0]) && is_recipe(paths[0])))
     throw Error("this window shows its program's cloud, and opens only recipes");
   Session wanted{.look = document.look, .up = document.camera.up_axis};
@@ -39,10 +49,10 @@ void Workspace::open_paths(const std::vector<std::string>& paths) {
   } else if (paths.size() > 1) {
     throw Error("a session or a recipe opens alone");
   } else if (!is_recipe(paths[0])) {
-    wanted = read_session(paths[0]);
+    wanted = read_session(paths[0], addresses);
   } else {
     if (!is_ready()) throw Error("{} is a recipe; open a point cloud first", paths[0]);
-    current().pipeline->set_steps(read_recipe(paths[0]));
+    current().pipeline->set_steps(read_recipe(paths[0], addresses));
     notice = {fmt::format("The steps are now those of {}", std::filesystem::path(paths[0]).filename().string())};
     if (!prompt.is_saving) prompt.dialog = Dialog::none;
     return;
@@ -156,11 +166,13 @@ void Workspace::continue_fitting() {
   if (!wants_fit_) rig.fit();
 }
 
-void Workspace::continue_work() {
+void Workspace::continue_work(bool is_dragging) {
   for (const LayerPtr& layer : document.layers) notice.attempt([&] { layer->pipeline->poll(); });
   notice.attempt([&] { continue_opening(); });
   follow_layers();
   notice.attempt([&] { continue_fitting(); });
+  const bool is_at_work = is_dragging || opener.is_busy() || prompt.dialog != Dialog::none;
+  notice.attempt([&] { detail.update(document.layers, document.camera, rig.viewport.size, is_at_work); });
   if (!playback) return;
   // What a dialog is about must hold still.
   if (opener.is_busy() || prompt.dialog != Dialog::none) playback->play(false);
@@ -175,7 +187,7 @@ void Workspace::continue_work() {
 bool Workspace::is_working() {
   const auto is_searching = [](const LayerPtr& layer) { return layer->pipeline->stack().progress().has_value(); };
   return prompt.is_saving || opener.is_busy() || std::ranges::any_of(document.layers, is_searching) ||
-         (playback && playback->is_busy()) || loader.sweep() > 0;
+         (playback && playback->is_busy()) || (detail.is_busy() && prompt.dialog == Dialog::none) || loader.sweep() > 0;
 }
 
 /// An edit that makes a cycle is taken back.

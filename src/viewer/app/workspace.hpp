@@ -3,7 +3,9 @@
 #include <functional>
 #include <string>
 
+#include "core/address.hpp"
 #include "render/volume_maps.hpp"
+#include "viewer/app/detail_follower.hpp"
 #include "viewer/app/foreground.hpp"
 #include "viewer/app/layer_comparison.hpp"
 #include "viewer/app/layer_editor.hpp"
@@ -25,6 +27,7 @@ class Workspace {
   CameraRig rig{document.camera};
   Opener opener{loader, document, rig};
   std::optional<Playback> playback;  ///< Of the current layer, if it has frames.
+  DetailFollower detail{loader};
   Foreground foreground;
   Focus focus;
   LayerFlip flip;
@@ -50,7 +53,8 @@ class Workspace {
   /// Adds the layers' volumes, with their maps while their tool is in hand.
   void sketch_volumes(Sketch& sketch) const;
 
-  /// Point clouds, a folder, a session or a recipe. It asks first if work would be lost.
+  /// Point clouds, a folder, a session or a recipe. It asks first if work would be lost, or an address opened that the
+  /// user has not named.
   void open_paths(const std::vector<std::string>& paths);
   /// `paths` are as the user named them, for the list of recent files.
   void open(Session session, std::vector<std::string> paths);
@@ -69,12 +73,13 @@ class Workspace {
   [[nodiscard]] bool has_quit() const { return has_quit_; }
 
   /// Takes in what the background has finished. A failure becomes the notice.
-  void continue_work();
+  void continue_work(bool is_dragging);
   [[nodiscard]] bool is_working();
   /// Brings the other parts into line with the document's layers, after any edit.
   void follow_layers();
 
  private:
+  void open_paths(const std::vector<std::string>& paths, Addresses addresses);
   void continue_opening();
   void take_opened(const Progress& progress);
   void continue_fitting();

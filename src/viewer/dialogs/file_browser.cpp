@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "core/address.hpp"
 #include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/ui_report.hpp"
 
@@ -88,7 +89,7 @@ void FileBrowser::go_to(const fs::path& folder) {
 std::vector<std::string> FileBrowser::selection() const {
   std::vector<std::string> paths;
   for (const Entry& entry : entries_) {
-    if (entry.is_selected) paths.push_back(folder_ / entry.name);
+    if (entry.is_selected) paths.push_back(name_in_folder(folder_, entry.name));
   }
   return paths;
 }
@@ -98,6 +99,11 @@ FileBrowser::Event FileBrowser::draw_path() {
   ImGui::SameLine(0, dp(4));
   const auto typed = text_box("folder", folder_, "", -1);
   if (!typed) return Event::none;
+  if (takes_many_ && is_address(*typed)) {
+    for (Entry& entry : entries_) entry.is_selected = false;
+    entries_.insert(entries_.begin(), {*typed, false, 0, true});
+    return Event::chosen;
+  }
   const fs::path path = typed_path(folder_, *typed);
   std::error_code absent;
   const bool is_file = fs::exists(path, absent) && !fs::is_directory(path, absent);

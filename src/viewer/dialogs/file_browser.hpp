@@ -17,7 +17,7 @@ class FileBrowser {
               bool takes_many);
 
   enum class Event : std::uint8_t { none, selected, chosen };
-  /// A file is chosen by a double click, or by typing its path.
+  /// A file is chosen by a double click, or by typing its path. Where many may be, so is an address.
   Event draw(float height);
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }

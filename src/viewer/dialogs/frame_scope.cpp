@@ -3,7 +3,9 @@
 #include "core/text.hpp"
 #include "document/frames.hpp"
 #include "document/references.hpp"
+#include "formats/format.hpp"
 #include "pipeline/frame_saving.hpp"
+#include "pipeline/tile_saving.hpp"
 #include "render/frame_pictures.hpp"
 #include "viewer/widgets/controls.hpp"
 
@@ -27,12 +29,16 @@ std::vector<std::string> labels_for(Dialog kind) {
 FrameScope::FrameScope(const Layer& layer, Dialog kind)
     : kind_(kind),
       has_frames_(layer.frame && !labels_for(kind).empty()),
+      has_tiles_(kind == Dialog::save_points && !layer.frame && layer.files.size() > 1 &&
+                 layer.choice == FrameChoice{}),
       chosen_(has_frames_ && kind == Dialog::save_boxes ? Choice::each : Choice::shown) {}
 
 bool FrameScope::draw(const fs::path& path) {
-  if (!has_frames_) return false;
-  row_label("Frames", 64);
-  const auto choice = segments("frames ", labels_for(kind_), static_cast<std::size_t>(chosen_));
+  if (!has_frames_ && !has_tiles_) return false;
+  row_label(has_tiles_ ? "Tiles" : "Frames", 64);
+  const std::vector<std::string> labels =
+      has_tiles_ ? std::vector<std::string>{"As one file", "Each under its own name"} : labels_for(kind_);
+  const auto choice = segments(has_tiles_ ? "tiles " : "frames ", labels, static_cast<std::size_t>(chosen_));
   if (choice) chosen_ = static_cast<Choice>(*choice);
   if (chosen_ == Choice::together || target(path) != path) {
     row_label("", 64);
@@ -44,18 +50,18 @@ bool FrameScope::draw(const fs::path& path) {
 }
 
 float FrameScope::room_for_list(float height) const {
-  return has_frames_ ? std::max(height - 2 * ImGui::GetFrameHeightWithSpacing(), dp(44)) : height;
+  return has_frames_ || has_tiles_ ? std::max(height - 2 * ImGui::GetFrameHeightWithSpacing(), dp(44)) : height;
 }
 
 fs::path FrameScope::target(const fs::path& path) const {
-  return chosen_ == Choice::each && kind_ != Dialog::save_boxes ? fs::path(path).replace_extension() : path;
+  return chosen_ == Choice::each && kind_ != Dialog::save_boxes ? formats::with_ending(path, "") : path;
 }
 
 SaveJob FrameScope::prepare(const Workspace& workspace, const Output& output) const {
   const Layer& layer = workspace.current();
-  // With no mode named, the CPU finishes what the window leaves no room for on the GPU.
-  const auto backend = workspace.loader.engine()->device->is_gpu() ? std::nullopt : std::optional(Backend::cpu);
-  const RunnerOptions options{backend, standalone_steps(layer)};
+  const RunnerOptions options{backend_beside(*layer.pipeline), standalone_steps(layer)};
+  if (has_tiles_)
+    return prepare_each_tile(options, {layer.files, {layer.columns}, layer.pipeline->stack().hidden()}, output);
   if (kind_ == Dialog::save_boxes)
     return prepare_frame_boxes(options, sequence_of(layer), output.path, output.write.force);
   return (chosen_ == Choice::each ? prepare_each_frame : prepare_frames_together)(options, sequence_of(layer), output);

@@ -7,12 +7,13 @@
 
 namespace cloudsieve {
 
-/// The save dialog's choice between the frame that is shown and all of a layer's frames.
+/// The save dialog's choice between the frame that is shown and all of a layer's frames, or between one file and one
+/// for each of its tiles.
 class FrameScope {
  public:
   FrameScope(const Layer& layer, Dialog kind);
 
-  /// Nothing for a layer without frames. Returns whether the user chose another.
+  /// Nothing for a layer with neither. Returns whether the user chose another.
   bool draw(const std::filesystem::path& path);
   /// What its rows leave of the height that the list of files would have.
   [[nodiscard]] float room_for_list(float height) const;
@@ -31,6 +32,7 @@ class FrameScope {
 
   Dialog kind_;
   bool has_frames_;
+  bool has_tiles_;
   Choice chosen_;
 };
 

@@ -76,10 +76,11 @@ std::vector<Step> RasterForm::last_steps(const Layer& layer) const {
   return {no_noise};
 }
 
-SaveJob RasterForm::prepare(const Layer& layer, const RasterOutput& output, Saved saved) const {
+SaveJob RasterForm::prepare(const Layer& layer, const RasterOutput& output, StepsForAll for_all) const {
+  if (for_all) std::ranges::copy(last_steps(layer), std::back_inserter(*for_all));
   SaveJob job;
   with_last_steps(layer, last_steps(layer),
-                  [&](Pipeline& pipeline) { job = prepare_raster(pipeline, spec(), output, saved); });
+                  [&](Pipeline& pipeline) { job = prepare_raster(pipeline, spec(), output, for_all); });
   return job;
 }
 

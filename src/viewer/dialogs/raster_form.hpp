@@ -23,7 +23,7 @@ class RasterForm {
   /// Whether the preview is still to come.
   [[nodiscard]] bool is_working() const { return !preview_.is_current(); }
   [[nodiscard]] bool has_raster() const { return !preview_.raster().cells.empty(); }
-  [[nodiscard]] SaveJob prepare(const Layer& layer, const RasterOutput& output, Saved saved) const;
+  [[nodiscard]] SaveJob prepare(const Layer& layer, const RasterOutput& output, StepsForAll for_all) const;
 
  private:
   void choose(std::size_t product);

@@ -37,7 +37,7 @@ std::vector<std::string> endings_for(Dialog kind) {
 /// The place of the file's ending among those of its kind, or their number.
 std::size_t ending_of(const fs::path& file, Dialog kind) {
   const std::vector<std::string> endings = endings_for(kind);
-  return std::ranges::find(endings, lower_case(file.extension().native())) - endings.begin();
+  return std::ranges::find(endings, formats::whole_ending(file)) - endings.begin();
 }
 
 std::string title_for(const Workspace& workspace, Dialog kind, bool all_frames) {
@@ -73,6 +73,7 @@ bool must_wait(const Workspace& workspace, Dialog kind) {
 fs::path model_for(const Layer& layer, bool all_frames) {
   if (layer.files.empty()) return "cloud.ply";
   if (names_sample(layer.files[0])) return "sample.laz";
+  if (is_address(layer.files[0])) return fs::path(layer.files[0].substr(0, layer.files[0].find('?'))).filename();
   const bool is_recorded = frame_info_of(layer.pipeline->cloud().header()) != nullptr;
   if (!is_recorded && !layer.frame) return formats::unpacked_name(layer.files[0]);
   const fs::path first = (fs::absolute(layer.files[0]).lexically_normal() / "").parent_path();
@@ -86,7 +87,7 @@ fs::path model_for(const Layer& layer, bool all_frames) {
 
 fs::path suggested_path(const Layer& layer, Dialog kind, bool all_frames) {
   const fs::path input = model_for(layer, all_frames || kind == Dialog::save_recipe || kind == Dialog::save_session);
-  const std::string stem = input.parent_path() / input.stem();
+  const std::string stem = formats::with_ending(input, "");
   if (kind == Dialog::save_boxes) return stem + "-boxes.csv";
   if (kind == Dialog::save_recipe) return stem + "-recipe.json";
   if (kind == Dialog::save_matrix) return stem + "-matrix.txt";
@@ -132,9 +133,13 @@ void SaveDialog::draw_raster(Workspace& workspace, float height) {
   workspace.prompt.awaits_preview = raster_->is_working();
 }
 
+StepsForAll SaveDialog::steps_for_all(const Layer& layer) const {
+  if (shown_only_ || subset_of(layer.pipeline->cloud().header()) == nullptr) return {};
+  return standalone_steps(layer);
+}
+
 SaveJob SaveDialog::prepare_cells(const Workspace& workspace, bool replaces) const {
-  if (raster_)
-    return raster_->prepare(workspace.current(), {path(), replaces}, shown_only_ ? Saved::shown : Saved::all);
+  if (raster_) return raster_->prepare(workspace.current(), {path(), replaces}, steps_for_all(workspace.current()));
   if (kind_ == Dialog::save_difference) return prepare_difference(workspace, path(), replaces);
   if (ending_of(path(), kind_) != 0) throw Error("the name must end in .csv");
   return prepare_volume_table(workspace, path(), replaces);
@@ -176,7 +181,7 @@ void SaveDialog::draw_options(Workspace& workspace) {
   if (kind_ != Dialog::save_points && kind_ != Dialog::save_boxes) return;
   row_label("Format", 64);
   if (const auto ending = segments("format ", endings_for(kind_), ending_of(path(), kind_))) {
-    name_ = fs::path(name_).replace_extension(endings_for(kind_)[*ending]);
+    name_ = formats::with_ending(name_, endings_for(kind_)[*ending]);
     problem_.clear();
   }
   if (kind_ == Dialog::save_boxes) return;
@@ -194,7 +199,7 @@ void SaveDialog::draw_options(Workspace& workspace) {
 
 void SaveDialog::draw_subset_switch(const Layer& layer) {
   if (subset_of(layer.pipeline->cloud().header()) == nullptr) return;
-  if (switch_row("shown only", "Only the subset that is shown",
+  if (switch_row("shown only", "Only the part that is open",
                  "Otherwise every point of the files goes through the steps", shown_only_))
     problem_.clear();
 }
@@ -225,7 +230,7 @@ void SaveDialog::draw(Workspace& workspace, float list_height) {
       name_ = fs::path(browser_.selection()[0]).filename();
     const bool entered = draw_name();
     draw_options(workspace);
-    if (kind_ == Dialog::save_points || raster_) draw_subset_switch(workspace.current());
+    if ((kind_ == Dialog::save_points && !frames_.is_all()) || raster_) draw_subset_switch(workspace.current());
     std::error_code unreachable;
     const bool exists = fs::exists(frames_.target(path()), unreachable);
     // Enter alone never replaces a file.
@@ -242,10 +247,11 @@ SaveJob SaveDialog::prepare_rows(const Workspace& workspace, bool replaces) cons
   const bool is_float32 = as_float32_ && stores_floats();
   const Output output{path(), {.force = replaces, .fields = fields_.names(), .float32 = is_float32}};
   if (frames_.is_all()) return frames_.prepare(workspace, output);
+  const StepsForAll for_all = steps_for_all(workspace.current());
   SaveJob save;
   workspace.current().with_matrix_as_step([&](Pipeline& pipeline) {
     save = kind_ == Dialog::save_boxes ? prepare_boxes(pipeline, path(), replaces)
-                                       : prepare_save(pipeline, output, shown_only_ ? Saved::shown : Saved::all);
+                                       : prepare_save(pipeline, output, for_all);
   });
   return save;
 }

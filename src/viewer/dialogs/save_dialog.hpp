@@ -28,6 +28,7 @@ class SaveDialog {
  private:
   [[nodiscard]] std::filesystem::path path() const;
   [[nodiscard]] bool stores_floats() const;
+  [[nodiscard]] StepsForAll steps_for_all(const Layer& layer) const;
   void draw_raster(Workspace& workspace, float height);
   [[nodiscard]] SaveJob prepare_cells(const Workspace& workspace, bool replaces) const;
   [[nodiscard]] SaveJob prepare_rows(const Workspace& workspace, bool replaces) const;

@@ -37,6 +37,20 @@ std::string corners_text(const Schema& schema, const Bounds& bounds) {
   return fmt::format("x  {}\ny  {}\nz  {}", along(0), along(1), along(2));
 }
 
+void draw_part(const Subset& subset, Detail detail) {
+  const std::string all = with_commas(subset.source_points());
+  text(fmt::format("These numbers are of a part of {}", all), colours::accent);
+  ui_report::note("subset", all);
+  tooltip(
+      "Not all fit in memory. Counts, histograms and neighbours are of those that do. Save takes every point through "
+      "the steps.");
+  if (!subset.atlas) return;
+  constexpr std::array states{"Filling in the view…", "Zoom in for full density", "The view is at full density",
+                              "Undo Apply to let the detail follow the view"};
+  text(states[static_cast<std::size_t>(detail)], colours::quiet);
+  ui_report::note("detail", states[static_cast<std::size_t>(detail)]);
+}
+
 void draw_numbers(const Layer& layer) {
   Pipeline& pipeline = *layer.pipeline;
   const std::uint64_t points = pipeline.cloud().header().size;
@@ -47,11 +61,7 @@ void draw_numbers(const Layer& layer) {
   progress_bar(share);
   text(fmt::format("kept of {}", with_commas(points)), colours::quiet);
   right_text(fmt::format("{:.1f}%", 100 * share), colours::quiet);
-  if (const Subset* subset = subset_of(pipeline.cloud().header())) {
-    text(fmt::format("An even subset of {}", with_commas(subset->source_points())), colours::accent);
-    ui_report::note("subset", with_commas(subset->source_points()));
-    tooltip("Not all fit in memory. Save still takes every point through thresholds, crops and transforms.");
-  }
+  if (const Subset* subset = subset_of(pipeline.cloud().header())) draw_part(*subset, layer.detail);
   const std::string box = numbers.bounds ? size_text(*numbers.bounds, decimals_of(layer)) : "none";
   text("Box", colours::quiet);
   std::string with_units = box;

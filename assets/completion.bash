@@ -13,7 +13,7 @@ _cloudsieve() {
     # The look's switches, which take no value, have a --no- form that the help does not list.
     words+=" $(sed -n '/^LOOK/,/^$/{/--no-/!s/^ \{2,10\}--\([a-z-]\+\)\(  .*\)\?$/--no-\1/p}' <<<"$help")"
   elif [[ $previous =~ ^--[a-z-]+$ ]]; then
-    words=$(sed -n "s/^ *$previous \(TEXT:{\)\?\([a-z-]\+[|,][a-z|,-]\+\)[} ].*/\2/p" <<<"$help" | tr '|,' '  ')
+    words=$(sed -n "s/^ *$previous \(TEXT:{\)\?\([a-z-]\+[|,][a-z.|,-]\+\)[} ].*/\2/p" <<<"$help" | tr '|,' '  ')
   elif ((COMP_CWORD == 1)) && [[ $current != */* ]]; then
     mapfile -t COMPREPLY < <(compgen -W "$commands" -- "$current" && compgen -f -- "$current")
     compopt -o filenames 2>/dev/null

@@ -118,7 +118,9 @@ TEST_P(CommandLine, AStreamedFileGivesTheSameReportAndPointsAsALoadedOne) {
   const std::string rest =
       fmt::format("{} --range intensity:900: --translate 1,2,3 --backend {}", path("in.las"), backend());
   const json streamed = run_json("filter -o " + path("streamed.las") + " " + rest);
-  EXPECT_EQ(streamed, run_json("info " + rest));
+  json loaded = run_json("info " + rest);
+  for (const char* of_info_alone : {"format", "las", "density"}) loaded.erase(of_info_alone);
+  EXPECT_EQ(streamed, loaded);
   // A percentile needs the whole file.
   run_json("filter -o " + path("loaded.las") + " " + rest + " --range z:p0:");
   EXPECT_EQ(run_shell("cmp " + path("streamed.las") + " " + path("loaded.las")).status, 0);

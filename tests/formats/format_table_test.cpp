@@ -18,7 +18,7 @@ std::string project_file(const std::string& name) { return read_bytes(source_dir
 std::set<std::string> list_in(const std::string& text, const std::string& opening, char closing) {
   const std::size_t start = text.find(opening) + opening.size();
   std::string list = text.substr(start, text.find(closing, start) - start);
-  for (char& letter : list) letter = std::isalnum(letter) != 0 ? letter : ' ';
+  for (char& letter : list) letter = std::isalnum(letter) != 0 || letter == '.' ? letter : ' ';
   std::istringstream words(list);
   std::set<std::string> endings;
   for (std::string word; words >> word;) endings.insert('.' + word);

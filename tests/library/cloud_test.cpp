@@ -129,7 +129,7 @@ TEST_P(Library, RefusesBadCallsAndLosesNothing) {
   EXPECT_THAT(assigning(with_mass(few.data(), 3)), HasSubstr("strides are in bytes"));
   EXPECT_THAT(assigning(with_mass(static_cast<float*>(nullptr), 4)), HasSubstr("is null"));
   EXPECT_THAT(assigning(with_mass(few.data(), 4).field("more", few.data())), HasSubstr("have 6 fields"));
-  EXPECT_THAT(assigning(cs::Points::on_host(1).interleaved(&all[0].mass)), HasSubstr("is float32, not float64"));
+  EXPECT_THAT(assigning(cs::Points::on_host(1).field("x", &all[0].id)), HasSubstr("is float32, not"));
   EXPECT_THAT(assigning(described(cs::Points::on_host(-1), all.data())), HasSubstr("at most 4,294,967,294"));
   EXPECT_THAT(refusal([&] { cloud.set_steps({{"sor", "8"}}); }), HasSubstr("K:M"));
   EXPECT_THAT(refusal<cs::Error>([&] { cloud.set_steps({{"range", "mas:0:1"}}); }), HasSubstr(R"(mean "mass")"));

@@ -74,7 +74,7 @@ def test_every_step_of_the_program_has_a_function() -> None:
     section = command("info", "--help").partition("STEPS")[2].partition("--invert")[0]
     flags = [line.split()[0][2:] for line in section.splitlines() if line.lstrip().startswith("--")]
     assert len(flags) >= 15
-    assert [flag for flag in flags if not hasattr(steps, {"class": "classes"}.get(flag, flag))] == []
+    assert [flag for flag in flags if not hasattr(steps, {"class": "classes"}.get(flag, flag.replace("-", "_")))] == []
     assert command("--version") == f"cloudsieve {cs.__version__}\n"
 
 

@@ -40,7 +40,8 @@ def examples(prefix: Path, tmp_path_factory: pytest.TempPathFactory) -> Path:
     build = tmp_path_factory.mktemp("examples")
     source = prefix / "share/doc/cloudsieve/docs/examples"
     run("cmake", "-S", source, "-B", build, "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}")
-    run("cmake", "--build", build)
+    # The linker would take the test tools' libraries for the bundled ones.
+    run("cmake", "--build", build, env=os.environ | {"LD_LIBRARY_PATH": ""})
     return build
 
 

@@ -33,6 +33,11 @@ Step step(const std::string& text) {
         parse_label(text.substr(text.rfind(' ') + 1));
     return labelled;
   }
+  if (text.ends_with(" invert")) {
+    Step inverted = step(text.substr(0, text.rfind(' ')));
+    inverted.inverted = true;
+    return inverted;
+  }
   const std::size_t space = text.find(' ');
   return parse_step(text.substr(0, space), space == std::string::npos ? "" : text.substr(space + 1));
 }

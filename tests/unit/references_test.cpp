@@ -210,10 +210,9 @@ TEST_P(AgainstTest, WhatIsAppliedNoLongerFollowsUntilThatIsUndone) {
 
 TEST_P(AgainstTest, ARecipeIsRefusedWhereItWouldGiveOtherNumbers) {
   open_two();
-  const auto holds_two = [](std::span<const Field> /*fields*/) { return std::uint64_t{2}; };
-  before_->pipeline = make_pipeline(engine_, read_source(before_->files, {}, holds_two));
+  before_->choice.drop_zero = true;
   link_layers(document_.layers);
-  EXPECT_THAT(error_of([&] { standalone_steps(*now_); }), HasSubstr("before.las is only a subset"));
+  EXPECT_THAT(error_of([&] { standalone_steps(*now_); }), HasSubstr("before.las is a choice of frames"));
   EXPECT_THAT(document_.session_warnings(), IsEmpty());
   document_.close(before_->id);
   EXPECT_THAT(document_.session_warnings(), ElementsAre(HasSubstr("will open with other numbers")));

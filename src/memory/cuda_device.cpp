@@ -21,6 +21,8 @@ namespace {
 constexpr std::size_t max_vbo_bytes = (std::size_t{1} << 31) - 1;
 /// Exported memory comes in pieces of 2 MiB, and a small buffer has no bandwidth to gain from it.
 constexpr std::size_t min_exported_bytes = std::size_t{1} << 20;
+/// The largest blocks that are pooled: those of a lidar frame, and those of a slice.
+constexpr std::size_t frame_block_bytes = std::size_t{8} << 20, slice_block_bytes = std::size_t{32} << 20;
 
 template <class Handle, auto Destroy>
 using Owner = std::unique_ptr<std::remove_pointer_t<Handle>, std::integral_constant<decltype(Destroy), Destroy>>;
@@ -46,6 +48,12 @@ Allocation allocate_or_null(std::size_t bytes) {
   return {static_cast<std::byte*>(memory), cudaFree};
 }
 
+Allocation pin(std::size_t bytes) {
+  void* memory = nullptr;
+  check_cuda(cudaMallocHost(&memory, bytes), "allocate pinned memory");
+  return {static_cast<std::byte*>(memory), cudaFreeHost};
+}
+
 /// For every stream's work, as cudaFree() does: a library's caller may free a result that their own stream still reads.
 void wait_for_gpu(int ordinal) {
   int current = 0;
@@ -63,7 +71,8 @@ std::shared_ptr<BlockPool> pool_of(int ordinal) {
   const std::scoped_lock lock(mutex);
   auto pool = pools[ordinal].lock();
   if (!pool)
-    pools[ordinal] = pool = std::make_shared<BlockPool>(allocate_or_null, [ordinal] { wait_for_gpu(ordinal); });
+    pools[ordinal] = pool =
+        std::make_shared<BlockPool>(allocate_or_null, [ordinal] { wait_for_gpu(ordinal); }, frame_block_bytes);
   return pool;
 }
 
@@ -146,9 +155,7 @@ class CudaDevice final : public Device {
     return memory;
   }
   Allocation allocate_pinned(std::size_t bytes) override {
-    void* memory = nullptr;
-    check_cuda(cudaMallocHost(&memory, bytes), "allocate pinned memory");
-    return {static_cast<std::byte*>(memory), cudaFreeHost};
+    return pinned_pool_ ? pinned_pool_->take(bytes) : pin(bytes);
   }
   std::unique_ptr<SharedVbo> allocate_vbo(std::size_t bytes) override {
     return interop_ ? std::make_unique<Vbo>(*this, bytes) : nullptr;
@@ -163,6 +170,10 @@ class CudaDevice final : public Device {
     check_cuda(cudaMemsetAsync(to, value, bytes, stream_.get()), "fill memory");
   }
   void adopt_thread() override { check_cuda(cudaSetDevice(ordinal_), "select the GPU"); }
+  void keep_memory_to_itself() override {
+    pool_ = std::make_shared<BlockPool>(allocate_or_null, [this] { wait(); }, slice_block_bytes);
+    pinned_pool_ = std::make_shared<BlockPool>(pin, [this] { wait(); }, frame_block_bytes);
+  }
   void wait() override { check_cuda(cudaStreamSynchronize(stream_.get()), "finish its work"); }
 
  private:
@@ -231,8 +242,9 @@ class CudaDevice final : public Device {
 
   bool interop_;
   int ordinal_ = 0;
-  std::shared_ptr<BlockPool> pool_;
   Owner<cudaStream_t, cudaStreamDestroy> stream_;
+  std::shared_ptr<BlockPool> pool_;
+  std::shared_ptr<BlockPool> pinned_pool_;     ///< May be null.
   std::vector<cudaGraphicsResource_t> drawn_;  ///< The VBOs that OpenGL has asked for.
   Uploader uploader_{*this};
 };

@@ -80,6 +80,9 @@ class Device {
   virtual void wait() = 0;
   /// Lets the calling thread use the device, once the last one has stopped.
   virtual void adopt_thread() {}
+  /// Promises that no other queue will use its memory. Freeing a slice's worth then waits for none of them, where it
+  /// would stall until the LAZ coder's batches were done.
+  virtual void keep_memory_to_itself() {}
 
   void download(void* to, const void* from, std::size_t bytes) {
     copy(to, from, bytes);

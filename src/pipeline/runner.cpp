@@ -1,9 +1,8 @@
 #include "pipeline/runner.hpp"
 
 #include <algorithm>
-#include <deque>
 
-#include "core/job.hpp"
+#include "core/job_queue.hpp"
 #include "formats/coprocessor.hpp"
 #include "formats/join.hpp"
 #include "formats/recording.hpp"
@@ -77,19 +76,31 @@ class Runner::Run {
   }
 
  private:
+  /// The sinks add a slice in the background, while the next goes through the steps.
   void add(const Source& source, const std::vector<Step>& steps, std::uint64_t first_index, bool is_last,
            const Progress& progress) {
+    std::optional<Job<void>> earlier = std::exchange(adding_, std::nullopt);
     engine_.run([&](Engine& engine) {
       Pipeline pipeline(engine, source, {.order = Order::file, .first_index = first_index});
       pipeline.cloud().share_references(runner_.options_.references);
       pipeline.set_steps(steps);
       pipeline.finish();
+      while (earlier && !earlier->is_done(std::chrono::milliseconds(50))) {
+        if (progress) progress(0);
+      }
       for (Sink* sink : sinks_) sink->take(pipeline);
       warn(all_warnings(pipeline));
     });
-    const auto count = static_cast<double>(sinks_.size());
-    for (std::size_t i = 0; i < sinks_.size(); ++i)
-      sinks_[i]->add(is_last, part_of(progress, i / count, (i + 1) / count));
+    if (earlier) earlier->take();
+    const auto add_taken = [this, is_last](const Progress& own) {
+      const auto count = static_cast<double>(sinks_.size());
+      for (std::size_t i = 0; i < sinks_.size(); ++i) sinks_[i]->add(is_last, part_of(own, i / count, (i + 1) / count));
+    };
+    if (is_last) {
+      add_taken(progress);
+    } else {
+      adding_.emplace(add_taken);
+    }
     if (progress) progress(1);
   }
 
@@ -114,11 +125,13 @@ class Runner::Run {
   const Sinks& sinks_;
   SharedEngine engine_;
   std::vector<std::string> warnings_;
+  std::optional<Job<void>> adding_;
 };
 
 Runner::Runner(RunnerOptions options) : options_(std::move(options)), engine_(options_.backend, Graphics::none) {
   if (!options_.references) options_.references = std::make_shared<References>();
   options_.references->hold_only(options_.steps);
+  engine_.device->keep_memory_to_itself();
   if (options_.backend || engine_.device->is_gpu()) return;
   if (const auto obstacle = obstacle_to_present_gpu()) notice("the GPU is not used: " + *obstacle);
 }
@@ -219,15 +232,13 @@ void Runner::run_rounds(const Passes& passes, const Progress& progress) {
   for (std::size_t number = 0; number < passes.rounds().size(); ++number) {
     const tiling::Round& round = passes.rounds()[number];
     const std::size_t count = round.tasks();
-    std::deque<Job<void>> jobs;
-    for (std::size_t started = 0, done = 0; done < count; ++done, jobs.pop_front()) {
-      for (; started < count && jobs.size() < round.at_once; ++started)
-        jobs.emplace_back([&, number, started](const Progress& own) { run_task(passes, number, started, own); });
-      do {
-        if (progress) progress((before + round.weight * (done + jobs.front().progress()) / count) / whole);
-      } while (!jobs.front().is_done(std::chrono::milliseconds(50)));
-      jobs.front().take();
-    }
+    const auto report = [&](double done) {
+      if (progress) progress((before + round.weight * done / count) / whole);
+    };
+    JobQueue jobs(round.at_once);
+    for (std::size_t task = 0; task < count; ++task)
+      jobs.add([&, number, task](const Progress& own) { run_task(passes, number, task, own); }, report);
+    jobs.finish(report);
     before += round.weight;
   }
 }

@@ -5,6 +5,7 @@
 namespace cloudsieve {
 
 void SharedEngine::run(const std::function<void(Engine&)>& work) {
+  const std::scoped_lock lock(mutex_);
   if (!fallback_) {
     const std::scoped_lock turn(turn_);
     try {

@@ -15,7 +15,7 @@ class SharedEngine {
   SharedEngine(Engine& engine, std::mutex& turn, bool may_fall_back)
       : engine_(engine), turn_(turn), may_fall_back_(may_fall_back) {}
 
-  /// `work` may be started a second time, on the CPU.
+  /// `work` may be started a second time, on the CPU. Any thread may call it.
   void run(const std::function<void(Engine&)>& work);
   [[nodiscard]] bool has_fallen_back() const { return fallback_.has_value(); }
 
@@ -23,6 +23,7 @@ class SharedEngine {
   Engine& engine_;
   std::mutex& turn_;
   bool may_fall_back_;
+  std::mutex mutex_;
   std::optional<Engine> fallback_;
 };
 

@@ -11,7 +11,7 @@ namespace cloudsieve::tiling {
 namespace {
 
 /// For each point of a tile: what the host holds of it, and what its search takes of the device.
-constexpr double held_bytes = 70, searching_bytes = 80;
+constexpr double held_bytes = 55, searching_bytes = 90;
 /// For each point of a whole cloud: a search's index, in floats or in doubles; and a reference with its own.
 constexpr double narrow_index_bytes = 45, wide_index_bytes = 70, reference_bytes = 80;
 
@@ -45,12 +45,13 @@ Working working_bytes(const Table& model, std::span<const Step> steps) {
 
 Budget budget_for(const Device& device, std::span<const Field> fields) {
   const auto host = static_cast<double>(free_host_memory());
-  const double room = device.is_gpu()
-                          ? std::min(host / held_bytes, static_cast<double>(free_gpu_memory()) / searching_bytes)
-                          : host / (held_bytes + searching_bytes);
+  const std::uint64_t tiles = device.is_gpu() ? 2 : 1;
+  const double room =
+      device.is_gpu() ? std::min(host / tiles / held_bytes, static_cast<double>(free_gpu_memory()) / searching_bytes)
+                      : host / (held_bytes + searching_bytes);
   const std::uint64_t largest = device.is_gpu() ? largest_tile_on_gpu : largest_tile_on_cpu;
   return {formats::usual_slice(fields), std::clamp<std::uint64_t>(0.6 * room, least_tile, largest),
-          std::clamp<std::uint64_t>(1.2 * room, least_most, INT32_MAX)};
+          std::clamp<std::uint64_t>(1.2 * room, least_most, INT32_MAX), tiles, 2 * tiles - 1};
 }
 
 std::uint64_t points_referred_to(std::span<const Step> steps) {

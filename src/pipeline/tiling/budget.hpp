@@ -16,6 +16,8 @@ struct Budget {
   std::uint64_t slice = 0;
   std::uint64_t tile = 0;  ///< What one should have, with its margin.
   std::uint64_t most = 0;  ///< What one may have, where it cannot be divided.
+  /// Not points. A GPU works on one while the cores prepare the next.
+  std::uint64_t tiles_at_once = 1, slices_at_once = 1;
 };
 
 /// From the memory that is free now.

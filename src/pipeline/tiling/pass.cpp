@@ -66,11 +66,14 @@ Pass::Pass(ScratchSpace& scratch, std::string name, Planned step, std::size_t fi
 
 void Pass::gather(std::size_t file, const GiveSlices& give) const {
   if (searches()) return spill_file(scratch_, format_, file, give);
+  std::mutex mutex;
   std::vector<std::uint64_t> firsts;
   give(format_.fields, [&](std::uint64_t first, std::span<const Column> columns, formats::Rows rows) {
-    scratch_.put(fmt::format("{}.points.{}.{}", name_, file, firsts.emplace_back(first)),
-                 formats::packed({.columns = {columns[0]}}, rows));
+    scratch_.put(fmt::format("{}.points.{}.{}", name_, file, first), formats::packed({.columns = {columns[0]}}, rows));
+    const std::scoped_lock lock(mutex);
+    firsts.push_back(first);
   });
+  std::ranges::sort(firsts);
   scratch_.put(fmt::format("{}.slices.{}", name_, file), firsts);
 }
 

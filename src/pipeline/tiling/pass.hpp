@@ -11,7 +11,7 @@ namespace cloudsieve::tiling {
 
 /// Takes some fields of the points of a slice that reach a step: the `rows` of the columns.
 using TakeSlice = std::function<void(std::uint64_t first, std::span<const Column> columns, formats::Rows rows)>;
-/// Gives it each slice of one file.
+/// Gives it each slice of one file, in any order and on any threads.
 using GiveSlices = std::function<void(std::span<const Field> fields, const TakeSlice& take)>;
 
 /// For points with these fields.

@@ -1,6 +1,7 @@
 #include "pipeline/tiling/passes.hpp"
 
 #include "core/crs/comparing.hpp"
+#include "core/job_queue.hpp"
 #include "formats/selection.hpp"
 #include "pipeline/needed_fields.hpp"
 #include "pipeline/pipeline.hpp"
@@ -124,7 +125,7 @@ void Passes::add_rounds(std::size_t step, const Pass& pass) {
         pass.search(tile, engine, progress);
     };
     rounds_.push_back(single([&pass] { pass.lay_out(); }));
-    rounds_.push_back({[&pass] { return pass.tile_count(); }, search});
+    rounds_.push_back({[&pass] { return pass.tile_count(); }, search, budget_.tiles_at_once});
   }
   rounds_.push_back(single([&pass] { pass.settle(); }));
 }
@@ -145,7 +146,7 @@ Round Passes::gathering(std::size_t step, std::function<void(std::size_t, const 
       return needed_fields(model, std::span(steps_).first(std::min(step + 1, steps_.size())), {});
     };
     take(file, [&](std::span<const Field> fields, const TakeSlice& take_slice) {
-      const auto visit = [&](Table& slice, std::uint64_t first, const Progress& rest) {
+      const auto gather = [&](const Table& slice, std::uint64_t first) {
         const std::vector<Step> steps = steps_before(step, file, first, slice.size);
         Reaching reaching;
         shared.run([&](Engine& engine) {
@@ -157,9 +158,16 @@ Round Passes::gathering(std::size_t step, std::function<void(std::size_t, const 
         std::vector<std::uint32_t> rows;
         formats::list_rows(reaching.mask, 0, slice.size, std::max<std::size_t>(slice.size, 50'000), rows);
         take_slice(first, reaching.columns, rows);
+      };
+      JobQueue jobs(budget_.slices_at_once);
+      const auto visit = [&](Table& slice, std::uint64_t first, const Progress& rest) {
+        jobs.add([&gather, first, own = std::move(slice)](const Progress&) mutable {
+          gather(std::exchange(own, {}), first);
+        });
         if (rest) rest(1);
       };
       files_->each_slice(file, budget_.slice, needed, progress, visit);
+      jobs.finish();
     });
   };
   return {[this] { return files_->files().size(); }, run, files_at_once};

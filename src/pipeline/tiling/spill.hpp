@@ -3,6 +3,7 @@
 // The points that reach a step, put aside so that those of any place can be had again. They stay with their slice, in
 // blocks that are compact in plan, so nothing need be known of the cloud before its first slice is written.
 
+#include <mutex>
 #include <optional>
 
 #include "compute/keys.hpp"
@@ -35,7 +36,7 @@ class SpillWriter {
   SpillWriter(ScratchSpace& scratch, SpillFormat format, std::size_t file)
       : scratch_(scratch), format_(std::move(format)), file_(file) {}
 
-  /// The `rows` of columns that have the format's fields.
+  /// The `rows` of columns that have the format's fields. Slices may come in any order, and on any threads.
   void add(std::uint64_t first, std::span<const Column> columns, formats::Rows rows);
   void finish();
 
@@ -43,9 +44,9 @@ class SpillWriter {
   ScratchSpace& scratch_;
   SpillFormat format_;
   std::size_t file_;
+  std::mutex mutex_;
   std::vector<SpilledSlice> slices_;
   std::vector<Xy> samples_;
-  std::uint64_t points_ = 0;
 };
 
 /// Any thread may read it.

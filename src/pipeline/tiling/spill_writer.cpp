@@ -127,16 +127,18 @@ void SpillWriter::add(std::uint64_t first, std::span<const Column> columns, Rows
   std::memcpy(&bytes[sizeof(std::uint64_t)], blocks.data(), std::span(blocks).size_bytes());
   scratch_.put(slice_name(format_, file_, first), std::move(bytes));
 
+  const std::scoped_lock lock(mutex_);
   SpilledSlice& slice = slices_.emplace_back(SpilledSlice{file_, first, rows.size(), no_bounds});
   for (const Block& block : blocks) include(slice.box, block.box);
-  // Each file starts somewhere else in the stride, or small ones would all count for too much, or for nothing.
-  const std::uint64_t due = (file_ * 0x9E37'79B9 + points_) % format_.stride;
+  // Each slice starts somewhere else in the stride, or small ones would all count for too much, or for nothing.
+  const std::uint64_t due = ((file_ + first) * 0x9E37'79B9'7F4A'7C15 >> 32) % format_.stride;
   for (std::uint64_t place = (format_.stride - due) % format_.stride; place < rows.size(); place += format_.stride)
     samples_.push_back({columns[0].value(rows[ranks[place]]), columns[1].value(rows[ranks[place]])});
-  points_ += rows.size();
 }
 
 void SpillWriter::finish() {
+  std::ranges::sort(slices_, {}, &SpilledSlice::first);
+  std::ranges::sort(samples_);
   scratch_.put(list_name(format_, file_), slices_);
   scratch_.put(samples_name(format_, file_), samples_);
 }

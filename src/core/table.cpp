@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/huge_pages.hpp"
 #include "core/text.hpp"
 
 namespace cloudsieve {
@@ -16,6 +17,7 @@ std::shared_ptr<std::byte> allocate(std::size_t size) {
   const std::shared_ptr<void> memory(std::calloc(space, 1), std::free);
   if (!memory) throw Error("out of memory: {} more bytes were needed", with_commas(size));
   void* start = memory.get();
+  prefer_huge_pages(start, size);
   return {memory, static_cast<std::byte*>(std::align(HostBytes::alignment, size + HostBytes::padding, start, space))};
 }
 

@@ -1,6 +1,5 @@
 #include "formats/reader.hpp"
 
-#include <sys/mman.h>
 #include <sys/sysinfo.h>
 
 #include <atomic>
@@ -12,17 +11,6 @@
 #include "formats/limits.hpp"
 
 namespace cloudsieve::formats {
-namespace {
-
-/// Saves most of the page faults of filling a column. Only pages that lie wholly inside it are huge.
-void prefer_huge_pages(Column& column) {
-  constexpr std::size_t page = std::size_t{2} << 20;
-  void* start = column.data();
-  std::size_t bytes = column.size() * size_of(column.field.encoding.type);
-  if (std::align(page, page, start, bytes) != nullptr) madvise(start, bytes / page * page, MADV_HUGEPAGE);
-}
-
-}  // namespace
 
 void check_limits(std::uint64_t points, std::size_t fields) {
   if (points > max_points) {
@@ -58,7 +46,7 @@ Table make_table(std::span<const Field> fields, std::uint64_t size) {
   check_limits(size, fields.size());
   require_memory(size, size * bytes_per_point(fields));
   Table table{.size = size};
-  for (const Field& field : fields) prefer_huge_pages(table.add(field));
+  for (const Field& field : fields) table.add(field);
   return table;
 }
 

@@ -1,7 +1,6 @@
 #include "memory/host_device.hpp"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
 
 #include <chrono>
 #include <cstring>
@@ -31,15 +30,7 @@ class HostDevice final : public Device {
 
   [[nodiscard]] std::string name() const override { return fmt::format("{} CPU cores", core_count()); }
   [[nodiscard]] void* stream() const override { return nullptr; }
-  Allocation allocate(std::size_t bytes) override {
-    Allocation memory = HostBytes(bytes).share();
-    // Only advice: faulting in small pages takes as long as a whole pass over them.
-    constexpr std::size_t huge_page = std::size_t{2} << 20;
-    void* start = memory.get();
-    if (std::align(huge_page, huge_page, start, bytes) != nullptr)
-      madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
-    return memory;
-  }
+  Allocation allocate(std::size_t bytes) override { return HostBytes(bytes).share(); }
   Allocation allocate_pinned(std::size_t bytes) override { return allocate(bytes); }
   std::unique_ptr<Event> make_event() override { return std::make_unique<HostEvent>(); }
   void copy(void* to, const void* from, std::size_t bytes) override {

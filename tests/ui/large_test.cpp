@@ -50,7 +50,8 @@ TEST_P(Large, EachTileIsSavedUnderItsOwnNameWithNeighboursFromTheOthers) {
   const auto west = write_grid("west.laz", 0, 10, 10);
   const auto east = write_grid("east.las", 10, 20, 10);
   Desktop desktop(fmt::format("{} {} --radius 1.1:4 --backend {}", word(west), word(east), backend()));
-  for (const char* widget : {"Save", "Points…", "tiles Each under its own name", "Save file"}) desktop.click(widget);
+  for (const char* widget : {"Save", "choose Points…", "tiles Each under its own name", "Save file"})
+    desktop.click(widget);
   // Only the rim of both together goes.
   EXPECT_EQ(load(scratch_.path() / "west-sieved/west.laz").size, 9 * 8);
   EXPECT_EQ(load(scratch_.path() / "west-sieved/east.laz").size, 19 * 8);

@@ -26,8 +26,9 @@ struct Records {
 /// Holds a file's records until the last has come, and then gives them back in groups that each fit in memory.
 class RecordStore {
  public:
-  /// Beyond so many points, all go to the scratch folder.
-  RecordStore(std::size_t width, std::uint64_t most_points) : held_{width}, most_points_(most_points) {}
+  /// Beyond so many points, all are put aside: in `spare_bytes` of memory, and then in the scratch folder.
+  RecordStore(std::size_t width, std::uint64_t most_points, std::uint64_t spare_bytes)
+      : held_{width}, most_points_(most_points), scratch_(spare_bytes) {}
 
   /// Full blocks, but for the very last.
   void add(std::vector<std::string> blocks);
@@ -49,7 +50,7 @@ class RecordStore {
 
   Records held_;
   std::uint64_t most_points_;
-  ScratchSpace scratch_{0};
+  ScratchSpace scratch_;
   std::size_t spilled_ = 0;  ///< Blocks.
 };
 

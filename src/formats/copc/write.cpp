@@ -140,6 +140,12 @@ std::uint64_t points_at_once(std::size_t width, const Coprocessor* coprocessor) 
   return std::clamp<std::uint64_t>(std::min(on_host, on_card), block_points, most);
 }
 
+/// What the host has room for beyond that, where the card is the limit.
+std::uint64_t spare_bytes(std::size_t width, std::uint64_t at_once) {
+  const std::uint64_t room = free_host_memory() / 2;
+  return room - std::min(room, at_once * (width + placing_bytes));
+}
+
 class CopcWriter final : public Writer {
  public:
   explicit CopcWriter(const WriteRequest& request)
@@ -149,7 +155,7 @@ class CopcWriter final : public Writer {
         width_(plan_.blank_record.size()),
         inventory_(plan_.header),
         at_once_(points_at_once(width_, coprocessor_)),
-        store_(width_, at_once_) {
+        store_(width_, at_once_, spare_bytes(width_, at_once_)) {
     las::Header& header = plan_.header;
     header.vlrs.insert(header.vlrs.begin(), las::make_vlr(info_record, "COPC info", std::string(sizeof(Info), '\0')));
     header.vlrs.push_back(las::compression_vlr(header, /*chunk_points=*/0));

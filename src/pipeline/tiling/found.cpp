@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "core/huge_pages.hpp"
 #include "core/parallel.hpp"
 #include "formats/bytes.hpp"
 
@@ -22,7 +23,7 @@ void Found::put(std::size_t tile, std::span<const TileRows> own, std::span<const
     parts.push_back({slice, static_cast<std::uint32_t>(rows.size()), size});
     size += rows.size() * (sizeof(std::uint32_t) + formats::bytes_per_point(fields_));
   }
-  std::string bytes(size, '\0');
+  auto bytes = large_zeros<std::string>(size);
   formats::store<std::uint64_t>(bytes.data(), parts.size());
   parallel_for(own.size(), [&](std::size_t i) {
     formats::store(&bytes[sizeof(std::uint64_t) + i * sizeof(Part)], parts[i]);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/huge_pages.hpp"
 #include "core/parallel.hpp"
 #include "pipeline/tiling/stored_slice.hpp"
 
@@ -92,7 +93,8 @@ std::vector<Spill::Picked> Spill::picked(std::vector<PointId> points) {
 Spill::Loaded Spill::load(std::span<const Picked> picked) const {
   std::vector<std::size_t> firsts{0};
   for (const Picked& some : picked) firsts.push_back(firsts.back() + some.places.size());
-  Loaded loaded{formats::make_table(format_.fields, firsts.back()), std::vector<std::uint32_t>(firsts.back())};
+  Loaded loaded{formats::make_table(format_.fields, firsts.back()),
+                large_zeros<std::vector<std::uint32_t>>(firsts.back())};
   parallel_for(picked.size(), [&](std::size_t index) {
     const Stored stored(*this, picked[index].slice);
     std::size_t next = firsts[index];

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "core/box_algebra.hpp"
+#include "core/huge_pages.hpp"
 #include "core/parallel.hpp"
 #include "formats/bytes.hpp"
 #include "pipeline/tiling/stored_slice.hpp"
@@ -80,7 +81,7 @@ std::pair<std::vector<std::uint32_t>, std::vector<Block>> in_blocks(const Column
     for (; first < end; first += blocks.back().size)
       blocks.push_back({no_bounds, no_bounds, first, std::min<std::uint32_t>(end - first, 2 * block_target)});
   }
-  std::vector<std::uint32_t> ranks(rows.size());
+  auto ranks = large_zeros<std::vector<std::uint32_t>>(rows.size());
   parallel_for(runs, [&](std::size_t run) {
     for (std::size_t rank = run * run_points; rank < std::min((run + 1) * run_points, rows.size()); ++rank)
       ranks[next[run * grid.size() + cells[rank]]++] = rank;
@@ -109,7 +110,7 @@ void SpillWriter::add(std::uint64_t first, std::span<const Column> columns, Rows
   std::vector<Block> blocks;
   std::tie(ranks, blocks) = in_blocks(columns[0], columns[1], rows);
   const std::size_t width = stored_width(format_);
-  std::string bytes(stored_start(blocks.size()) + rows.size() * width, '\0');
+  auto bytes = large_zeros<std::string>(stored_start(blocks.size()) + rows.size() * width);
   parallel_for(blocks.size(), [&](std::size_t index) {
     Block& block = blocks[index];
     char* next = &bytes[stored_start(blocks.size()) + block.first * width];

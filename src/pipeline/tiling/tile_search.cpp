@@ -4,6 +4,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "core/huge_pages.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "pipeline/resident_cloud.hpp"
@@ -32,7 +33,7 @@ std::vector<std::uint32_t> firsts_of(const Picked& picked) {
 std::vector<std::uint32_t> file_order_of(const Spill& spill, const Picked& picked,
                                          std::span<const std::uint32_t> ranks) {
   const std::vector<std::uint32_t> firsts = firsts_of(picked);
-  std::vector<std::uint32_t> order(ranks.size());
+  auto order = large_zeros<std::vector<std::uint32_t>>(ranks.size());
   parallel_for(picked.size(), [&](std::size_t i) {
     std::vector<std::uint64_t> present(spill.slices()[picked[i].slice].size / 64 + 1);
     const auto bit = [&](std::uint32_t row) { return std::uint64_t{1} << ranks[row] % 64; };

@@ -23,6 +23,8 @@ struct CameraRig {
   void look_from(View view) {
     camera.look(view);
     fit();
+    // Or a handle on the top edge would lie under the view's buttons.
+    if (view != View::iso) camera.distance *= 1.1;
   }
   void fly_to(glm::dvec3 point, double distance) {
     destination = camera;

@@ -5,6 +5,7 @@
 
 #include <deque>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "cli/report.hpp"
@@ -129,8 +130,9 @@ class Listing {
 
   [[nodiscard]] std::string summary() const {
     std::vector<std::string> counts;
-    for (auto status = statuses_.rbegin(); status != statuses_.rend(); ++status)
-      counts.push_back(fmt::format("{} {}", with_commas(status->second), status->first));
+    counts.reserve(statuses_.size());
+    for (const auto& [status, count] : std::views::reverse(statuses_))
+      counts.push_back(fmt::format("{} {}", with_commas(count), status));
     return fmt::format("\n{}: {}", fmt::join(counts, ", "), batch_.summary(total_));
   }
 

@@ -33,7 +33,7 @@ void finish_session(Options& options, const Changes& changes) {
 
   if (options.command == Command::view) options.look = viewer_look;
   for (SavedLayer& layer : options.layers) {
-    expand_folders(layer);
+    print_warnings(expand_folders(layer));
     // Where nothing plays, a folder is one cloud, and a recording is its first frame with a notice.
     if (!draws) layer.frame.reset();
   }
@@ -45,6 +45,21 @@ void finish_session(Options& options, const Changes& changes) {
     change.make(options, options.layers[options.layers.size() - given + change.layer]);
   check_references(options.layers);
   static_cast<SavedLayer&>(options) = options.layers[0];
+}
+
+/// The shell has made several words of `--against tiles/*.laz`, and all but the first would join the input.
+void refuse_files_after_reference(const CLI::App& command) {
+  bool has_files = false;
+  std::string latest;
+  for (const CLI::Option* option : command.parse_order()) {
+    const std::string name = option->get_name();
+    if (name == "FILE" && has_files && latest == "--against") {
+      throw UsageError(R"(--against takes one name, and more follow it; give their folder, or '{}')",
+                       R"({"files": ["a.laz", "b.laz"]})");
+    }
+    has_files |= name == "FILE";
+    latest = name;
+  }
 }
 
 void add_bench(CLI::App& app, Options& options, Changes& changes) {
@@ -158,6 +173,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     throw UsageError("{}; see --help", error.what());
   }
+  refuse_files_after_reference(app.get_subcommands().empty() ? app : *app.get_subcommands()[0]);
   print_warnings(idle_flags(app, options));
   finish_session(options, changes);
   print_warnings(idle_frame_flags(options));

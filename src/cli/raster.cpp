@@ -5,6 +5,7 @@
 #include "core/crs/units.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "formats/folder.hpp"
 #include "formats/geotiff/geotiff.hpp"
 #include "pipeline/raster_sink.hpp"
 #include "pipeline/rasterising.hpp"
@@ -37,7 +38,11 @@ std::optional<ReferenceFiles> base_files(const Options& options) {
   }
   if (!text) throw UsageError("a volume needs a base: give --base rim, --base Z or --against FILE");
   if (is_lent(*text)) throw UsageError("--against {0}: name a file, or write ./{0} for one of that name", *text);
-  return parse_reference(*text);
+  ReferenceFiles base = parse_reference(*text);
+  Listed listed = with_folders_listed(base.files);
+  print_warnings(listed.warnings);
+  base.files = std::move(listed.files);
+  return base;
 }
 
 void check_outputs(const Options& options) {

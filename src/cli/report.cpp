@@ -104,8 +104,10 @@ std::string delivery_rows(const Report::Delivery& delivery) {
   if (delivery.density) text += row_of("density", density_text(*delivery.density));
   if (!delivery.format.empty()) text += row_of("format", format_text(delivery));
   if (const auto& las = delivery.las) {
-    text += row_of("grid", fmt::format("steps of {:.12g} from {:.12g}", fmt::join(las->scale, ", "),
-                                       fmt::join(las->offset, ", ")));
+    auto offset = las->offset;
+    for (double& axis : offset) axis += 0.0;  // Leaves no -0.
+    text += row_of("grid",
+                   fmt::format("steps of {:.12g} from {:.12g}", fmt::join(las->scale, ", "), fmt::join(offset, ", ")));
   }
   return text;
 }

@@ -57,10 +57,10 @@ std::optional<Matrix> fit_pairs(std::span<const PointPair> pairs) {
 }
 
 std::vector<double> numbers_of(const Matrix& matrix) {
-  std::vector<double> numbers;
+  std::vector<double> numbers(16);
   // Adding 0 leaves no -0.
-  for (std::size_t i = 0; i < 12; ++i) numbers.push_back(matrix[i / 4][i % 4] + 0.0);
-  numbers.insert(numbers.end(), {0, 0, 0, 1});
+  for (std::size_t i = 0; i < 12; ++i) numbers[i] = matrix[i / 4][i % 4] + 0.0;
+  numbers.back() = 1;
   return numbers;
 }
 

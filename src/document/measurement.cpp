@@ -58,7 +58,7 @@ std::optional<int> finest_decimals(const Measurement& points, std::span<const La
 
 /// In degrees, and as a grade unless that is absurdly steep.
 std::string slope_text(double rise, double run) {
-  const std::string angle = fmt::format("{:.1f}°", std::round(10 * glm::degrees(std::atan2(rise, run))) / 10 + 0.0);
+  std::string angle = fmt::format("{:.1f}°", std::round(10 * glm::degrees(std::atan2(rise, run))) / 10 + 0.0);
   if (std::abs(rise) >= 10 * run) return angle;
   return fmt::format("{} ({:.1f}%)", angle, std::round(1000 * rise / run) / 10 + 0.0);
 }

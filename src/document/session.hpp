@@ -29,9 +29,8 @@ struct Session {
 /// Waits for the device, unless the session has a camera.
 Camera camera_for(std::span<const LayerPtr> layers, const Session& session, Size size);
 
-/// Replaces each folder among the layer's files with the clouds in it of its commonest format, in the order of the
-/// numbers in their names. A lone folder of .bin or .pcd files becomes frames, as does a recording, which stays as it
-/// is.
-void expand_folders(SavedLayer& layer);
+/// Lists the folders among the layer's files, and returns the warnings. A lone folder of .bin or .pcd files becomes
+/// frames, as does a recording.
+std::vector<std::string> expand_folders(SavedLayer& layer);
 
 }  // namespace cloudsieve

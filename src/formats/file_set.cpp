@@ -149,7 +149,7 @@ void FileSet::each_slice(std::size_t file, std::size_t points, const NeededField
   };
   require_unchanged(files_[file].path, files_[file].written);
   ReadOptions options = options_;
-  options.needed_fields = [&](const Table& /*own*/) { return names; };
+  options.needed_fields = [names](const Table& /*own*/) { return names; };
   CloudFile(files_[file].path, options).each_slice(points, progress, conform);
 }
 

@@ -74,6 +74,8 @@ struct RemoteFile::Answer {
   }
 
   void require_range() {
+    if (status == 200 && headers["content-type"].starts_with("text/html"))
+      throw Error("it is a web page; give a file's address");
     if (status == 200) throw Error("the server ignores requests for a range of bytes; download the file first");
     if (status / 100 == 3 && headers.contains("location"))
       throw Error("the server sends it on to {}; open that address if you trust it", printable(headers["location"]));

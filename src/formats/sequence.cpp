@@ -7,6 +7,7 @@
 #include <iomanip>
 #include <sstream>
 
+#include "core/address.hpp"
 #include "core/error.hpp"
 #include "core/number.hpp"
 #include "core/text.hpp"
@@ -130,7 +131,12 @@ Sequence::Frame Sequence::at(FrameRange together) const {
 }
 
 fs::path Sequence::name_of(std::size_t number) const {
-  if (!recording_) return formats::unpacked_name(fs::path(files_.at(number)).filename());
+  if (!recording_) {
+    // An address may end in a query, which is often a secret.
+    const std::string& name = files_.at(number);
+    return formats::unpacked_name(
+        fs::path(is_address(name) ? name.substr(0, name.find_first_of("?#")) : name).filename());
+  }
   return fmt::format("{}-{:06}.pcd", stem_of_recording(files_[0]), number);
 }
 

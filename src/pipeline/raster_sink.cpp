@@ -69,7 +69,11 @@ void RasterSink::make_room(const CellRange& cells, const Encoding& values) {
   try {
     larger = plan_tallies(spec_, with_slack(tallies_.cells, cells), values);
   } catch (const Error&) {
-    larger = plan_tallies(spec_, cells, values);
+    try {
+      larger = plan_tallies(spec_, cells, values);
+    } catch (const Error& error) {
+      throw Error("{}: for the points read so far, {}; the rest may need a larger one still", name_, error.what());
+    }
   }
   const std::size_t width = larger.words_per_cell();
   std::vector<std::uint64_t> words(larger.cells.size() * width);

@@ -4,6 +4,7 @@
 #include "core/crs/comparing.hpp"
 #include "core/crs/units.hpp"
 #include "formats/coprocessor.hpp"
+#include "formats/folder.hpp"
 #include "pipeline/needed_fields.hpp"
 #include "pipeline/pipeline.hpp"
 #include "pipeline/report.hpp"
@@ -15,7 +16,8 @@ namespace {
 std::string name_in(const std::string& text) {
   if (is_lent(text)) return text;
   const std::vector<std::string> files = parse_reference(text).files;
-  const std::string first = std::filesystem::path(files[0]).filename();
+  const std::filesystem::path path = files[0];
+  const std::string first = (path.has_filename() ? path : path.parent_path()).filename();
   return files.size() > 1 ? fmt::format("{} and {} more", first, files.size() - 1) : first;
 }
 
@@ -70,14 +72,16 @@ void Reference::copy_from(Pipeline& pipeline, const Matrix& matrix) {
 void Reference::read(Backend backend, const Progress& progress) {
   const ReferenceFiles source = parse_reference(text_);
   ReadOptions options{source.columns, progress, coprocessor_for(backend)};
-  if (source.files.size() == 1)
+  const Listed listed = with_folders_listed(source.files);
+  if (listed.files.size() == 1)
     options.needed_fields = [&](const Table& model) { return needed_fields(model, source.steps, {}); };
   Engine engine(backend, Graphics::none);
-  Pipeline pipeline(engine, read_source(source.files, options), {.order = Order::file});
+  Pipeline pipeline(engine, read_source(listed.files, options), {.order = Order::file});
   if (progress) pipeline.stack().work_in_background();
   pipeline.set_steps(source.steps);
   pipeline.finish(part_of(progress, 1, 1));
   copy_from(pipeline, identity);
+  std::ranges::copy(listed.warnings, std::back_inserter(warnings_));
   std::ranges::copy(all_warnings(pipeline), std::back_inserter(warnings_));
 }
 

@@ -75,6 +75,13 @@ class Runner::Run {
     return std::nullopt;
   }
 
+  /// Every slice repeats those of its file and its steps.
+  void warn(const std::vector<std::string>& warnings) {
+    for (const std::string& warning : warnings) {
+      if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(warning);
+    }
+  }
+
  private:
   /// The sinks add a slice in the background, while the next goes through the steps.
   void add(const Source& source, const std::vector<Step>& steps, std::uint64_t first_index, bool is_last,
@@ -112,13 +119,6 @@ class Runner::Run {
     warn(own);
     for (Sink* sink : sinks_) warn(sink->commit());
     return warnings_;
-  }
-
-  /// Every slice repeats those of its file and its steps.
-  void warn(const std::vector<std::string>& warnings) {
-    for (const std::string& warning : warnings) {
-      if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(warning);
-    }
   }
 
   Runner& runner_;
@@ -179,8 +179,7 @@ std::optional<std::vector<std::string>> Runner::run_in_parts(Run& run, const Fil
                 formats::name_of_files(files.names[0], files.names.size()), what,
                 "make a smaller file first with --crop or --voxel, or allow more --memory");
   };
-  if (const Step* step = tiling::untileable(options_.steps))
-    return refuse(fmt::format(R"(the step "{}")", to_text(*step)));
+  if (const Step* step = tiling::untileable(options_.steps)) return refuse(tiling::as_untileable(*step));
 
   const std::shared_ptr<Passes> passes = plan_passes(files, {}, part_of(progress, 0, 0));
   const auto slices =
@@ -188,6 +187,7 @@ std::optional<std::vector<std::string>> Runner::run_in_parts(Run& run, const Fil
   if (!run.accepts(*slices)) return refuse("listing boxes, or keeping a grid of rows,");
   const double passing = 1 - 1 / (1 + static_cast<double>(passes->rounds().size()) / 3);
   run_rounds(*passes, part_of(progress, 0, passing));
+  run.warn(passes->warnings());
   run.steps_for = std::bind_front(&Passes::steps_for, passes);
   try {
     return run.sliced(*slices, passes->slice_points(), part_of(progress, passing, 1));
@@ -248,6 +248,7 @@ std::vector<std::string> Runner::run(const Passes& passes, std::size_t file, con
   const FileSet::File& own = passes.files()->files()[file];
   require_unchanged(own.path, own.written);
   Run run(*this, {own.path}, sinks);
+  run.warn(passes.warnings());
   run.steps_for = [&](std::size_t /*only*/, std::uint64_t first, std::uint64_t count) {
     return passes.steps_for(file, first, count);
   };

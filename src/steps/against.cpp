@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "core/address.hpp"
+#include "formats/folder.hpp"
 #include "steps/json.hpp"
 
 namespace cloudsieve {
@@ -102,7 +103,7 @@ std::vector<Step> written_in(const fs::path& folder, std::vector<Step> steps) {
 std::vector<fs::path> files_referred_to(std::span<const Step> steps) {
   std::vector<fs::path> files;
   with_files_renamed({steps.begin(), steps.end()}, [&](const std::string& name) {
-    files.emplace_back(name);
+    std::ranges::copy(with_folders_listed({&name, 1}).files, std::back_inserter(files));
     return name;
   });
   return files;

@@ -42,15 +42,16 @@ Findings summary_of(Device& device, const float* values, std::uint32_t count) {
   const Scratch<float> padded(device.arena(), layout.capacity_of(0));
   device.fill(padded.data() + count, 0, (layout.capacity_of(0) - count) * sizeof(float));
   device.copy(padded.data(), values, count * sizeof(float));
-  auto* const start = reinterpret_cast<std::byte*>(padded.data());
-  const auto segments = to_device<std::byte*>(device, {&start, 1});
+  const auto start = reinterpret_cast<std::uintptr_t>(padded.data());
+  const auto segments = to_device<std::uintptr_t>(device, {&start, 1});
   const Scratch<BlockRange> blocks(device.arena(), layout.blocks());
   const Scratch<std::uint8_t> bits(device.arena(), std::size_t{layout.blocks()} * block_groups);
   const Scratch<std::uint16_t> counts(device.arena(), layout.blocks());
   Results found;
   found.up_to.fill(finite_keys(ScalarType::float32));
   const auto results = to_device<Results>(device, {&found, 1});
-  const ColumnView column{segments.data(), blocks.data(), &results.data()->extent, {}, layout.segment_shift};
+  const ColumnView column{
+      reinterpret_cast<std::byte**>(segments.data()), blocks.data(), &results.data()->extent, {}, layout.segment_shift};
   const MaskView finite{bits.data(), counts.data(), layout.blocks()};
 
   const auto masking = algorithms_for<Masking>(device);

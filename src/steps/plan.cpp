@@ -74,7 +74,8 @@ Plan plan_of(const Step& step, const Incoming& incoming) {
       step.kind->parameters, [](const Parameter& parameter) { return parameter.along != Parameter::Along::nothing; });
   const bool measures = !minds_units && step.kind->reach(step).kind != Reach::Kind::point;
   if (const auto cause = distortion(incoming.crs); cause && measures)
-    plan.findings.warnings.push_back(fmt::format("--{} measures distances, but {}", step.kind->name, *cause));
+    plan.findings.warnings.push_back(fmt::format("--{} measures distances, but {}{}", step.kind->name, *cause,
+                                                 plan.compares ? ", and give the reference that step too" : ""));
   return plan;
 }
 

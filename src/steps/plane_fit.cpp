@@ -9,6 +9,7 @@
 #include <glm/trigonometric.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
+#include <map>
 #include <random>
 #include <span>
 
@@ -172,7 +173,7 @@ class PlaneSearch {
     const auto size = static_cast<double>(sample_.size());
     std::mt19937 random;  // NOLINT(bugprone-random-generator-seed): every run must give the same plane.
     const auto any_point = [&] { return sample_[random() % sample_.size()]; };
-    std::vector<Candidate> tried;
+    std::multimap<std::int64_t, Candidate, std::greater<>> tried;
     double best = 0;
     double needed = most_triples;
     for (int triple = 0; triple < std::clamp<double>(needed, least_triples, most_triples); ++triple) {
@@ -187,14 +188,13 @@ class PlaneSearch {
       if (static_cast<double>(sample_.held_by(plane, distance_, glance)) < expected - chance * std::sqrt(expected))
         continue;
       plane.held = sample_.held_by(plane, distance_);
-      tried.push_back(plane);
+      tried.emplace(plane.held, plane);
       if (static_cast<double>(plane.held) <= best) continue;
       best = static_cast<double>(plane.held);
       needed = std::log(acceptable_risk) / std::log1p(-std::min(std::pow(best / size, 3), 0.5));
     }
-    std::ranges::stable_sort(tried, std::greater{}, &Candidate::held);
     std::vector<Candidate> rivals;
-    for (const Candidate& plane : tried) {
+    for (const auto& [held, plane] : tried) {
       if (rivals.size() == most_rivals || !is_near(static_cast<double>(plane.held), best)) break;
       const auto is_alike = [&](const Candidate& rival) { return sample_.disputed(plane, rival, distance_) < best; };
       if (std::ranges::none_of(rivals, is_alike)) rivals.push_back(plane);

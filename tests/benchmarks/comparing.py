@@ -1,4 +1,4 @@
-"""Times --distance and --m3c2, and frames of two layers.
+"""Times --distance, --m3c2 and --align, and frames of two layers.
 
 usage: comparing.py CLOUDSIEVE [CORPUS] [--scale S]    S multiplies every size.
 """
@@ -41,6 +41,7 @@ def main() -> None:
     m3c2 = f"--m3c2 {2 * radius:.3g}:{radius:.3g}:{10 * radius:.3g}"
     steps(f"`{m3c2}`", now, before, m3c2)
     steps(f"`{m3c2}`, 100 km apart", now, moved(before, ("translate", "1e5,3e4,0")), m3c2)
+    steps("`--align 5`, from 1.4 m off", now, moved(before, ("translate", "1,-0.8,0.6")), "--align 5")
 
     now, before = epochs(5e8)
     sources = [("the sample", now, f"--layer {before}")]

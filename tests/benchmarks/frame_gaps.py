@@ -34,7 +34,7 @@ def watch(viewer: "subprocess.Popen[bytes]", file: Path, label: str, is_over: Ca
         last, last_time = report, now
         if is_over(report):
             longest = ", ".join(f"{1000 * gap:.0f} ms at {end:.2f} s" for gap, end in sorted(gaps, reverse=True)[:3])
-            print(f"| {label} | {now - start:.2f} s | {len(gaps)} frames | {longest} |")
+            print(f"| {label} | {now - start:.2f} s | {len(gaps)} frames | {longest} |", flush=True)
             return report
     raise SystemExit(f"the viewer did not get through {label}")
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the speeds of docs/ground.md, and prints them as its table's rows. Needs a GPU.
+"""Measures the speeds of --ground, and prints them as a table's rows. Needs a GPU.
 
 usage: tests/benchmarks/ground_speed.py CLOUDSIEVE [POINTS]
 """

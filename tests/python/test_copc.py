@@ -245,3 +245,8 @@ def test_an_address_in_a_recipe_or_a_session_needs_leave(server: Any, tmp_path: 
     assert len(cs.read_recipe(recipe, allow_addresses=True)) == 2
     assert server.requests == 0
     assert report("sample:10", "--recipe", recipe, "--allow-addresses")["steps"][1]["measured"] == 10
+
+
+def test_an_output_is_not_named_after_a_query(server: Any, tmp_path: Path) -> None:
+    program("filter", f"{server.address}?key=1.2", "--range", "z:p99:", "--each", "--format", "ply", "-o", tmp_path)
+    assert [file.name for file in tmp_path.iterdir()] == [Path(server.address).with_suffix(".ply").name]

@@ -113,3 +113,31 @@ def test_a_bad_tile_stops_a_seamless_run_before_any_output(tiles: list[Path], tm
     done = program("filter", *tiles, "--each", "--seamless", *RECIPE, "-o", tmp_path / "out", status=1)
     assert "2.laz" in done.stderr
     assert not os.listdir(tmp_path / "out")
+
+
+def test_a_reference_is_a_folder_and_never_a_shells_list(tiles: list[Path], tmp_path: Path) -> None:
+    whole = (tmp_path / "all.las").rename(tmp_path.with_suffix(".las"))
+    for memory in "1M", "1G":
+        found = report(whole, "--against", tmp_path, "--distance", "--memory", memory)
+        assert found["steps"][1]["max"] == 0
+    assert json.loads(program("volume", whole, "--against", tmp_path, "--cell", "9", "--json").stdout)["net"] == 0
+    assert "their folder" in program("info", whole, "--against", *tiles, "--distance", status=2).stderr
+    replacing = "filter", whole, "--against", tmp_path, "--distance", "-o", tiles[0], "--force"
+    assert "would replace the reference" in program(*replacing, status=2).stderr
+
+
+def test_a_folder_names_the_clouds_that_it_leaves_out(tiles: list[Path], tmp_path: Path) -> None:
+    program("filter", tiles[0], "-o", tmp_path / "stray.ply")
+    assert "stray.ply was left out" in program("info", tmp_path).stderr
+
+
+def test_seamless_tiles_in_different_systems_are_warned_of(tiles: list[Path], tmp_path: Path) -> None:
+    for tile, system in zip(tiles, ("EPSG:25832", "EPSG:2992")):
+        program("filter", tile, "--crs", system, "-o", tile, "--force")
+    done = program("filter", *tiles[:2], "--each", "--seamless", "--sor", "8:2", "-o", tmp_path / "out")
+    assert all("different systems" in json.loads(line)["warning"] for line in done.stdout.splitlines())
+
+
+def test_an_empty_tile_needs_no_ground(tiles: list[Path]) -> None:
+    for height in ["--hag"], ["--hag-surface", "auto"]:
+        assert report(tiles[0], "--range", "z::0", "--ground", "auto", *height)["kept"] == 0

@@ -101,7 +101,7 @@ std::vector<double> nearest_distances(const Table& table, const Table& other) {
   return distances;
 }
 
-MATCHER(IsAlmost, "") { return std::abs(std::get<0>(arg) - std::get<1>(arg)) <= 5e-7 * std::get<1>(arg) + 1e-9; }
+MATCHER(is_almost, "") { return std::abs(std::get<0>(arg) - std::get<1>(arg)) <= 5e-7 * std::get<1>(arg) + 1e-9; }
 
 /// The change at one point and its level of detection, as the paper defines them.
 std::array<double, 2> plain_m3c2(glm::dvec3 core, const std::array<std::vector<glm::dvec3>, 2>& clouds, double sphere,
@@ -148,7 +148,7 @@ TEST_P(Compare, DistanceIsThatToTheNearestPointWhateverTheTwoEncodings) {
       const Table table = table_of(hills(301, 1, {500'000, 500'000, 500'000}), own);
       const Table other = table_of(hills(2500, 2, {500'008, 500'000, 500'000.1}), theirs);
       EXPECT_THAT(compare(engine, table, other, "distance")["distance"],
-                  Pointwise(IsAlmost(), nearest_distances(table, other)));
+                  Pointwise(is_almost(), nearest_distances(table, other)));
     }
   }
 }
@@ -162,13 +162,13 @@ TEST_P(Compare, DistanceIsRightFarAwayAndAmongHeaps) {
   for (const Point& corner : {Point{0, 0, 5}, Point{19, 19, 0}, Point{0, 0, 4000}, Point{-9e6, 3e6, 0}}) {
     const Table table = table_of(hills(300, 1, corner));
     EXPECT_THAT(compare(engine, table, other, "distance")["distance"],
-                Pointwise(IsAlmost(), nearest_distances(table, other)));
+                Pointwise(is_almost(), nearest_distances(table, other)));
   }
   // One stray leaves all the others in one cell of the curve.
   std::vector<Point> strayed = hills(300, 1, {0, 0, 0});
   strayed.push_back({1e9, 0, 0});
   EXPECT_THAT(compare(engine, table_of(strayed), other, "distance")["distance"],
-              Pointwise(IsAlmost(), nearest_distances(table_of(strayed), other)));
+              Pointwise(is_almost(), nearest_distances(table_of(strayed), other)));
   EXPECT_THAT(compare(engine, other, other, "distance")["distance"], Each(0));
   EXPECT_THAT(compare(engine, table_of({{3, 4, 12}}), table_of({{0, 0, 0}}), "distance")["distance"], ElementsAre(13));
 }
@@ -260,7 +260,7 @@ TEST_P(Compare, AReferenceFollowsItsCloudsToTheOtherDevice) {
   for (Pipeline* pipeline : {&first, &second}) {
     pipeline->set_steps(steps({"against cloud:1", "distance"}));
     EXPECT_THAT(values_of(take_snapshot(*pipeline).table, "distance"),
-                Pointwise(IsAlmost(), nearest_distances(table, other)));
+                Pointwise(is_almost(), nearest_distances(table, other)));
   }
 }
 
@@ -297,8 +297,8 @@ TEST_P(Compare, WhatCannotBeMeasuredIsNaNAndSaysSo) {
   EXPECT_THAT(empty["distance"], Each(IsNan()));
   EXPECT_THAT(empty.findings.warnings, ElementsAre(HasSubstr("keeps no point")));
 
-  std::vector<Point> line;
-  for (int i = 0; i < 100; ++i) line.push_back({0.1 * i, 0.07 * i, 0.03 * i});
+  std::vector<Point> line(100);
+  for (int i = 0; i < 100; ++i) line[i] = {0.1 * i, 0.07 * i, 0.03 * i};
   for (const Result& result : {compare(engine, table, table_of(hills(500, 2, {1e5, 0, 0})), "m3c2 3:2:5"),
                                compare(engine, table_of(line), table, "m3c2 3:2:5")}) {
     EXPECT_THAT(result["m3c2"], Each(IsNan()));

@@ -116,6 +116,7 @@ TEST_P(Rasters, AreTheSameBytesInSlicesAndWhole) {
   std::ranges::sort(points, std::greater(), [](const Point& point) { return point[0] + point[1]; });
   Table table = table_of(points, {ScalarType::int32, 0.125, 0});
   std::vector<double> wide;
+  wide.reserve(points.size());
   for (const Point& point : points) wide.push_back(point[2] * std::pow(7.3, point[0]));
   add_column(table, {"gps_time", {ScalarType::float64}}, wide);
   write_cloud(table, Selection(table.size, 0xFF), folder.path() / "in.las", {});

@@ -37,6 +37,7 @@ class AgainstTest : public InEachMode {
 
   std::string column(const std::string& name, const std::vector<double>& heights, const char* crs = "none") {
     std::vector<Point> points;
+    points.reserve(heights.size());
     for (const double height : heights) points.push_back({0, 0, height});
     Table table = table_of(points, {ScalarType::int32, 0.25, 0});
     table.crs = parse_system(crs);

@@ -79,6 +79,7 @@ class Tiling : public InEachMode {
                     Encoding encoding = {ScalarType::int32, 0.01, 0}) {
     Table table = table_of(points, encoding);
     std::vector<double> intensities;
+    intensities.reserve(points.size());
     for (const Point& point : points)
       intensities.push_back(std::floor(std::fmod(std::abs(point[0] * 37 + point[1]), 900)));
     add_column(table, {"intensity", {ScalarType::uint16}}, intensities);

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <map>
 #include <mutex>
+#include <ranges>
 
 #include "core/parallel.hpp"
 #include "core/text.hpp"
@@ -73,7 +74,7 @@ class NodeWriter {
     }
     if (entries.empty()) entries[0] = {};
     std::string page;
-    for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) formats::append(page, entry->second);
+    for (const auto& [node, entry] : std::views::reverse(entries)) formats::append(page, entry);
     return page;
   }
 

@@ -16,6 +16,8 @@ namespace {
 constexpr std::uint64_t run_points = DeviceBatch::run_points;
 /// Coprocessor::chunks_per_core counts these. Smaller chunks do not make it any quicker to set up.
 constexpr std::uint64_t usual_chunk_points = 50'000;
+/// Of what is free. On a card of 8 GB, the rest must do for an encoder.
+constexpr double memory_share = 0.6;
 
 std::uint64_t file_bytes(std::span<const Chunk> chunks) {
   return chunks.back().offset + chunks.back().bytes - chunks.front().offset;
@@ -38,7 +40,10 @@ void share_out(std::size_t count, const std::function<void(std::size_t from, std
 class TwoBatches final : public BatchDecoder {
  public:
   TwoBatches(const Coprocessor& coprocessor, const Layout& layout, std::vector<Chunk> chunks, Read read)
-      : session_(coprocessor, layout), queue_(coprocessor.open()), chunks_(std::move(chunks)), read_(std::move(read)) {
+      : session_(coprocessor, layout, memory_share),
+        queue_(coprocessor.open()),
+        chunks_(std::move(chunks)),
+        read_(std::move(read)) {
     divide();
   }
 

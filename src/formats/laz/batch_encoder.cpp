@@ -17,12 +17,13 @@ namespace {
 
 /// Each has a queue of its own, and CUDA runs eight queues side by side.
 constexpr std::size_t slot_count = 6;
+constexpr double memory_share = 0.8;
 
 class RingOfBatches final : public BatchEncoder {
  public:
   RingOfBatches(const Coprocessor& coprocessor, const Layout& layout, std::uint32_t chunk_points, std::uint64_t chunks,
                 Write write)
-      : session_(coprocessor, layout), chunk_points_(chunk_points), write_(std::move(write)) {
+      : session_(coprocessor, layout, memory_share), chunk_points_(chunk_points), write_(std::move(write)) {
     const std::uint64_t fit = session_.memory / (chunk_bytes() + DeviceBatch::bytes_per_chunk(session_));
     // The cores make records no quicker than half of the device encodes them.
     const std::uint64_t wanted = std::min<std::uint64_t>(chunks, session_.needs.chunks_at_once / 2);
@@ -161,7 +162,8 @@ std::unique_ptr<BatchEncoder> BatchEncoder::open(const Coprocessor& coprocessor,
   if (layout.format().record_size > Session::longest_record || !coprocessor.pays_for(chunks)) return nullptr;
   try {
     auto encoder = std::make_unique<RingOfBatches>(coprocessor, layout, chunk_points, chunks, std::move(write));
-    if (!coprocessor.pays_for(encoder->chunks_at_once())) return nullptr;
+    // Even at half the cores' speed it pays in a long file, since they are then free to read and filter.
+    if (!coprocessor.pays_for(2 * encoder->chunks_at_once())) return nullptr;
     encoder->allocate(coprocessor);
     return encoder;
   } catch (const Error&) {

@@ -22,12 +22,12 @@ void upload(Staging& staging, const T* to, const std::vector<T>& values) {
 
 }  // namespace
 
-Session::Session(const Coprocessor& coprocessor, Layout layout)
+Session::Session(const Coprocessor& coprocessor, Layout layout, double share)
     : codec(coprocessor.laz),
       layout(std::move(layout)),
       staging(coprocessor.open()),
       needs(codec.needs(this->layout)),
-      memory(coprocessor.free_memory() / 3 * 2) {}
+      memory(static_cast<std::uint64_t>(share * static_cast<double>(coprocessor.free_memory()))) {}
 
 std::size_t DeviceBatch::bytes_per_chunk(const Session& session) {
   const Needs& needs = session.needs;

@@ -17,7 +17,8 @@ struct Session {
   /// Longer records are left to the cores. A run of these still fits a piece of the Staging.
   static constexpr std::size_t longest_record = 256;
 
-  Session(const Coprocessor& coprocessor, Layout layout);
+  /// `share` is of the free memory.
+  Session(const Coprocessor& coprocessor, Layout layout, double share);
 
   const Codec& codec;
   Layout layout;

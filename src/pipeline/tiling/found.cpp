@@ -42,31 +42,39 @@ std::vector<Found::Part> Found::parts_of(const ScratchSpace::Entry& tile) {
   return tile.read<Part>(sizeof(std::uint64_t), tile.read<std::uint64_t>(0, 1)[0]);
 }
 
-std::vector<Column> Found::values_of(const ScratchSpace::Entry& tile, const Part& part) const {
+std::vector<Column> Found::values_of(const ScratchSpace::Entry& tile, const Part& part, std::size_t first,
+                                     std::size_t count) const {
   std::vector<Column> columns;
   std::uint64_t offset = part.offset + part.size * sizeof(std::uint32_t);
   for (const Field& field : fields_) {
-    const std::size_t bytes = part.size * size_of(field.encoding.type);
-    tile.read_into(columns.emplace_back(field, part.size).data(), std::exchange(offset, offset + bytes), bytes);
+    const std::size_t width = size_of(field.encoding.type);
+    tile.read_into(columns.emplace_back(field, count).data(), offset + first * width, count * width);
+    offset += part.size * width;
   }
   return columns;
 }
 
 std::vector<Column> Found::of_slice(const Spill& spill, std::uint32_t slice, std::span<const Tile> tiles,
-                                    const Amend& amend) const {
+                                    const AmendFor& amend_for) const {
+  constexpr std::size_t run = 1 << 17;
   const SpilledSlice& spilled = spill.slices()[slice];
   std::vector<Column> columns = formats::make_table(fields_, spilled.size).columns;
-  parallel_for(tiles.size(), [&](std::size_t tile) {
-    if (!tiles[tile].own.touches(spilled.box)) return;
+  for (std::size_t tile = 0; tile < tiles.size(); ++tile) {
+    if (!tiles[tile].own.touches(spilled.box)) continue;
     const ScratchSpace::Entry entry = open(tile);
-    for (const Part& part : parts_of(entry)) {
-      if (part.slice != slice) continue;
-      std::vector<Column> values = values_of(entry, part);
-      if (amend) amend(tile, values);
-      const auto ranks = entry.read<std::uint32_t>(part.offset, part.size);
+    const std::vector<Part> parts = parts_of(entry);
+    const auto part = std::ranges::find(parts, slice, &Part::slice);
+    if (part == parts.end()) continue;
+    const Amend amend = amend_for ? amend_for(tile) : nullptr;
+    parallel_for((part->size + run - 1) / run, [&](std::size_t index) {
+      const std::size_t first = index * run;
+      const auto ranks =
+          entry.read<std::uint32_t>(part->offset + first * sizeof(std::uint32_t), std::min(run, part->size - first));
+      std::vector<Column> values = values_of(entry, *part, first, ranks.size());
+      if (amend) amend(values);
       for (std::size_t i = 0; i < columns.size(); ++i) formats::unpack_rows(values[i].data(), ranks, columns[i]);
-    }
-  });
+    });
+  }
   return columns;
 }
 
@@ -75,7 +83,7 @@ Scan Found::scan(std::size_t tiles) const {
     for (std::size_t tile = 0; tile < tiles; ++tile) {
       const ScratchSpace::Entry entry = open(tile);
       const std::vector<Part> parts = parts_of(entry);
-      parallel_for(parts.size(), [&](std::size_t i) { visit(values_of(entry, parts[i])); });
+      parallel_for(parts.size(), [&](std::size_t i) { visit(values_of(entry, parts[i], 0, parts[i].size)); });
     }
   };
 }

@@ -26,10 +26,11 @@ class Found {
            std::span<const Column> columns) const;
 
   /// It may change a tile's values on their way.
-  using Amend = std::function<void(std::size_t tile, std::vector<Column>& values)>;
+  using Amend = std::function<void(std::vector<Column>& values)>;
+  using AmendFor = std::function<Amend(std::size_t tile)>;
   /// By rank.
   [[nodiscard]] std::vector<Column> of_slice(const Spill& spill, std::uint32_t slice, std::span<const Tile> tiles,
-                                             const Amend& amend = {}) const;
+                                             const AmendFor& amend_for = {}) const;
   [[nodiscard]] Scan scan(std::size_t tiles) const;
 
  private:
@@ -37,7 +38,8 @@ class Found {
 
   [[nodiscard]] ScratchSpace::Entry open(std::size_t tile) const;
   [[nodiscard]] static std::vector<Part> parts_of(const ScratchSpace::Entry& tile);
-  [[nodiscard]] std::vector<Column> values_of(const ScratchSpace::Entry& tile, const Part& part) const;
+  [[nodiscard]] std::vector<Column> values_of(const ScratchSpace::Entry& tile, const Part& part, std::size_t first,
+                                              std::size_t count) const;
 
   ScratchSpace& scratch_;
   std::string name_;

@@ -90,8 +90,10 @@ std::vector<GroupsOfSize> join_groups(ScratchSpace& scratch, const std::string& 
   }
 
   Forest forest(groups.size());
-  const auto number_throughout = [&](std::size_t tile, std::vector<Column>& values) {
-    for (std::uint32_t& group : values[1].stored<std::uint32_t>()) group += firsts[tile] - 1;
+  const auto number_throughout = [&](std::size_t tile) {
+    return [first = firsts[tile]](std::vector<Column>& values) {
+      for (std::uint32_t& group : values[1].stored<std::uint32_t>()) group += first - 1;
+    };
   };
   for (const auto& [slice, its] : links) {
     const Column owners = found.of_slice(spill, slice, tiles, number_throughout)[1];
@@ -126,16 +128,17 @@ std::vector<GroupsOfSize> join_groups(ScratchSpace& scratch, const std::string& 
   return sizes;
 }
 
-Found::Amend joined_groups(const ScratchSpace& scratch, const std::string& name) {
-  return [&scratch, name](std::size_t tile, std::vector<Column>& values) {
-    const auto joined = scratch.get<Joined>(name_of(name, "joined", tile));
-    const std::span sizes = values[0].stored<std::uint32_t>();
-    const std::span ranks = values[1].stored<std::uint32_t>();
-    for (std::size_t i = 0; i < ranks.size(); ++i) {
-      const Joined group = joined[ranks[i] - 1];
-      sizes[i] = group.size;
-      ranks[i] = group.rank;
-    }
+Found::AmendFor joined_groups(const ScratchSpace& scratch, const std::string& name) {
+  return [&scratch, name](std::size_t tile) {
+    return [joined = scratch.get<Joined>(name_of(name, "joined", tile))](std::vector<Column>& values) {
+      const std::span sizes = values[0].stored<std::uint32_t>();
+      const std::span ranks = values[1].stored<std::uint32_t>();
+      for (std::size_t i = 0; i < ranks.size(); ++i) {
+        const Joined group = joined[ranks[i] - 1];
+        sizes[i] = group.size;
+        ranks[i] = group.rank;
+      }
+    };
   };
 }
 

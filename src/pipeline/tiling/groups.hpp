@@ -17,6 +17,6 @@ std::vector<GroupsOfSize> join_groups(ScratchSpace& scratch, const std::string& 
                                       const Found& found, std::span<const Tile> tiles);
 
 /// After that, turns a tile's sizes and ranks into the whole cloud's.
-Found::Amend joined_groups(const ScratchSpace& scratch, const std::string& name);
+Found::AmendFor joined_groups(const ScratchSpace& scratch, const std::string& name);
 
 }  // namespace cloudsieve::tiling

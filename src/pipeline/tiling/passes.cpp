@@ -2,6 +2,7 @@
 
 #include "core/crs/comparing.hpp"
 #include "core/job_queue.hpp"
+#include "formats/folder.hpp"
 #include "formats/selection.hpp"
 #include "pipeline/needed_fields.hpp"
 #include "pipeline/pipeline.hpp"
@@ -53,6 +54,10 @@ const Step* untileable(std::span<const Step> steps) {
   return found == steps.end() ? nullptr : &*found;
 }
 
+std::string as_untileable(const Step& step) {
+  return fmt::format(R"(the step "{}"{})", to_text(step), step.kind->name == "hag-surface" ? ", unlike --hag," : "");
+}
+
 Passes::Passes(std::shared_ptr<const FileSet> files, std::vector<Step> steps, std::shared_ptr<References> references,
                std::shared_ptr<ScratchSpace> scratch, const Budget& budget, std::string name)
     : files_(std::move(files)),
@@ -62,13 +67,14 @@ Passes::Passes(std::shared_ptr<const FileSet> files, std::vector<Step> steps, st
       budget_(budget),
       name_(std::move(name)) {
   if (const Step* step = untileable(steps_)) {
-    throw Error(R"({}: the step "{}" needs all the points at once, so it cannot work in tiles)", files_->model().name,
-                to_text(*step));
+    throw Error("{}: {} needs all the points at once, so it cannot work in tiles", files_->model().name,
+                as_untileable(*step));
   }
   const std::vector<Planned> planned = plan_all(files_->model(), steps_).first;
   const Step* against = nullptr;
   for (std::size_t i = 0; i < planned.size(); ++i) {
     const auto& [step, incoming, plan] = planned[i];
+    std::ranges::copy(plan.findings.warnings, std::back_inserter(warnings_));
     if (!plan.against.empty()) against = &step;
     if (is_pointwise(step)) continue;
     const auto reference = plan.compares ? add_reference(*against, incoming) : [] { return TiledReference{}; };
@@ -90,9 +96,11 @@ std::function<TiledReference()> Passes::add_reference(const Step& against, const
   }
   if (!spilled_.contains(text)) {
     const ReferenceFiles source = parse_reference(text);
+    const Listed listed = with_folders_listed(source.files);
+    std::ranges::copy(listed.warnings, std::back_inserter(warnings_));
     const std::string name = fmt::format("{}.reference{}", name_, spilled_.size());
     const auto files =
-        std::make_shared<FileSet>(std::vector<std::filesystem::path>(source.files.begin(), source.files.end()),
+        std::make_shared<FileSet>(std::vector<std::filesystem::path>(listed.files.begin(), listed.files.end()),
                                   ReadOptions{.columns = source.columns, .coprocessor = files_->options().coprocessor});
     SpilledReference& added = *(spilled_[text] = std::make_unique<SpilledReference>());
     added.passes = std::make_unique<Passes>(files, source.steps, references_, scratch_, budget_, name + ".step");

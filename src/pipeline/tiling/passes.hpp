@@ -10,6 +10,8 @@ namespace cloudsieve::tiling {
 
 /// The first step that cannot work in tiles, or null.
 const Step* untileable(std::span<const Step> steps);
+/// It, as the subject of an error.
+std::string as_untileable(const Step& step);
 
 /// Tasks that may run in any order, and more than once, when all those of the rounds before have.
 struct Round {
@@ -33,6 +35,8 @@ class Passes {
 
   [[nodiscard]] const std::shared_ptr<const FileSet>& files() const { return files_; }
   [[nodiscard]] std::size_t slice_points() const { return budget_.slice; }
+  /// Of the steps on the files together, which one file alone may not bring.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   /// None if every step looks only at the point itself.
   [[nodiscard]] std::span<const Round> rounds() const { return rounds_; }
   /// Before the rounds. Only these files' slices will be asked for, which may save work.
@@ -62,6 +66,7 @@ class Passes {
   std::map<std::size_t, Pass> passes_;  ///< By their steps.
   std::map<std::string, std::unique_ptr<SpilledReference>> spilled_;
   std::vector<Round> rounds_;
+  std::vector<std::string> warnings_;
   std::vector<bool> wanted_;  ///< If empty, all are.
 };
 

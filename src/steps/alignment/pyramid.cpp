@@ -114,8 +114,9 @@ Pyramid make_pyramid(Device& device, const PointSet& moving, const PointSet& ref
   pyramid.levels.push_back({LocalFrame::cell_at(level),
                             pairing->patches_of(samples[0], frame, cells[0].merge_into(level)),
                             pairing->patches_of(samples[1], frame, cells[1].merge_into(level))});
-  while (++level < LocalFrame::levels && LocalFrame::cell_at(level) * frame.unit <= fineness.coarsest_cell &&
-         std::min(cells[0].count_at(level), cells[1].count_at(level)) >= fewest_patches) {
+  for (++level; level < LocalFrame::levels && LocalFrame::cell_at(level) * frame.unit <= fineness.coarsest_cell &&
+                std::min(cells[0].count_at(level), cells[1].count_at(level)) >= fewest_patches;
+       ++level) {
     const Pyramid::Level& finer = pyramid.levels.back();
     pyramid.levels.push_back({LocalFrame::cell_at(level), pairing->patches_of(finer.moving, cells[0].merge_into(level)),
                               pairing->patches_of(finer.reference, cells[1].merge_into(level))});

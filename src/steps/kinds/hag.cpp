@@ -10,7 +10,8 @@ Plan plan(const Step& /*step*/, const Incoming& incoming) {
   const Field& classes = incoming.require("classification");
   const auto measure = [cloud = incoming.name](const Search& search) {
     const auto* is_ground = reinterpret_cast<const std::uint8_t*>(search.reads[0]);
-    if (!algorithms_for<Neighbours>(search.device)
+    if (search.points.size() > 0 &&
+        !algorithms_for<Neighbours>(search.device)
              ->heights_above(search.points, is_ground, search.written<float>(0), search.progress))
       throw Error("--hag needs ground, but no point of class 2 reaches it in {}; put --ground before it", cloud);
     return Findings{};

@@ -9,7 +9,8 @@ Plan plan(const Step& step, const Incoming& incoming) {
   const Field& classes = incoming.require(class_field);
   const auto measure = [cells = terrain_cells(step, incoming), cloud = incoming.name](const Search& search) {
     const auto* is_ground = reinterpret_cast<const std::uint8_t*>(search.reads[0]);
-    if (!algorithms_for<Terrain>(search.device)
+    if (search.points.size() > 0 &&
+        !algorithms_for<Terrain>(search.device)
              ->heights_above(search.points, cells, is_ground, search.written<float>(0), search.progress))
       throw Error("--hag-surface needs ground, but no point of class 2 reaches it in {}; put --ground before it",
                   cloud);

@@ -26,6 +26,12 @@ struct CameraRig {
     // Or a handle on the top edge would lie under the view's buttons.
     if (view != View::iso) camera.distance *= 1.1;
   }
+  /// At the same spot if the user had closed in on one, and otherwise at everything.
+  void look_down() {
+    Camera whole = camera;
+    whole.fit(framed_bounds(subject), viewport.size);
+    camera.distance > 0.8 * whole.distance ? look_from(View::top) : camera.look(View::top);
+  }
   void fly_to(glm::dvec3 point, double distance) {
     destination = camera;
     destination->target = point;

@@ -41,14 +41,6 @@ std::array<AxisTitle, 2> titles_for(const Section& section, const Layer& layer, 
   return {title(0, "Chainage"), title(section.level ? 1 : 2, "Elevation")};
 }
 
-/// At the same spot if the user had closed in on one, and otherwise at everything.
-void look_down(CameraRig& rig) {
-  Camera whole = rig.camera;
-  whole.fit(framed_bounds(rig.subject), rig.viewport.size);
-  if (rig.camera.distance > 0.8 * whole.distance) return rig.look_from(View::top);
-  rig.camera.look(View::top);
-}
-
 bool reads_points(Tool tool) { return tool == Tool::inspect || tool == Tool::distance || tool == Tool::angle; }
 
 void ring(ImVec2 at) {
@@ -113,7 +105,7 @@ bool ProfilePane::move_section(const Renderer& main_renderer) {
   if (lacks_section) focus.tool = last_tool_ == Tool::classify ? Tool::inspect : Tool::section;
   if (const Tool before = std::exchange(last_tool_, focus.tool); focus.tool == Tool::section && before != focus.tool) {
     tool_after_ = lacks_section || before == Tool::classify ? Tool::classify : Tool::inspect;
-    look_down(rig);
+    rig.look_down();
     // The last picture is of another view, and cannot be picked from.
     return true;
   }

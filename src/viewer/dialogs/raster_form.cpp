@@ -104,8 +104,11 @@ void RasterForm::draw_obstacle(const LayerEditor& editor) const {
   wrapped_text(why, lacks_ground || lacks_heights ? colours::text : colours::problem);
   ui_report::note("raster problem", why);
   if (lacks_ground && button("Find the ground", "Adds that step to the layer")) add_new_step(editor, "ground");
-  if (lacks_heights && button("Measure it", "Adds that step to the layer"))
-    editor.add_step(parse_step("hag-surface", "auto"));
+  if (lacks_heights && button("Measure it", "Adds that step to the layer")) {
+    // The surface cannot be made in tiles.
+    const bool is_part = subset_of(editor.pipeline().cloud().header()) != nullptr;
+    editor.add_step(is_part ? parse_step("hag", "") : parse_step("hag-surface", "auto"));
+  }
 }
 
 void RasterForm::draw_preview(const LayerEditor& editor) const {

@@ -87,7 +87,7 @@ void draw_axes(const Chart& chart, const std::array<AxisTitle, 2>& titles, const
     const auto& [name, unit] = titles.at(axis);
     const std::string words =
         under_mouse ? fmt::format("{} {}{}", name, number_text((*under_mouse)[axis], chart.pixel[axis]), unit)
-                    : name + (unit.empty() ? "" : ",") + unit;
+                    : fmt::format("{}{}{}", name, unit.empty() ? "" : ",", unit);
     const ImVec2 pivot(axis == 0 ? 1 : 0, axis == 0 || max.x - min.x < dp(roomy_width) ? 1 : 0);
     const ImVec2 spot(std::lerp(min.x + dp(6), max.x - dp(6), pivot.x),
                       std::lerp(min.y + dp(6), max.y - dp(6), pivot.y));

@@ -86,10 +86,10 @@ void add_volume(const LayerEditor& editor, Outline outline) {
 bool draws_volume(const Layer& layer, const Focus& focus) { return focus.adds_volume || layer.volumes.empty(); }
 
 void VolumeTool::trace(const LayerEditor& editor, bool can_start) {
-  Camera& camera = editor.rig.camera;
+  const Camera& camera = editor.rig.camera;
   if (camera.up_axis != Up::z) return;
   if (!is_plan(camera)) {
-    if (!was_drawing_ || (can_start && ImGui::IsMouseClicked(ImGuiMouseButton_Left))) camera.look(View::top);
+    if (!was_drawing_ || (can_start && ImGui::IsMouseClicked(ImGuiMouseButton_Left))) editor.rig.look_down();
     return;
   }
   const Chart chart = chart_of(editor.rig);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/parallel.hpp"
 #include "formats/input_file.hpp"
 #include "formats/nameless_file.hpp"
 #include "formats/output_file.hpp"
@@ -32,6 +33,7 @@ struct ScratchSpace::File {
   }
 
   int descriptor = formats::open_nameless_file();
+  std::uint64_t size = 0;
 };
 
 void ScratchSpace::Entry::read_into(void* bytes, std::uint64_t offset, std::size_t count) const {
@@ -52,12 +54,13 @@ void ScratchSpace::put(const std::string& name, std::string bytes) {
     stored_[name] = {std::make_shared<const std::string>(std::move(bytes)), 0, size};
     return;
   }
-  if (!file_) file_ = std::make_shared<File>();
-  const std::uint64_t offset = std::exchange(file_size_, file_size_ + size);
+  std::shared_ptr<File>& file = files_[next_file_++ % files_.size()];
+  if (!file) file = std::make_shared<File>();
+  const Stored stored{nullptr, std::exchange(file->size, file->size + size), size, file};
   lock.unlock();
-  formats::write_to_scratch(file_->descriptor, offset, bytes);
+  formats::write_to_scratch(stored.file->descriptor, stored.offset, bytes);
   lock.lock();
-  stored_[name] = {nullptr, offset, size};
+  stored_[name] = stored;
 }
 
 bool ScratchSpace::has(const std::string& name) const {
@@ -76,25 +79,26 @@ ScratchSpace::Entry ScratchSpace::open(const std::string& name) const {
   }
   const std::scoped_lock lock(mutex_);
   const Stored& stored = stored_.at(name);
-  return {stored.size, [stored, file = file_](char* bytes, std::uint64_t offset, std::size_t count) {
-            if (!stored.bytes) return file->read(bytes, stored.offset + offset, count);
+  return {stored.size, [stored](char* bytes, std::uint64_t offset, std::size_t count) {
+            if (!stored.bytes) return stored.file->read(bytes, stored.offset + offset, count);
             std::memcpy(bytes, stored.bytes->data() + offset, count);
           }};
 }
 
 void ScratchSpace::drop(const std::string& start) {
-  const std::scoped_lock lock(mutex_);
+  std::vector<Stored> on_disk;
+  std::unique_lock lock(mutex_);
   for (auto entry = stored_.lower_bound(start); entry != stored_.end() && entry->first.starts_with(start);) {
-    const auto& [bytes, offset, size] = entry->second;
-    if (bytes) {
-      memory_left_ += size;
-    } else {
-      // A file system that cannot do this gives the room back at the end.
-      fallocate(file_->descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset),
-                static_cast<off_t>(size));
-    }
+    if (entry->second.bytes) memory_left_ += entry->second.size;
+    if (entry->second.file) on_disk.push_back(entry->second);
     entry = stored_.erase(entry);
   }
+  lock.unlock();
+  // A file system that cannot do this gives the room back at the end.
+  parallel_for(on_disk.size(), [&](std::size_t i) {
+    fallocate(on_disk[i].file->descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+              static_cast<off_t>(on_disk[i].offset), static_cast<off_t>(on_disk[i].size));
+  });
 }
 
 }  // namespace cloudsieve

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -60,16 +61,17 @@ class ScratchSpace {
  private:
   struct File;
   struct Stored {
-    std::shared_ptr<const std::string> bytes;  ///< Null if they are in the file.
+    std::shared_ptr<const std::string> bytes;  ///< Null if they are in a file.
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
+    std::shared_ptr<const File> file;
   };
 
   std::filesystem::path folder_;
   mutable std::mutex mutex_;  ///< For the rest.
   std::uint64_t memory_left_ = 0;
-  std::shared_ptr<File> file_;
-  std::uint64_t file_size_ = 0;
+  std::array<std::shared_ptr<File>, 8> files_;  ///< Linux lets one thread at a time write to each.
+  std::size_t next_file_ = 0;
   std::map<std::string, Stored> stored_;
 };
 

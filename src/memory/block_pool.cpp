@@ -6,7 +6,7 @@
 namespace cloudsieve {
 
 Allocation BlockPool::take(std::size_t bytes) {
-  const bool is_small = bytes <= max_block_bytes_;
+  const bool is_small = bytes <= limits_.block_bytes;
   // Few distinct sizes, so that a block fits the next frame's points too.
   if (is_small) bytes = std::bit_ceil(std::max<std::size_t>(bytes, 512));
   Allocation block = take_idle(bytes);
@@ -36,7 +36,7 @@ void BlockPool::give_back(Allocation block, std::size_t bytes) noexcept {
     settle_();
     const std::scoped_lock lock(mutex_);
     // The largest go first, or sizes that nothing asks for any more would keep the others out for good.
-    for (; idle_bytes_ + bytes > 8 * max_block_bytes_; idle_.erase(std::prev(idle_.end())))
+    for (; idle_bytes_ + bytes > limits_.idle_bytes; idle_.erase(std::prev(idle_.end())))
       idle_bytes_ -= idle_.rbegin()->first;
     idle_.emplace(bytes, std::move(block));
     idle_bytes_ += bytes;

@@ -21,8 +21,7 @@ namespace {
 constexpr std::size_t max_vbo_bytes = (std::size_t{1} << 31) - 1;
 /// Exported memory comes in pieces of 2 MiB, and a small buffer has no bandwidth to gain from it.
 constexpr std::size_t min_exported_bytes = std::size_t{1} << 20;
-/// The largest blocks that are pooled: those of a lidar frame, and those of a slice.
-constexpr std::size_t frame_block_bytes = std::size_t{8} << 20, slice_block_bytes = std::size_t{32} << 20;
+constexpr BlockPool::Limits for_lidar_frames{8U << 20, 64U << 20}, for_slices{128U << 20, 512U << 20};
 
 template <class Handle, auto Destroy>
 using Owner = std::unique_ptr<std::remove_pointer_t<Handle>, std::integral_constant<decltype(Destroy), Destroy>>;
@@ -72,7 +71,7 @@ std::shared_ptr<BlockPool> pool_of(int ordinal) {
   auto pool = pools[ordinal].lock();
   if (!pool)
     pools[ordinal] = pool =
-        std::make_shared<BlockPool>(allocate_or_null, [ordinal] { wait_for_gpu(ordinal); }, frame_block_bytes);
+        std::make_shared<BlockPool>(allocate_or_null, [ordinal] { wait_for_gpu(ordinal); }, for_lidar_frames);
   return pool;
 }
 
@@ -171,8 +170,8 @@ class CudaDevice final : public Device {
   }
   void adopt_thread() override { check_cuda(cudaSetDevice(ordinal_), "select the GPU"); }
   void keep_memory_to_itself() override {
-    pool_ = std::make_shared<BlockPool>(allocate_or_null, [this] { wait(); }, slice_block_bytes);
-    pinned_pool_ = std::make_shared<BlockPool>(pin, [this] { wait(); }, frame_block_bytes);
+    pool_ = std::make_shared<BlockPool>(allocate_or_null, [this] { wait(); }, for_slices);
+    pinned_pool_ = std::make_shared<BlockPool>(pin, [this] { wait(); }, for_lidar_frames);
   }
   void wait() override { check_cuda(cudaStreamSynchronize(stream_.get()), "finish its work"); }
 

@@ -1,6 +1,6 @@
-"""Times work on more points than fit in memory, and COPC. `billion` and `window` need a GPU.
+"""Times work on more points than fit in memory, and COPC. `billion`, `slices` and `window` need a GPU.
 
-usage: large.py CLOUDSIEVE [--only billion flat seamless copc crop window] [--scale S] [--folder DIR]
+usage: large.py CLOUDSIEVE [--only billion slices flat seamless copc crop window] [--scale S] [--folder DIR]
 `copc` also times PDAL if it is on the PATH, `crop` needs nginx, and `window` needs a display and xdotool.
 """
 
@@ -82,6 +82,15 @@ class Bench:
         row("`--sor 8:2 --ground auto --memory 8G`", file.stem, *cost.cells())
         output.unlink()
 
+    def slices(self) -> None:
+        file = self.valleys(1e8)
+        with gpu_memory_left(DESKTOP_CARD):
+            row(
+                "`--range z::280`",
+                file.stem,
+                *self.filter(file, "--range", "z::280", "-o", self.folder / "o.laz").cells(),
+            )
+
     def flat(self) -> None:
         for points in 1e7, 3e7, 1e8:
             file = self.valleys(points)
@@ -141,7 +150,9 @@ class Bench:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
-    parser.add_argument("--only", nargs="+", default=["billion", "flat", "seamless", "copc", "crop", "window"])
+    parser.add_argument(
+        "--only", nargs="+", default=["billion", "slices", "flat", "seamless", "copc", "crop", "window"]
+    )
     parser.add_argument("--scale", type=float, default=1, help="multiplies every size")
     parser.add_argument("--folder", type=Path, help="keeps the clouds here, for the next run")
     options = parser.parse_args()

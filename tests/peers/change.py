@@ -61,7 +61,9 @@ class Epochs:
         return not wrong.any()
 
     def m3c2(self, radius: float) -> bool:
-        argument = f"{2 * radius}:{radius}:{10 * radius}"
+        # py4dgeo cuts a cylinder into ceil(reach / radius) pieces. If two meet at the point itself, it may count twice.
+        reach = 8.5 * radius
+        argument = f"{2 * radius}:{radius}:{reach}"
         found, ours = self.ours("--m3c2", argument)
 
         def peer() -> Any:
@@ -71,7 +73,7 @@ class Epochs:
                 corepoints=self.now,
                 normal_radii=[2 * radius],
                 cyl_radius=radius,
-                max_distance=10 * radius,
+                max_distance=reach,
             ).run()
 
         (change, spread), theirs = timed(peer)

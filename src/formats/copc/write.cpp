@@ -136,14 +136,14 @@ std::vector<std::uint32_t> group_leaves(const Shape& shape, std::uint64_t most) 
 
 std::uint64_t points_at_once(std::size_t width, const Coprocessor* coprocessor) {
   constexpr std::uint64_t most = 1 << 30;
-  const std::uint64_t on_host = free_host_memory() / 2 / (width + (coprocessor != nullptr ? 12 : placing_bytes));
+  const std::uint64_t on_host = free_host_memory() / 3 / (width + (coprocessor != nullptr ? 12 : placing_bytes));
   const std::uint64_t on_card = coprocessor != nullptr ? coprocessor->free_memory() / placing_bytes : most;
   return std::clamp<std::uint64_t>(std::min(on_host, on_card), block_points, most);
 }
 
 /// What the host has room for beyond that, where the card is the limit.
 std::uint64_t spare_bytes(std::size_t width, std::uint64_t at_once) {
-  const std::uint64_t room = free_host_memory() / 2;
+  const std::uint64_t room = free_host_memory() / 3;
   return room - std::min(room, at_once * (width + placing_bytes));
 }
 

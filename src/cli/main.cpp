@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <new>
 
 #include "cli/commands.hpp"
@@ -9,6 +10,8 @@ namespace cloudsieve {
 namespace {
 
 ExitStatus run(const Options& options) {
+  // The two LAZ coders and the steps have ten queues, and by default CUDA runs only eight side by side.
+  if (options.command == Command::filter) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", /*replace=*/0);
   switch (options.command) {
     case Command::view: return run_view(options);
     case Command::info: return run_info(options);

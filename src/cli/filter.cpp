@@ -81,6 +81,8 @@ ExitStatus filter_each(const Options& options) {
   const std::vector<fs::path> outputs = outputs_of(options, batch.items);
   const std::vector<fs::path> indices = all_indices(options, batch.items, outputs);
   for (std::size_t i = 0; i < outputs.size(); ++i) batch.items[i].labels.emplace_back("output", outputs[i].native());
+  if (options.output.find('%') != std::string::npos)
+    print_warnings(std::vector<std::string>{"with --each, -o is a folder and no pattern; --format chooses the ending"});
   make_folder(options.output);
 
   // An output is whole or absent, so one that exists is done.

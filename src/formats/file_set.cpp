@@ -132,7 +132,7 @@ void FileSet::each_slice(std::size_t file, std::size_t points, const NeededField
                          const Visitor& visit) const {
   if (files_[file].points == 0) return;
   // Where files differ, joining makes some fields of others.
-  const auto names = needed && are_alike_ ? needed(model_) : std::nullopt;
+  auto names = needed && are_alike_ ? needed(model_) : std::nullopt;
   Table model = model_;
   std::uint64_t first = 0;
   const auto conform = [&](Table& read, bool /*is_last*/, const Progress& rest) {
@@ -149,7 +149,7 @@ void FileSet::each_slice(std::size_t file, std::size_t points, const NeededField
   };
   require_unchanged(files_[file].path, files_[file].written);
   ReadOptions options = options_;
-  options.needed_fields = [names](const Table& /*own*/) { return names; };
+  options.needed_fields = [&](const Table& /*own*/) { return names; };
   CloudFile(files_[file].path, options).each_slice(points, progress, conform);
 }
 

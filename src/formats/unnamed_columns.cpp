@@ -154,6 +154,16 @@ class Guesser {
                                   colour_first ? "later" : "earlier");
   }
 
+  /// A lidar's intensity, ring and return are in a colour's range too.
+  void name_lone_colour(std::size_t first) {
+    name_three(first, colour_names);
+    const auto [least, greatest] =
+        std::minmax({reach_of(columns_[first]), reach_of(columns_[first + 1]), reach_of(columns_[first + 2])});
+    if (rows() >= 8 && least > 0 && 16 * least < greatest)
+      guess_.doubt +=
+          fmt::format("{}the colour's channels are unlike one another", guess_.doubt.empty() ? "" : ", and ");
+  }
+
   void name_colour() {
     // More columns follow no convention.
     if (width() - start_ > 10 || std::ranges::count(guess_.names, "") > 4) return;
@@ -162,7 +172,7 @@ class Guesser {
         const bool early = is_free(first) && is_colour(first, greatest);
         const bool late = is_free(first + 1) && is_colour(first + 1, greatest);
         if (early && late) return name_four(first);
-        if (early || late) return name_three(early ? first : first + 1, colour_names);
+        if (early || late) return name_lone_colour(early ? first : first + 1);
       }
     }
   }

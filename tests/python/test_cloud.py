@@ -220,3 +220,14 @@ def test_a_long_call_lets_other_threads_run() -> None:
     done.set()
     ticker.join()
     assert any(start + third < when < start + 2 * third for when in ticks)
+
+
+def test_an_empty_frame_of_four_columns_is_a_cloud() -> None:
+    assert len(cs.Cloud(np.empty((0, 4), "f4"))) == 0
+
+
+def test_a_lidars_columns_are_not_silently_a_colour() -> None:
+    random = np.random.default_rng(1)
+    rows = np.column_stack([50 * random.random((99, 3)), *(random.integers(1, top, 99) for top in (256, 64, 4))])
+    with pytest.warns(cs.CloudWarning, match="unlike one another"):
+        cs.Cloud(rows)

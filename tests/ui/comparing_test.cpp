@@ -105,13 +105,17 @@ TEST_P(TwoFlights, GiveAChangeMapAndAVolumeAndSoDoTheSessionAndTheRecipe) {
                                 .out);
   EXPECT_NEAR(volume["above"], number(desktop, "volume Cut"), 0.05);
 
-  Desktop again = open(word(desktop.save("Session…", "yard.json")));
+  const std::string cut = desktop.text("volume Cut");
+  const auto session = desktop.save("Session…", "yard.json");
+  // The two may share a display.
+  EXPECT_EQ(desktop.quit(), 0);
+  Desktop again = open(word(session));
   again.click("layer 2");
   EXPECT_EQ(again.text("step 2 reference"), "may.las");
   EXPECT_EQ(number(again, "step 3 found mean"), mean);
   EXPECT_EQ(number(again, "step 3 found rms"), rms);
   again.click("Volume");
-  EXPECT_EQ(again.text("volume Cut"), desktop.text("volume Cut"));
+  EXPECT_EQ(again.text("volume Cut"), cut);
 }
 
 TEST_P(TwoFlights, AnEditToTheReferenceMeasuresAgainAndACycleIsRefused) {

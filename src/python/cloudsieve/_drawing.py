@@ -9,6 +9,7 @@ import numpy as np
 
 from . import _core
 from ._arrays import Array
+from ._boxes import ClusterBoxes
 from ._cloud import Bounds, Cloud, as_cloud
 from ._errors import UsageError, choose
 from ._layouts import table_in
@@ -137,6 +138,8 @@ def core_line(line: Line | Array) -> _core.Line:
 
 
 def core_overlay(boxes: Iterable[Box | Bounds], lines: Iterable[Line | Array]) -> _core.Overlay:
+    if isinstance(boxes, ClusterBoxes):
+        raise UsageError('boxes are your own; cluster_boxes="upright" draws those of the clusters')
     return _core.Overlay([core_box(box) for box in boxes], [core_line(line) for line in lines])
 
 

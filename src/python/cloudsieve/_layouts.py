@@ -37,6 +37,8 @@ def warn(message: str) -> None:
 
 
 def values_at(array: Array, places: list[int]) -> list[float]:
+    if not places:
+        return []
     indices = np.unravel_index(places, tuple(array.shape))
     picked = array[tuple(index.tolist() for index in indices)]
     # Open3D's tensors have no tolist.

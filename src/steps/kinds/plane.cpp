@@ -55,6 +55,13 @@ Plan plan(const Step& step, const Incoming& /*incoming*/) {
           .slider_end = {Bound::Kind::percentile, 85}};
 }
 
+/// Not from the points' spacing, which in a lidar frame is far more than the road's roughness.
+std::string suggest(const Bounds& bounds) {
+  const auto side = [&](std::size_t axis) { return bounds.max[axis] - bounds.min[axis]; };
+  const auto [least, greatest] = std::minmax({side(0), side(1), side(2)});
+  return greatest > 0 ? fmt::format("{:.1g}", std::max(least / 50, greatest / 2000)) : "0.2";
+}
+
 }  // namespace
 
 extern constinit const StepKind plane_kind{
@@ -66,6 +73,7 @@ extern constinit const StepKind plane_kind{
     .reach = the_whole_cloud,
     .plan = plan,
     .check = check,
+    .suggest = suggest,
     .kept_class = 2,
 };
 

@@ -25,7 +25,12 @@ class Choices {
         saved.choice.topic = topic.name;
         saved.choice.frames.reset();
         saved.frame = frame_at(topic.times, now);
-        saved.colours = {.tint = saved.colours.tint};
+        // Another topic has other fields, but the steps make theirs again.
+        const auto paints = [&](const Stage& stage) {
+          return find_field(stage.plan().writes, saved.colours.field).has_value();
+        };
+        if (std::ranges::none_of(layer_.pipeline->stack().stages(), paints))
+          saved.colours = {.tint = saved.colours.tint};
       });
     }
     ImGui::EndPopup();

@@ -102,14 +102,16 @@ void add_new_step(const LayerEditor& editor, std::string_view name) {
   const StepTool* tool = tool_for(kind);
   editor.focus.tool = tool != nullptr ? tool->drawn_with : Tool::inspect;
   if (editor.focus.tool != Tool::inspect) return;
-  const Step step = first_step(editor, kind);
+  Step step = first_step(editor, kind);
   const Plan plan = plan_for(editor.pipeline(), step);
   if (!plan.against.empty()) return add_reference(editor);
   if (plan.compares) return add_comparing_step(editor, step, plan);
   if (!kind.leads_to.empty()) return add_with_threshold(editor, step, plan);
+  const auto category = std::ranges::find_if(plan.writes, &Field::is_category);
+  // Red would be taken for one of its colours.
+  if (category != plan.writes.end()) step.shows_rejected = false;
   editor.add_step(step);
   if (plan.classes) editor.colour_by(plan.classes->name);
-  const auto category = std::ranges::find_if(plan.writes, &Field::is_category);
   if (category != plan.writes.end()) editor.colour_by(category->name);
   // A card that lists a field's values is the legend to its colours.
   if (!plan.slider.empty() && !has_threshold(kind)) editor.colour_by(plan.slider);

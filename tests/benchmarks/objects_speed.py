@@ -1,6 +1,6 @@
 """Times a lidar frame from new points to boxes, --cluster at scale, and the size slider over 100,000 boxes.
 
-usage: objects.py CLOUDSIEVE CORPUS [--only frame slider large] [--scale S] [--keep FOLDER]
+usage: objects_speed.py CLOUDSIEVE CORPUS [--only frame slider large] [--scale S] [--keep FOLDER]
 """
 
 import argparse

@@ -177,7 +177,7 @@ def test_render_draws_what_the_program_does(tmp_path: Path) -> None:
         (lambda: cs.Cloud(POINTS, {"x": Z}), cs.UsageError, "given twice"),
         (lambda: cs.Cloud(POINTS.astype("f2")), cs.UsageError, "float32 or float64"),
         (lambda: cs.Cloud("scan.laz"), cs.UsageError, "float32 or float64"),
-        (lambda: cs.Cloud(POINTS, backend="gpu"), cs.UsageError, "one of auto"),  # type: ignore[arg-type]
+        (lambda: cs.Cloud(POINTS, backend="gpu"), cs.UsageError, "one of auto"),  # type: ignore[call-overload]
         (lambda: cs.Cloud(POINTS, steps=["sor"]), cs.UsageError, "not a Step"),  # type: ignore[list-item]
         (lambda: cs.Cloud(POINTS).values("intensity"), cs.Error, "it has x, y, z"),
         (lambda: cs.Cloud(POINTS).assign(POINTS, {"a": Z}), cs.UsageError, "4 fields"),

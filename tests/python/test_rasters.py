@@ -172,7 +172,7 @@ def test_volumes_on_a_slope_are_those_of_geometry(heap: Any, exact: float, base:
 
 @pytest.mark.parametrize(("heap", "exact"), [(cone, np.pi * 100 * 6 / 3), (wedge, 16 * 9 * 4 / 2)])
 def test_without_noise_a_heap_is_all_cut_and_a_pit_all_fill(heap: Any, exact: float) -> None:
-    x, y = np.mgrid[-13.95:14:0.1, -13.95:14:0.1].reshape(2, -1)
+    x, y = (axis.ravel() for axis in np.meshgrid(*2 * [np.arange(-13.95, 14, 0.1)]))
     for sign in (1, -1):
         volume = cs.volume(cs.Cloud(np.column_stack([x, y, slope(x, y) + sign * heap(x, y)]) + SITE), 0.5, base="rim")
         assert [volume.above, volume.below][::sign] == pytest.approx([exact, 0], rel=0.003, abs=0.01)

@@ -7,6 +7,7 @@
 #include "formats/recording.hpp"
 
 namespace cloudsieve {
+
 Camera camera_for(std::span<const LayerPtr> layers, const Session& session, Size size) {
   const std::optional<Up> upright = session.is_up_given || layers.empty() ? std::nullopt : up_of_camera(*layers[0]);
   Camera camera = session.camera.value_or(Camera{.up_axis = upright.value_or(session.up)});

@@ -6,9 +6,9 @@
 #include <numeric>
 
 #include "core/address.hpp"
-#include "core/box_algebra.hpp"
 #include "core/text.hpp"
 #include "formats/box_cache.hpp"
+#include "formats/box_round.hpp"
 #include "formats/join.hpp"
 #include "formats/packed_rows.hpp"
 #include "formats/recording.hpp"
@@ -32,22 +32,6 @@ std::vector<IndexedRun> runs_of(const Reader& reader) {
   for (std::uint64_t first = 0; first < reader.size; first += usual_run_points)
     runs.push_back({first, std::min(usual_run_points, reader.size - first), reader.stated_box});
   return runs;
-}
-
-Bounds box_round(const Table& table) {
-  std::vector<std::uint32_t> rows(table.size);
-  std::iota(rows.begin(), rows.end(), 0);
-  std::vector<double> values(rows.size());
-  Bounds box = no_bounds;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    gather_values(table.columns[axis], rows, values.data());
-    for (const double value : values) {
-      if (!std::isfinite(value)) continue;
-      box.min[axis] = std::min(box.min[axis], value);
-      box.max[axis] = std::max(box.max[axis], value);
-    }
-  }
-  return box;
 }
 
 }  // namespace
@@ -273,7 +257,10 @@ void Atlas::take(const Task& task, const Table& points) {
   }
   if (task.dense > 0) run.dense = thinned(task.dense);
   if (!std::exchange(run.is_read, true)) run.sparse = thinned(run.share);
-  if (!std::exchange(place.is_box_sure, true)) place.box = box_round(points);
+  if (std::exchange(place.is_box_sure, true)) return;
+  std::vector<std::uint32_t> rows(points.size);
+  std::iota(rows.begin(), rows.end(), 0);
+  place.box = box_round(points.columns, rows);
 }
 
 const Atlas::Held& Atlas::shown_of(std::size_t run) const {

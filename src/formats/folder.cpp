@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/error.hpp"
+#include "core/sample_name.hpp"
 #include "core/text.hpp"
 #include "formats/format.hpp"
 #include "formats/read.hpp"
@@ -52,7 +53,7 @@ Listed with_folders_listed(std::span<const std::string> names) {
   Listed listed;
   for (const std::string& name : names) {
     std::error_code absent;
-    if (name == "sample" || name.starts_with("sample:") || !fs::is_directory(name, absent) || is_recording(name)) {
+    if (names_sample(name) || !fs::is_directory(name, absent) || is_recording(name)) {
       listed.files.push_back(name);
     } else {
       list(name, listed);

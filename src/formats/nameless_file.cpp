@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "core/error.hpp"
+#include "formats/write_fully.hpp"
 
 namespace cloudsieve::formats {
 namespace {
@@ -33,13 +34,7 @@ int open_nameless_file() {
 }
 
 void write_to_scratch(int descriptor, std::uint64_t offset, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = pwrite(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    if (written < 0 && errno == EINTR) continue;
-    if (written < 0) refuse(errno);
-    bytes.remove_prefix(written);
-    offset += written;
-  }
+  if (!write_fully(descriptor, offset, bytes)) refuse(errno);
 }
 
 }  // namespace cloudsieve::formats

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "formats/write_fully.hpp"
 
 namespace cloudsieve {
 namespace {
@@ -100,13 +101,7 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::write_at(std::uint64_t offset, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    if (written < 0 && errno == EINTR) continue;
-    if (written < 0) fail(path_);
-    bytes.remove_prefix(written);
-    offset += written;
-  }
+  if (!formats::write_fully(descriptor_, offset, bytes)) fail(path_);
 }
 
 void OutputFile::commit() {

@@ -34,8 +34,11 @@ std::optional<std::vector<std::string>> FileSink::fields() const {
 }
 
 void FileSink::take(Pipeline& pipeline) {
-  check_is_no_reference(output_.path, pipeline.all_steps());
-  check_is_no_reference(output_.write.indices, pipeline.all_steps());
+  // Every slice has the same references, which may be folders of many files.
+  if (!writer_) {
+    check_is_no_reference(output_.path, pipeline.all_steps());
+    check_is_no_reference(output_.write.indices, pipeline.all_steps());
+  }
   SnapshotOptions options = output_.snapshot;
   options.all_fields = !output_.write.fields.empty();
   taken_ = take_snapshot(pipeline, options);

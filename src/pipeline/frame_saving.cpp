@@ -23,11 +23,7 @@ SaveResult each_frame(const Sequence& frames, const Progress& progress,
   for (std::size_t i = 0; i < range.size(); ++i) {
     try {
       const SaveResult one = save(range.first + i, part_of(progress, i / count, (i + 1) / count));
-      all.kept += one.kept;
-      for (const std::string& warning : one.warnings) {
-        if (all.warnings.size() < most_warnings_of_many && std::ranges::count(all.warnings, warning) == 0)
-          all.warnings.push_back(warning);
-      }
+      all.add(one);
     } catch (const Cancelled&) {
       throw;
     } catch (const Error& error) {

@@ -50,7 +50,7 @@ void RasterSink::check(std::span<const std::filesystem::path> inputs) const {
 void RasterSink::take(Pipeline& pipeline) {
   ResidentCloud& cloud = pipeline.cloud();
   name_ = cloud.header().name;
-  check_is_no_reference(output_.path, pipeline.all_steps());
+  if (tallied_.empty()) check_is_no_reference(output_.path, pipeline.all_steps());
   if (!is_sliced_) {
     raster_ = rasterise(pipeline, spec_);
     return;

@@ -1,5 +1,6 @@
 #include "pipeline/saving.hpp"
 
+#include <algorithm>
 #include <memory>
 
 #include "core/error.hpp"
@@ -56,6 +57,15 @@ SaveJob save(Pipeline& pipeline, const std::shared_ptr<Sink>& file, const Count&
 }
 
 }  // namespace
+
+void SaveResult::add(const SaveResult& one) {
+  // More of them would bury the notice that they are part of.
+  constexpr std::size_t most_warnings = 4;
+  kept += one.kept;
+  for (const std::string& warning : one.warnings) {
+    if (warnings.size() < most_warnings && std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+  }
+}
 
 std::optional<Backend> backend_beside(Pipeline& pipeline) {
   return pipeline.cloud().engine().device->is_gpu() ? std::nullopt : std::optional(Backend::cpu);

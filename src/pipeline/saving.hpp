@@ -14,12 +14,12 @@ namespace cloudsieve {
 /// lent. Without them, the points shown are saved.
 using StepsForAll = std::optional<std::vector<Step>>;
 
-/// Of a save that writes many files. More of them would bury the notice that they are part of.
-inline constexpr std::size_t most_warnings_of_many = 4;
-
 struct SaveResult {
   std::uint64_t kept = 0;  ///< Or a raster's cells, or boxes.
   std::vector<std::string> warnings;
+
+  /// Takes in that of one file among many.
+  void add(const SaveResult& one);
 };
 
 /// Needs neither the pipeline nor its device, so any thread may run it. After an Error or Cancelled, the path is as it

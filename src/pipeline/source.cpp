@@ -14,8 +14,6 @@
 namespace cloudsieve {
 namespace {
 
-constexpr std::string_view sized_sample = "sample:";
-
 using Paths = std::vector<std::filesystem::path>;
 
 /// Room for the images, and for the driver's own needs.
@@ -56,8 +54,6 @@ double points_within(double bytes, std::span<const Field> fields, double sorting
 }
 
 }  // namespace
-
-bool names_sample(const std::string& name) { return name == "sample" || name.starts_with(sized_sample); }
 
 Source read_source(std::span<const std::string> names, const ReadOptions& options, const Capacity& capacity) {
   if (names.empty()) return Sample{};

@@ -6,6 +6,7 @@
 #include <string>
 #include <variant>
 
+#include "core/sample_name.hpp"
 #include "core/table.hpp"
 #include "formats/preview.hpp"
 #include "formats/subset.hpp"
@@ -21,8 +22,6 @@ struct Sample {
 
 /// What a cloud is made from.
 using Source = std::variant<Sample, Table>;
-
-bool names_sample(const std::string& name);
 
 /// Reads files as one cloud. No name, "sample" or "sample:N" is the sample. Touches no device, so any thread may call
 /// it. Files with more points than a `capacity` give an even subset.

@@ -33,11 +33,9 @@ SaveJob prepare_each_tile(const RunnerOptions& options, const Files& files, cons
     for (const auto& [path, file] : outputs) {
       FileSink sink({path, output.write, output.snapshot});
       const double from = std::exchange(done, done + (1 - passing) / static_cast<double>(outputs.size()));
-      for (std::string& warning : runner.run(*passes, file, {&sink}, part_of(progress, from, done))) {
-        if (result.warnings.size() < most_warnings_of_many && std::ranges::count(result.warnings, warning) == 0)
-          result.warnings.push_back(std::move(warning));
-      }
-      result.kept += sink.written();
+      SaveResult one{.warnings = runner.run(*passes, file, {&sink}, part_of(progress, from, done))};
+      one.kept = sink.written();
+      result.add(one);
     }
     return result;
   };

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "core/address.hpp"
+#include "core/sample_name.hpp"
 #include "formats/folder.hpp"
 #include "steps/json.hpp"
 
@@ -21,8 +22,6 @@ std::optional<std::size_t> number_after(std::string_view prefix, std::string_vie
   const auto [stop, problem] = std::from_chars(text.data() + prefix.size(), end, number);
   return problem == std::errc{} && stop == end && number > 0 ? std::optional(number) : std::nullopt;
 }
-
-bool is_sample(std::string_view name) { return name == "sample" || name.starts_with("sample:"); }
 
 }  // namespace
 
@@ -82,9 +81,9 @@ std::vector<Step> with_files_renamed(std::vector<Step> steps,
     if (!text || is_lent(*text)) continue;
     ReferenceFiles reference = parse_reference(*text);
     for (std::string& file : reference.files) {
-      if (is_sample(file)) continue;
+      if (names_sample(file)) continue;
       file = rename(file);
-      if (is_sample(file)) file.insert(0, "./");
+      if (names_sample(file)) file.insert(0, "./");
     }
     reference.steps = with_files_renamed(std::move(reference.steps), rename);
     step = with_argument(step, to_text(reference));

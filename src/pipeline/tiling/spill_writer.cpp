@@ -5,6 +5,7 @@
 #include "core/box_algebra.hpp"
 #include "core/huge_pages.hpp"
 #include "core/parallel.hpp"
+#include "formats/box_round.hpp"
 #include "formats/bytes.hpp"
 #include "pipeline/tiling/stored_slice.hpp"
 
@@ -89,19 +90,6 @@ std::pair<std::vector<std::uint32_t>, std::vector<Block>> in_blocks(const Column
   return {std::move(ranks), std::move(blocks)};
 }
 
-Bounds box_round(std::span<const Column> columns, Rows rows) {
-  Bounds box = no_bounds;
-  std::vector<double> values(rows.size());
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    formats::gather_values(columns[axis], rows, values.data());
-    for (const double value : values) {
-      box.min[axis] = std::min(box.min[axis], value);
-      box.max[axis] = std::max(box.max[axis], value);
-    }
-  }
-  return box;
-}
-
 }  // namespace
 
 void SpillWriter::add(std::uint64_t first, std::span<const Column> columns, Rows rows) {
@@ -119,10 +107,10 @@ void SpillWriter::add(std::uint64_t first, std::span<const Column> columns, Rows
     for (std::uint32_t& row : own) row = rows[row];
     for (const Column& column : columns)
       formats::pack_rows(column, own, std::exchange(next, next + own.size() * size_of(column.field.encoding.type)));
-    block.box = block.flagged = box_round(columns, own);
+    block.box = block.flagged = formats::box_round(columns, own);
     if (!format_.flagged_keys) return;
     std::erase_if(own, [&](std::uint32_t row) { return !is_flagged(columns[3], row, *format_.flagged_keys); });
-    block.flagged = box_round(columns, own);
+    block.flagged = formats::box_round(columns, own);
   });
   formats::store<std::uint64_t>(bytes.data(), blocks.size());
   std::memcpy(&bytes[sizeof(std::uint64_t)], blocks.data(), std::span(blocks).size_bytes());
